@@ -1,0 +1,1 @@
+"""Hosts the table game Mafia, offline."""
