@@ -46,7 +46,33 @@ class Verb(StrEnum):
     CONFIRM = "confirm"
 
 
+SHAPES = {
+    Verb.ROLE: "s",
+    Verb.NOMINATE: "s",
+    Verb.VOTES: "c",
+    Verb.VOTES_FOR: "cs",
+    Verb.VOTES_AGAINST: "cc",
+    Verb.OUT: "s",
+    Verb.TARGET: "s",
+    Verb.KILLED: "s",
+    Verb.BEST_MOVE: "sss",
+    Verb.FOUL: "s",
+    Verb.REMOVE: "s",
+    Verb.LEAVE: "s",
+    Verb.SWAP: "ss",
+    Verb.BOMB: "ss",
+    Verb.MAYOR: "s",
+    Verb.HINT: "s",
+}
+"""A verb's numbers: `s` for a seat, `c` for a count. `tie` takes any number of seats, and the rest take none."""
+
+_PLAIN = {
+    verb.replace("_", " ") + " #" * len(SHAPES.get(verb, "")): verb
+    for verb in Verb
+    if verb not in (Verb.ROLE, Verb.RULING, Verb.VOTES_FOR, Verb.VOTES_AGAINST)
+}
 _COLOURS = {"town": "red", "mafia": "black"}
+_SIDES = {"red": "town", "village": "town", "black": "mafia"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +82,11 @@ class Command:
     words: tuple[str, ...] = ()
     step: int | None = field(default=None, compare=False)
     """The step in force when the utterance, key or timer began. None means the present one."""
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        shape = SHAPES.get(self.verb, "s" * len(self.numbers))
+        return tuple(number for number, kind in zip(self.numbers, shape, strict=True) if kind == "s")
 
     def __str__(self) -> str:
         """The short form, as typed in the console."""
@@ -67,3 +98,26 @@ class Command:
             case Verb.RULING, _, (side,):
                 return side if side == "draw" else f"{_COLOURS.get(side, side)} wins"
         return " ".join([self.verb.replace("_", " "), *map(str, self.numbers), *self.words])
+
+
+def parse(text: str) -> Command | None:
+    """Read a short form, the inverse of `str`. None if the text is not one."""
+    tokens = text.lower().replace(",", " ").split()
+    numbers = tuple(int(token) for token in tokens if token.isdecimal())
+    match ["#" if token.isdecimal() else token for token in tokens]:
+        case ["votes", "#", "for" | "against" as word, "#"]:
+            return Command(Verb(f"votes_{word}"), numbers)
+        case ["role", "#", *name] if name and len(numbers) == 1:
+            return Command(Verb.ROLE, numbers, ("_".join(name),))
+        case ["set" | "deal" as verb, *roles] if not numbers:
+            return Command(Verb(verb), words=tuple(roles))
+        case ["tie", *seats] if len(seats) == len(numbers):
+            return Command(Verb.TIE, numbers)
+        case ["draw"]:
+            return Command(Verb.RULING, words=("draw",))
+        case [*name, "wins"] if name and not numbers:
+            side = "_".join(name)
+            return Command(Verb.RULING, words=(_SIDES.get(side, side),))
+        case pattern:
+            plain = _PLAIN.get(" ".join(pattern))
+            return Command(plain, numbers) if plain and pattern.count("#") == len(numbers) else None

@@ -1,0 +1,92 @@
+"""One language: its lines with their placeholders filled, and its command phrases."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal
+
+import msgspec
+
+from narrator.game.commands import Command
+from narrator.language.cues import Line
+from narrator.language.numbers import Numbers, figures
+from narrator.language.phrases import Phrasebook
+
+PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
+"""`{seat}`, or with a number form, a counted noun or a role's case: `{seat:ordinal}`, `{votes:votes}`, `{role:the}`."""
+
+_NAMED = {"role": "roles", "roles": "roles", "side": "sides"}
+"""The facts that are keys, and the table that names them. Any other text is put in as it is."""
+
+
+class About(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    code: str
+    name: str
+    direction: Literal["ltr", "rtl"] = "ltr"
+    comma: str = ", "
+    wake_word: str = ""
+    espeak_voice: str = ""
+    piper_voice: str = ""
+    piper_licence: str = ""
+    vosk_model: str = ""
+    vosk_licence: str = ""
+
+
+class Language:
+    def __init__(self, about: About, tables: Mapping[str, Any]) -> None:
+        self.about = about
+        self.code = about.code
+        self.tables = tables
+        self.decoys: tuple[str, ...] = tuple(tables.get("decoys", ()))
+        self.numbers = Numbers(tables["numbers"], tables["counted"], tables.get("plurals", {}))
+
+    @cached_property
+    def phrasebook(self) -> Phrasebook:
+        return Phrasebook(self.tables.get("phrases", {}), self.tables.get("slots", {}))
+
+    def phrases(self, seats: int = 10) -> Mapping[str, Command]:
+        return dict(self.phrasebook.generate(seats))
+
+    def has(self, key: str) -> bool:
+        return self._find(key) is not None
+
+    def say(self, key: str, /, **facts: Any) -> list[Line]:
+        """For the speaker. A list in the file is several lines, each cached as a clip of its own."""
+        return [Line(text) for text in self._fill(key, facts, spoken=True)]
+
+    def text(self, key: str, /, **facts: Any) -> str:
+        """For a screen or a page: numbers stay figures."""
+        return " ".join(self._fill(key, facts, spoken=False))
+
+    def name(self, table: str, key: str, form: str = "name") -> str:
+        """A role or side that the language lacks goes by its key."""
+        return str(self._find(f"{table}.{key}.{form}") or self._find(f"{table}.{key}.name") or key.replace("_", " "))
+
+    def _find(self, key: str) -> Any:
+        found: Any = self.tables
+        for part in key.split("."):
+            found = found.get(part) if isinstance(found, dict) else None
+        return found
+
+    def _fill(self, key: str, facts: Mapping[str, Any], *, spoken: bool) -> list[str]:
+        found = self._find(key)
+        if not isinstance(found, str | list):
+            raise KeyError(key)
+
+        def fill(placeholder: re.Match[str]) -> str:
+            text = self._value(placeholder[1], facts[placeholder[1]], placeholder[2], spoken)
+            opens_sentence = placeholder.start() == 0 and (placeholder[1] in _NAMED or spoken)
+            return text[:1].upper() + text[1:] if opens_sentence else text
+
+        return [
+            PLACEHOLDER.sub(fill, template) for template in ([found] if isinstance(found, str) else found) if template
+        ]
+
+    def _value(self, name: str, value: Any, form: str | None, spoken: bool) -> str:
+        if isinstance(value, list | tuple):
+            return self.about.comma.join(self._value(name, item, form, spoken) for item in value)
+        if isinstance(value, str):
+            return self.name(_NAMED[name], value, form or "name") if name in _NAMED else value
+        if form in self.numbers.counted:
+            return self.numbers.count(value, str(form), spoken=spoken)
+        return self.numbers.spell(value, form or "cardinal") if spoken else figures(value)
