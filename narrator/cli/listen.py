@@ -1,0 +1,57 @@
+"""`narrator listen`: the commands in a sound file."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from narrator import language
+from narrator.errors import Problem
+from narrator.hearing.reports import Heard, NearMiss, Unsure
+from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS, HearingSettings
+
+_NOT_OBEYED = {Unsure: "(unsure of the number)", NearMiss: "(near miss)"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a WAV, FLAC, OGG or MP3 file")
+    parser.add_argument("--lang", default="en", help="a language's code or file (default: en)")
+    parser.add_argument("--model", default="", metavar="FOLDER", help="a Vosk model of your own")
+    parser.add_argument("--recogniser", choices=["auto", "vosk", "pocketsphinx"], default="auto")
+    parser.add_argument(
+        "--host-level",
+        type=float,
+        default=HearingSettings().host_level,
+        metavar="DBFS",
+        help="how loud the host is in the file (default: %(default)s)",
+    )
+    parser.add_argument("--wake-word", action="store_true", help="commands begin with the wake word")
+    parser.add_argument("--json", action="store_true", help="print one JSON line for each command")
+
+
+def run(args: argparse.Namespace) -> int:
+    from narrator.hearing.listener import Listener
+    from narrator.hearing.recording import blocks, daytime_commands, hear
+
+    if not QUIETEST_HOST_DBFS <= args.host_level <= LOUDEST_HOST_DBFS:
+        raise Problem(f"--host-level must be from {QUIETEST_HOST_DBFS:.0f} to {LOUDEST_HOST_DBFS:.0f}.")
+    words = language.load(args.lang)
+    listener = Listener(words, HearingSettings(args.host_level, args.recogniser, args.model, args.wake_word))
+    status, commands = listener.status, daytime_commands(words)
+    if status.problem and (args.model or args.recogniser == "vosk"):
+        raise Problem(status.problem)
+    lost = [f"seat {seat}" for seat in status.missing_seats] + [str(one) for one in status.missing if one in commands]
+    notes = [status.problem, lost and f"The model has no words for: {', '.join(lost)}."]
+    for note in filter(None, [*notes, not args.json and f"Listening with {status.recogniser}."]):
+        print(note, file=sys.stderr)
+
+    listener.listen_for(commands)
+    for at, report in hear(listener, blocks(args.file)):
+        if not args.json:
+            said = (
+                f'{report.command!s:<12} "{report.phrase}"' if isinstance(report, Heard) else _NOT_OBEYED[type(report)]
+            )
+            print(f"{at:8.2f}  {said}", flush=True)
+        elif isinstance(report, Heard):
+            print(json.dumps({"at": round(at, 2), "command": str(report.command)}), flush=True)
+    return 0

@@ -1,0 +1,97 @@
+"""What the hearing asks of a recogniser, and which one it gets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from narrator import folders
+from narrator.errors import Problem
+from narrator.game.commands import Command
+from narrator.hearing.audio import Samples
+from narrator.hearing.settings import HearingSettings
+from narrator.language import Language
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    """Compared by identity, so that a recogniser can cheaply keep what it compiles from one."""
+
+    phrases: Mapping[str, Command]
+    """In the model's own spelling."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    phrase: str
+    confidence: float
+    """Above 0 the phrase was said. Down to -1 it is a near miss. 1 and above is beyond doubt."""
+    clear: bool = True
+    """False when another seat or count fits nearly as well."""
+
+
+class Recogniser(Protocol):
+    name: str
+
+    def spelling(self, word: str) -> str | None:
+        """How the model writes this word; None if it does not know it."""
+
+    def read(self, samples: Samples, grammar: Grammar) -> Reading | None:
+        """The phrase that best fits one whole utterance."""
+
+
+class Unusable(Problem):
+    def __init__(self, cause: str, message: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+        """As in `Status`."""
+
+
+def damaged(folder: Path | None) -> str:
+    return f"{folder} is not a whole Vosk model. Delete it and run `narrator install` again."
+
+
+def model_folder(language: Language, settings: HearingSettings) -> Path | None:
+    if settings.model:
+        return Path(settings.model).expanduser()
+    return folders.models() / language.about.vosk_model if language.about.vosk_model else None
+
+
+def is_english(language: Language) -> bool:
+    """A club's file that extends English has a code of its own, but keeps the English model."""
+    return language.code == "en" or "-en-" in language.about.vosk_model
+
+
+def installed(language: Language, settings: HearingSettings) -> list[str]:
+    """The recognisers that have a model for this language, the preferred one first."""
+    folder = model_folder(language, settings)
+    return ["vosk"] * bool(folder and folder.is_dir()) + ["pocketsphinx"] * is_english(language)
+
+
+def load(name: str, language: Language, settings: HearingSettings) -> Recogniser:
+    if name == "pocketsphinx" and is_english(language):
+        from narrator.hearing.sphinx import Sphinx
+
+        return Sphinx(language.decoys)
+    folder = model_folder(language, settings)
+    if folder and folder.is_dir():
+        from narrator.hearing.kaldi import Vosk
+
+        return Vosk(folder, language.decoys)
+    if settings.model:
+        raise Unusable("no_model", f"There is no model folder at {folder}.")
+    cure = f"Run `narrator install {language.code}`, or name" if folder else "Name"
+    raise Unusable("no_model", f"No speech model for {language.about.name} is installed. {cure} one with --model.")
+
+
+def choose(language: Language, settings: HearingSettings) -> tuple[Recogniser, Unusable | None]:
+    """The recogniser that the settings ask for; or pocketsphinx in its place, with the reason."""
+    name: str = settings.recogniser
+    if name == "auto":
+        name = "vosk" if settings.model else next(iter(installed(language, settings)), "vosk")
+    try:
+        return load(name, language, settings), None
+    except Unusable as problem:
+        if not is_english(language):
+            raise
+        return load("pocketsphinx", language, settings), problem

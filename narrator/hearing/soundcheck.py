@@ -1,0 +1,162 @@
+"""Fits the hearing to a host and a room, from recordings that the caller makes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from msgspec.structs import replace
+
+from narrator.game.commands import Command, parse
+from narrator.hearing.audio import FRAME, SILENCE_DBFS, Samples, dbfs, frames
+from narrator.hearing.listener import Listener
+from narrator.hearing.recogniser import Unusable, installed, load
+from narrator.hearing.recording import daytime_commands, hear
+from narrator.hearing.reports import Heard
+from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS, HearingSettings
+from narrator.language import Language
+
+_ASKED = (
+    *("next", "nominate 5", "foul 3", "votes 4", "pause", "nominate 9"),
+    *("resume", "killed 2", "more time", "remove 8", "withdraw", "undo"),
+)
+_TABLE_MARGIN_DB = 12
+_SPEAKER_MARGIN_DB = 6
+_FAINT_DBFS = -45
+_ABOVE_ROOM_DB = 5
+_SPEECH_RANGE_DB = 20
+_CLIPPED_SHARE = 0.001
+_ENOUGH_HEARD = 0.8
+
+
+@dataclass(frozen=True)
+class Prompt:
+    phrase: str
+    command: Command
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One sentence of the verdict. The keys, and the numbers that each comes with:
+
+    - `good` (heard, asked): nothing to mend.
+    - `no_voice`: the host could not be told from the room, and the settings are unchanged.
+    - `clipping`: turn the microphone down.
+    - `faint`: turn the microphone up.
+    - `table_loud` (decibels below the host): move the microphone closer, or use push-to-talk.
+    - `speaker_loud` (decibels below the host, 0 if not below): turn the speaker down, or move it away.
+    - `few_heard` (heard, asked): too few of the commands were understood.
+    - `misheard` (wrong): some were taken for other commands.
+    - `no_model`: the levels are measured, but nothing can recognise this language.
+    """
+
+    key: str
+    numbers: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Score:
+    heard: int
+    wrong: int
+
+
+@dataclass(frozen=True)
+class Result:
+    settings: HearingSettings
+    host_dbfs: float
+    table_dbfs: float
+    speaker_dbfs: float
+    scores: Mapping[str, Score]
+    """For each recogniser that is installed."""
+    verdict: Sequence[Finding]
+
+
+def prompts(language: Language) -> list[Prompt]:
+    """The phrases to ask the host for, without the wake word."""
+    commands = filter(None, map(parse, _ASKED))
+    return [Prompt(phrase, command) for command in commands if (phrase := language.phrasebook.example(command))]
+
+
+def analyse(
+    language: Language, settings: HearingSettings, room: Samples, speaker: Samples, takes: Sequence[Samples]
+) -> Result:
+    """Takes a few seconds. Each recording is from the microphone, mono at 16 kHz.
+
+    `room` is the table talking while the host is silent; `speaker` is the narrator's voice and music; and `takes`
+    holds the host's answer to each of the `prompts`, with a little of the room before and after it.
+    """
+    table_dbfs, speaker_dbfs = _level(room), _speech_level(speaker, SILENCE_DBFS) or SILENCE_DBFS
+    levels = [level for take in takes if (level := _speech_level(take, _floor(take) + _ABOVE_ROOM_DB))]
+    host = float(np.median(levels)) if len(levels) > len(takes) / 2 else SILENCE_DBFS
+    if host < max(QUIETEST_HOST_DBFS, table_dbfs + _ABOVE_ROOM_DB):
+        return Result(settings, host, table_dbfs, speaker_dbfs, {}, [Finding("no_voice")])
+
+    settings = replace(settings, host_level=round(min(host, LOUDEST_HOST_DBFS), 1))
+    scores = dict(_scores(language, replace(settings, wake_word=False, push_to_talk=False), takes))
+    best = max(scores, key=lambda name: (-scores[name].wrong, scores[name].heard), default=None)
+    # With nothing to compare, a model installed later must still be picked up.
+    settings = replace(settings, recogniser=best if len(scores) > 1 else "auto")
+
+    verdict = list(_level_findings(settings, host - table_dbfs, host - speaker_dbfs, takes))
+    if best is None:
+        verdict.append(Finding("no_model"))
+    else:
+        score, tally = scores[best], {"heard": scores[best].heard, "asked": len(takes)}
+        if score.wrong:
+            verdict.append(Finding("misheard", {"wrong": score.wrong}))
+        if score.heard < _ENOUGH_HEARD * len(takes):
+            verdict.append(Finding("few_heard", tally))
+        verdict = verdict or [Finding("good", tally)]
+    return Result(settings, host, table_dbfs, speaker_dbfs, scores, verdict)
+
+
+def _level_findings(
+    settings: HearingSettings, over_table: float, over_speaker: float, takes: Sequence[Samples]
+) -> Iterator[Finding]:
+    if np.mean(np.abs(np.concatenate(takes)) > 0.99) > _CLIPPED_SHARE:
+        yield Finding("clipping")
+    if settings.host_level < _FAINT_DBFS:
+        yield Finding("faint")
+    if round(over_table) < _TABLE_MARGIN_DB:
+        yield Finding("table_loud", {"decibels": round(over_table)})
+    if round(over_speaker) < _SPEAKER_MARGIN_DB:
+        yield Finding("speaker_loud", {"decibels": max(round(over_speaker), 0)})
+
+
+def _scores(language: Language, settings: HearingSettings, takes: Sequence[Samples]) -> Iterator[tuple[str, Score]]:
+    for name in installed(language, settings):
+        try:
+            listener = Listener(language, settings, load(name, language, settings))
+        except Unusable:
+            continue
+        listener.listen_for(daytime_commands(language))
+        right = wrong = 0
+        for prompt, take in zip(prompts(language), takes, strict=False):
+            heard = {report.command for _, report in hear(listener, [take]) if isinstance(report, Heard)}
+            right += prompt.command in heard
+            wrong += len(heard - {prompt.command})
+        yield name, Score(right, wrong)
+
+
+def _powers(sound: Samples) -> Samples:
+    powers: Samples = sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
+    return powers if len(powers) else np.zeros(1, np.float32)
+
+
+def _level(sound: Samples) -> float:
+    return dbfs(float(_powers(sound).mean()))
+
+
+def _floor(sound: Samples) -> float:
+    return dbfs(float(np.percentile(_powers(sound), 30)))
+
+
+def _speech_level(sound: Samples, floor: float) -> float | None:
+    """RMS over the loudest stretch of speech, with its short pauses. None if nothing rises above the floor."""
+    powers = _powers(sound)
+    peak = dbfs(float(np.sort(powers)[-frames(0.1) :].mean()))
+    loud = np.flatnonzero(powers > 10 ** (max(peak - _SPEECH_RANGE_DB, floor) / 10))
+    if peak <= floor or not len(loud):
+        return None
+    stretches = np.split(loud, np.flatnonzero(np.diff(loud) > frames(0.2)) + 1)
+    best = max(stretches, key=lambda stretch: float(powers[stretch].sum()))
+    return dbfs(float(powers[best[0] : best[-1] + 1].mean()))
