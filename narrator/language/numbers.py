@@ -1,4 +1,4 @@
-"""Numbers in words, from a language's tables. Speech engines get case, gender and plural wrong, so they see no digit."""
+"""Numbers in words, from a language's tables. Speech engines get case and plural wrong, so they see no digit."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

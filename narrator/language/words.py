@@ -1,12 +1,13 @@
 """One language: its lines with their placeholders filled, and its command phrases."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, Literal
 
 import msgspec
 
+from narrator.files import merged
 from narrator.game.commands import Command
 from narrator.language.cues import Line
 from narrator.language.numbers import Numbers, figures
@@ -47,16 +48,20 @@ class Language:
     def phrases(self, seats: int = 10) -> Mapping[str, Command]:
         return dict(self.phrasebook.generate(seats))
 
+    def within(self, vocabulary: str) -> "Language":
+        """The same language in one ruleset's terms: red and black, or village and mafia."""
+        return Language(self.about, merged(self.tables, self._find(f"vocabulary.{vocabulary}") or {}))
+
     def has(self, key: str) -> bool:
         return self._find(key) is not None
 
     def say(self, key: str, /, **facts: Any) -> list[Line]:
         """For the speaker. A list in the file is several lines, each cached as a clip of its own."""
-        return [Line(text) for text in self._fill(key, facts, spoken=True)]
+        return [Line(self.filled(template, facts, spoken=True)) for template in self.templates(key)]
 
     def text(self, key: str, /, **facts: Any) -> str:
         """For a screen or a page: numbers stay figures."""
-        return " ".join(self._fill(key, facts, spoken=False))
+        return " ".join(self.filled(template, facts, spoken=False) for template in self.templates(key))
 
     def name(self, table: str, key: str, form: str = "name") -> str:
         """A role or side that the language lacks goes by its key."""
@@ -68,19 +73,24 @@ class Language:
             found = found.get(part) if isinstance(found, dict) else None
         return found
 
-    def _fill(self, key: str, facts: Mapping[str, Any], *, spoken: bool) -> list[str]:
+    def keys(self, table: str) -> Iterator[str]:
+        """The key of every line in a table, at any depth."""
+        for key, value in self._find(table).items():
+            yield from self.keys(f"{table}.{key}") if isinstance(value, dict) else [f"{table}.{key}"]
+
+    def templates(self, key: str) -> list[str]:
         found = self._find(key)
         if not isinstance(found, str | list):
             raise KeyError(key)
+        return [template for template in ([found] if isinstance(found, str) else found) if template]
 
+    def filled(self, template: str, facts: Mapping[str, Any], *, spoken: bool) -> str:
         def fill(placeholder: re.Match[str]) -> str:
             text = self._value(placeholder[1], facts[placeholder[1]], placeholder[2], spoken)
             opens_sentence = placeholder.start() == 0 and (placeholder[1] in _NAMED or spoken)
             return text[:1].upper() + text[1:] if opens_sentence else text
 
-        return [
-            PLACEHOLDER.sub(fill, template) for template in ([found] if isinstance(found, str) else found) if template
-        ]
+        return PLACEHOLDER.sub(fill, template)
 
     def _value(self, name: str, value: Any, form: str | None, spoken: bool) -> str:
         if isinstance(value, list | tuple):

@@ -1,0 +1,113 @@
+"""The set of roles: suggesting it, checking it, and seating it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from narrator.game import victory
+from narrator.game.commands import Command
+from narrator.game.events import Refused, RefusedInSecret
+from narrator.game.ruleset import MAFIA, Ruleset
+from narrator.game.state import State
+
+
+def filled(rules: Ruleset, players: int, roles: Sequence[str]) -> tuple[str, ...]:
+    return (*roles, *[rules.cast.filler] * (players - len(roles)))
+
+
+def suggested(rules: Ruleset, players: int) -> tuple[str, ...]:
+    size = max((size for size in rules.cast.suggested if int(size) <= players), key=int)
+    return filled(rules, players, rules.cast.suggested[size])
+
+
+def to_deal(state: State) -> tuple[str, ...]:
+    return state.cast or suggested(state.rules, state.players)
+
+
+def _mafia(rules: Ruleset, roles: Sequence[str]) -> int:
+    return sum(rules.roles[role].side == MAFIA for role in roles)
+
+
+def lopsided(rules: Ruleset, roles: Sequence[str]) -> str | None:
+    """The key of a warning, if a set strays from about one mafia in three or four."""
+    mafia, usual = _mafia(rules, roles), _mafia(rules, suggested(rules, len(roles)))
+    if mafia < min(usual, round(len(roles) / 4)):
+        return "few_mafia"
+    return "many_mafia" if mafia > max(usual, len(roles) // 3) else None
+
+
+def _require_known(rules: Ruleset, roles: Sequence[str]) -> None:
+    for role in roles:
+        if role not in rules.roles:
+            raise RefusedInSecret("no_such_role", name=role, roles=list(rules.roles))
+
+
+def check(rules: Ruleset, players: int, roles: Sequence[str]) -> None:
+    """Refuse a set that the rules forbid, or that has already won."""
+    _require_known(rules, roles)
+    if len(roles) != players:
+        raise RefusedInSecret("set_size", count=len(roles), players=players)
+    counts, wanted = Counter(roles), Counter(suggested(rules, players))
+    # The filler comes last, since its count is only ever wrong because another is.
+    for name, role in sorted(rules.roles.items(), key=lambda item: item[0] == rules.cast.filler):
+        if rules.cast.fixed and counts[name] != wanted[name]:
+            raise RefusedInSecret("set_is_fixed", role=name, count=counts[name], wanted=wanted[name])
+        if counts[name] > 1 and not role.many:
+            raise RefusedInSecret("role_repeated", role=name)
+        if counts[name] and players < role.min_players:
+            raise RefusedInSecret("role_needs_players", role=name, players=role.min_players)
+    mafia = _mafia(rules, roles)
+    if rules.cast.mafia_share == "required" and not 3 * mafia <= players <= 4 * mafia:
+        raise RefusedInSecret("mafia_share", count=mafia, players=players)
+    if victory.by_count(rules, [rules.roles[role] for role in roles]):
+        raise RefusedInSecret("already_won")
+
+
+def _seat(state: State, roles: Sequence[str], kind: str) -> None:
+    state.roles = dict(enumerate(roles, 1))
+    state.whisper(kind, roles={str(seat): role for seat, role in state.roles.items()})
+
+
+def enter_role(state: State, command: Command) -> None:
+    (seat,), (role,) = command.numbers, command.words
+    _require_known(state.rules, [role])
+    state.roles = {**state.roles, seat: role}
+    state.whisper("role", seat=seat, role=role)
+
+
+def choose_set(state: State, command: Command) -> None:
+    roles = filled(state.rules, state.players, command.words) if command.words else ()
+    if roles:
+        check(state.rules, state.players, roles)
+    state.cast, state.roles = roles, {}
+    _warn(state, to_deal(state))
+
+
+def deal(state: State, command: Command) -> None:
+    check(state.rules, state.players, command.words)
+    _seat(state, command.words, "deal")
+
+
+def _warn(state: State, roles: Sequence[str]) -> None:
+    if warning := lopsided(state.rules, roles):
+        state.whisper(warning)
+
+
+def start(state: State, _: Command) -> None:
+    rules = state.rules
+    if state.roles:
+        roles = tuple(state.roles.get(seat, rules.cast.filler) for seat in state.seats)
+        check(rules, state.players, roles)
+        _seat(state, roles, "seated")
+        _warn(state, roles)
+    elif rules.cast.cards_only:
+        roles = to_deal(state)
+    else:
+        raise Refused("no_roles")
+    state.tell("game_begins", players=state.players)
+    if not rules.cast.hidden:
+        # In the ruleset's order: the order of the seats would give the deal away.
+        state.tell("cast", roles=[[role, roles.count(role)] for role in rules.roles if role in roles])
+    for key, value in rules.options_to_read().items():
+        if value == "by_size":
+            value = "on" if state.players >= rules.night.first_kill_players else "off"
+        state.tell("decision", key=key, value=value)

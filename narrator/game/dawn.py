@@ -1,0 +1,72 @@
+"""The night's choices take effect together, and the table wakes."""
+
+from narrator.game import day, discipline, exits, night, victory
+from narrator.game.commands import Command
+from narrator.game.ruleset import Ability
+from narrator.game.state import State
+
+
+def _shooter(state: State) -> str | None:
+    """The role whose shot the table expects to hear of tonight."""
+    calls = (call for call in night.script(state) if call.purpose == "act")
+    return next((call.role for call in calls if "kill" in night.abilities(state, call.role)), None)
+
+
+def shot_missing(state: State) -> bool:
+    shooter = _shooter(state)
+    return state.rules.night.awaits_shot and shooter is not None and shooter not in state.choices
+
+
+def open_dawn(state: State) -> None:
+    state.open_step("dawn", None)
+
+
+def enter_shot(state: State, command: Command) -> None:
+    shooter, seat = _shooter(state), command.numbers[0] if command.numbers else None
+    assert shooter
+    state.choices = {**state.choices, shooter: seat}
+    state.whisper("choice", role=shooter, seat=seat)
+
+
+def _targets(state: State, ability: Ability) -> dict[str, int]:
+    return {role: seat for role, seat in state.choices.items() if seat and ability in night.abilities(state, role)}
+
+
+def victims(state: State) -> set[int]:
+    protected = set(_targets(state, "protect").values())
+    dead = set()
+    for name, seat in _targets(state, "kill").items():
+        role = state.rules.roles[name]
+        saved = seat in protected and not role.pierces
+        if not saved:
+            dead.add(seat)
+        backfires = role.backfires == "always" or (role.backfires == "unless_saved" and not saved)
+        shooter = night.actor(state, night.tonight(state), name)
+        if backfires and shooter and state.role_of(seat).side == role.side:
+            dead.add(shooter)
+    return {seat for seat in dead if not state.role_of(seat).immune}
+
+
+def wake(state: State) -> None:
+    tonight, marked, shots = night.tonight(state), victims(state), _shooter(state) is not None
+    state.nights += (tonight,)
+    choices = [[role, night.actor(state, tonight, role), seat] for role, seat in state.choices.items()]
+    state.whisper("night_ended", choices=choices)
+
+    # The greeting comes first, but depends on the removals: a shot at a removed seat is a miss.
+    earlier, state.events = state.events, ()
+    discipline.carry_out_held(state)
+    victory.judge(state)
+    orders, state.events = state.events, earlier
+    dead = sorted(marked & state.alive)
+    state.tell("morning", news="deaths" if dead else state.rules.night.miss_greeting if shots else "no_shot")
+    state.events += orders
+
+    for seat in dead:
+        exits.take_out(state, seat, "killed")
+    for seat in sorted(set(_targets(state, "silence").values()) & state.alive):
+        discipline.silence(state, seat)
+    state.misses = state.misses + 1 if shots and not dead else 0
+    victory.judge(state)
+    victory.judge_misses(state)
+    day.plan(state, dead)

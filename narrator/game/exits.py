@@ -1,0 +1,65 @@
+"""A seat leaves the game: what the table is told, and what the seat is still owed."""
+
+from narrator.game.commands import Command
+from narrator.game.events import Refused, RefusedInSecret
+from narrator.game.state import Cause, Exit, State, without
+
+
+def take_out(state: State, seat: int, cause: Cause) -> None:
+    state.alive -= {seat}
+    state.silenced -= {seat}
+    state.exits += (Exit(seat, state.day, cause),)
+    state.speakers = without(state.speakers, seat)
+    state.tie_speakers = without(state.tie_speakers, seat)
+    state.uncalled = without(state.uncalled, seat)
+    if cause != "voted":
+        state.nominees = without(state.nominees, seat)
+        state.nomination = None if state.nomination == seat else state.nomination
+    state.tell("exit", seat=seat, cause=cause)
+    _reveal(state, seat, cause)
+
+    day, role = state.rules.day, state.role_of(seat)
+    if day.last_word and (cause == "voted" or (cause == "killed" and day.victims_speak)):
+        state.last_words += (seat,)
+    if (role.drags and cause not in ("removed", "went_home")) or (role.bombs != "never" and cause == "voted"):
+        state.drags += (seat,)
+
+
+def _reveal(state: State, seat: int, cause: Cause) -> None:
+    reveal = state.rules.reveal
+    shown = {"voted": reveal.voted, "killed": reveal.killed}.get(cause, reveal.other)
+    if shown == "nothing":
+        return
+    if not state.roles:
+        state.tell("host_reveals", seat=seat)
+    elif shown == "role":
+        state.tell("role_revealed", seat=seat, role=state.roles[seat])
+    else:
+        state.tell("side_revealed", seat=seat, side=state.role_of(seat).side)
+
+
+def open_drag(state: State) -> None:
+    # The seat stays in the queue until it has chosen: a waiting drag holds the verdict back.
+    seat = state.drags[0]
+    state.open_step("drag" if state.role_of(seat).drags else "may_drag", None, seat, seat=seat)
+
+
+def drag(state: State, command: Command) -> None:
+    dragger = state.drags[0]
+    if command.numbers:
+        state.require_alive(*command.numbers)
+        take_out(state, command.numbers[0], "dragged")
+    elif state.role_of(dragger).drags:
+        raise Refused("must_drag", seat=dragger)
+    else:
+        state.tell("drag_declined", seat=dragger)
+    state.drags = state.drags[1:]
+
+
+def bomb(state: State, command: Command) -> None:
+    bomber, victim = command.numbers
+    state.require_alive(bomber, victim)
+    if state.role_of(bomber).bombs != "any_time":
+        raise RefusedInSecret("cannot_bomb", seat=bomber)
+    take_out(state, bomber, "blew_up")
+    take_out(state, victim, "dragged")

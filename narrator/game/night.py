@@ -1,0 +1,128 @@
+"""The night's fixed script, and the choices keyed in during it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from narrator.game.commands import Command
+from narrator.game.events import Refused, RefusedInSecret
+from narrator.game.ruleset import Ability, Ruleset
+from narrator.game.state import Call, PastNight, State
+
+
+def wakes_with(rules: Ruleset, called: str, role: str) -> bool:
+    return role == called or (rules.roles[called].team and rules.roles[role].side == rules.roles[called].side)
+
+
+def script(state: State) -> tuple[Call, ...]:
+    rules, night = state.rules, state.rules.night
+    # The dead are called too, and with a hidden set so are roles never dealt: a shorter night would tell on them.
+    announced = set(state.roles.values() if state.roles and not rules.cast.hidden else rules.roles)
+
+    def is_called(role: str) -> bool:
+        return any(wakes_with(rules, role, other) for other in announced)
+
+    if state.day == 1 and night.meetings:
+        meetings = (it for it in night.meetings if is_called(it.role))
+        return tuple(Call(it.role, "meet", it.seconds or night.meeting_seconds) for it in meetings)
+    acts = [Call(role, "act", rules.roles[role].seconds or night.seconds) for role in night.order if is_called(role)]
+    reports = [Call(it.role, "report", it.seconds) for it in acts if "watch" in rules.roles[it.role].abilities]
+    return (*acts, *reports)
+
+
+def fall(state: State) -> None:
+    state.day += 1
+    state.nominees, state.silenced, state.best_mover = (), frozenset(), None
+    state.calls, state.choices = script(state), {}
+    state.tell("nightfall")
+
+
+def open_call(state: State) -> None:
+    call, state.calls = state.calls[0], state.calls[1:]
+    rules = state.rules
+    facts: dict[str, Any] = {"role": call.role, "purpose": call.purpose}
+    hand = rules.night.shows_hand
+    if hand and state.day == 1 and wakes_with(rules, call.role, hand) and call.purpose != "report":
+        facts |= {"hand": hand} if rules.cast.hidden or hand in state.roles.values() else {}
+    state.open_step("call", call.seconds, None, call, **facts)
+    if call.purpose == "report" and (found := visitors(state, tonight(state), call.role)):
+        state.whisper("visitors", role=call.role, **found)
+
+
+def tonight(state: State) -> PastNight:
+    return PastNight(state.day, state.alive, state.choices)
+
+
+def actor(state: State, night: PastNight, role: str) -> int | None:
+    """The seat that acts for a call: of a team, its lowest living one."""
+    awake = (seat for seat in night.alive if seat in state.roles and wakes_with(state.rules, role, state.roles[seat]))
+    return min(awake, default=None)
+
+
+def abilities(state: State, role: str) -> tuple[Ability, ...]:
+    """What a role can do tonight."""
+    rules, all_of_them = state.rules.night, state.rules.roles[role].abilities
+    first_kill = (
+        state.players >= rules.first_kill_players if rules.first_kill == "by_size" else rules.first_kill == "on"
+    )
+    return all_of_them if first_kill or state.day > 1 else tuple(it for it in all_of_them if it == "check")
+
+
+def idle(state: State, role: str) -> str | None:
+    """Why a called role cannot act, so that the host acts the step out: `dead`, `spent` or `resting`."""
+    if state.roles and actor(state, tonight(state), role) is None:
+        return "dead"
+    used = sum(night.choices.get(role) is not None for night in state.nights)
+    if 0 < state.rules.roles[role].uses <= used:
+        return "spent"
+    return None if abilities(state, role) else "resting"
+
+
+def choose(state: State, command: Command) -> None:
+    call = state.call
+    assert call
+    if call.purpose != "act":
+        raise Refused("no_choice_now")
+    if reason := idle(state, call.role):
+        state.whisper("ignored", role=call.role, reason=reason)
+        return
+    seat = command.numbers[0] if command.numbers else None
+    if seat:
+        _require_allowed(state, call.role, seat)
+    state.choices = {**state.choices, call.role: seat}
+    state.whisper("choice", role=call.role, seat=seat)
+    if found := check(state, tonight(state), call.role):
+        state.whisper("check", role=call.role, **found)
+
+
+def _require_allowed(state: State, name: str, seat: int) -> None:
+    role = state.rules.roles[name]
+    if role.targets == "any_seat":
+        return
+    state.require_alive(seat)
+    if role.targets == "other_sides" and state.roles and state.role_of(seat).side == role.side:
+        raise RefusedInSecret("own_side")
+    if seat == actor(state, tonight(state), name):
+        if role.self_target == "never":
+            raise RefusedInSecret("not_self")
+        if role.self_target == "once" and any(night.choices.get(name) == seat for night in state.nights):
+            raise RefusedInSecret("self_once")
+    if not role.repeats and state.nights and state.nights[-1].choices.get(name) == seat:
+        raise RefusedInSecret("same_seat")
+
+
+def check(state: State, night: PastNight, name: str) -> Mapping[str, Any] | None:
+    role, seat = state.rules.roles[name], night.choices.get(name)
+    if not seat or not state.roles or "check" not in role.abilities:
+        return None
+    suspect = state.role_of(seat)
+    if role.seeks in state.rules.sides:
+        return {"seat": seat, "answer": suspect.side == role.seeks and not suspect.disguised}
+    return {"seat": seat, "answer": state.roles[seat] == role.seeks}
+
+
+def visitors(state: State, night: PastNight, name: str) -> Mapping[str, Any] | None:
+    seat = night.choices.get(name)
+    if not seat or not state.roles or "watch" not in state.rules.roles[name].abilities:
+        return None
+    came = {actor(state, night, role) for role, chosen in night.choices.items() if chosen == seat}
+    return {"seat": seat, "visitors": sorted(filter(None, came - {actor(state, night, name)}))}

@@ -1,0 +1,171 @@
+"""All that is true of a game at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal
+
+from narrator.game.commands import Command
+from narrator.game.events import Event, Public, Refused, Secret
+from narrator.game.ruleset import Role, Ruleset
+
+
+class Phase(StrEnum):
+    SETUP = "setup"
+    NIGHT = "night"
+    DAWN = "dawn"
+    BEST_MOVE = "best_move"
+    LAST_WORD = "last_word"
+    SPEECH = "speech"
+    DISCUSSION = "discussion"
+    VOTE = "vote"
+    TIE_SPEECH = "tie_speech"
+    LIFT = "lift"
+    DRAG = "drag"
+    OVER = "over"
+
+
+MASKED = frozenset({Phase.NIGHT, Phase.DAWN})
+"""The table is asleep."""
+FLOOR = frozenset({Phase.BEST_MOVE, Phase.LAST_WORD, Phase.SPEECH, Phase.DISCUSSION, Phase.TIE_SPEECH})
+"""A player is talking."""
+
+Cause = Literal["killed", "voted", "removed", "went_home", "blew_up", "dragged"]
+
+
+@dataclass(frozen=True, slots=True)
+class Exit:
+    seat: int
+    day: int
+    cause: Cause
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One timed step of a night."""
+
+    role: str
+    purpose: Literal["meet", "act", "report"]
+    seconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class PastNight:
+    day: int
+    alive: frozenset[int]
+    choices: Mapping[str, int | None]
+    """By the role called; None for a miss."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    winner: str
+    """A side, or `draw`."""
+    reason: Literal["count", "voted_out", "quiet", "misses", "ruling"]
+
+
+@dataclass(slots=True)
+class State:
+    """A command works on a shallow copy, so a field's value is replaced and never changed in place."""
+
+    rules: Ruleset
+    players: int
+    alive: frozenset[int]
+
+    phase: Phase = Phase.SETUP
+    """Set by the machine in `phases` alone."""
+    day: int = 0
+    turn: int = 0
+    """How many steps have opened."""
+    seat: int | None = None
+    call: Call | None = None
+    seconds: float | None = None
+    """What the step's timer was given; None while the narrator waits for the host."""
+    left: float | None = None
+    """What remained of it when the latest command came."""
+
+    events: tuple[Event, ...] = ()
+    """What the latest command brought about."""
+    announcement: tuple[Public, ...] = ()
+    """All that was told as this step opened."""
+    prompt: tuple[Public, ...] = ()
+    """The end of the announcement: whose turn it is, without the news."""
+
+    cast: tuple[str, ...] = ()
+    """The host's own set to deal, if not the suggested one."""
+    roles: Mapping[int, str] = field(default_factory=dict)
+    """Empty in a cards-only game."""
+    exits: tuple[Exit, ...] = ()
+    verdict: Verdict | None = None
+
+    calls: tuple[Call, ...] = ()
+    choices: Mapping[str, int | None] = field(default_factory=dict)
+    nights: tuple[PastNight, ...] = ()
+    held_for_dawn: tuple[Command, ...] = ()
+    misses: int = 0
+
+    fouls: Mapping[int, int] = field(default_factory=dict)
+    hidden_fouls: Mapping[int, int] = field(default_factory=dict)
+    untold_fouls: tuple[int, ...] = ()
+    """Given while a player was talking, and announced when they stop."""
+    cut_speeches: frozenset[int] = frozenset()
+    silenced: frozenset[int] = frozenset()
+    days_without_vote: frozenset[int] = frozenset()
+
+    best_move_owed: bool = False
+    best_mover: int | None = None
+    last_words: tuple[int, ...] = ()
+    drags: tuple[int, ...] = ()
+    speakers: tuple[int, ...] = ()
+    opener: tuple[int, int] = (0, 0)
+    """The latest day whose speeches have begun, and the seat that opened it."""
+    discussion_owed: float | None = None
+    mayors: frozenset[int] = frozenset()
+
+    nominees: tuple[int, ...] = ()
+    nomination: int | None = None
+    """The present speaker's."""
+    vote: Literal["ahead", "open", "lift", "done"] = "done"
+    uncalled: tuple[int, ...] = ()
+    counts: Mapping[int, int] = field(default_factory=dict)
+    voters: int = 0
+    """Seats alive as this ballot opened."""
+    ties: int = 0
+    tie_speakers: tuple[int, ...] = ()
+
+    @property
+    def seats(self) -> range:
+        return range(1, self.players + 1)
+
+    @property
+    def leaving(self) -> tuple[int, ...]:
+        """Out of the game, with a last word not yet ended."""
+        speaking = (self.seat,) if self.phase is Phase.LAST_WORD and self.seat else ()
+        return (*speaking, *self.last_words)
+
+    def role_of(self, seat: int) -> Role:
+        """In a cards-only game every seat passes for the filler, which has no powers."""
+        return self.rules.roles[self.roles.get(seat, self.rules.cast.filler)]
+
+    def require_alive(self, *seats: int) -> None:
+        for seat in seats:
+            if seat not in self.alive:
+                raise Refused("seat_is_out", seat=seat)
+
+    def tell(self, kind: str, /, **facts: Any) -> None:
+        self.events += (Public(kind, self.day, facts),)
+
+    def whisper(self, kind: str, /, **facts: Any) -> None:
+        self.events += (Secret(kind, self.day, facts),)
+
+    def open_step(
+        self, kind: str, seconds: float | None, seat: int | None = None, call: Call | None = None, /, **facts: Any
+    ) -> None:
+        self.turn += 1
+        self.seconds, self.seat, self.call = seconds, seat, call
+        self.prompt = (Public(kind, self.day, facts),)
+        self.events += self.prompt
+
+
+def without(seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    return tuple(other for other in seats if other != seat)

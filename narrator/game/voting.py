@@ -1,0 +1,206 @@
+"""The vote: nominees called in turn or all pointed at together, ties, and the lift."""
+
+from collections.abc import Sequence
+
+from narrator.game import exits, victory
+from narrator.game.commands import Command, Verb
+from narrator.game.events import Refused
+from narrator.game.state import State
+
+
+def is_free(state: State) -> bool:
+    return state.rules.vote.method == "at_once"
+
+
+def possible_votes(state: State) -> int:
+    voters = state.alive if state.rules.vote.silenced_vote else state.alive - state.silenced
+    return len(voters) + len(voters & state.mayors)
+
+
+def unused_votes(state: State) -> int:
+    vote, used = state.rules.vote, sum(state.counts.values())
+    if vote.method == "for_or_against" or state.vote == "lift":
+        return possible_votes(state)
+    # Counts already taken stand, and may hold the vote of a seat that has been removed since.
+    pool = state.voters if vote.method == "in_turn" and vote.unused == "dropped" else possible_votes(state)
+    return max(0, min(pool - used, possible_votes(state)))
+
+
+def _no_vote(state: State, reason: str) -> None:
+    state.vote, state.uncalled, state.tie_speakers = "done", (), ()
+    state.tell("nobody_leaves", reason=reason)
+
+
+def open_ballot(state: State) -> None:
+    """Once the talking is over: list the nominees, or say why there is no vote."""
+    if state.day in state.days_without_vote:
+        _no_vote(state, "cancelled")
+    elif not state.nominees and (state.ties or not is_free(state)):
+        _no_vote(state, "no_nominee")
+    elif len(state.nominees) == 1 and state.day == 1 and not (state.rules.vote.lone_nominee_on_day_one or state.ties):
+        _no_vote(state, "lone_nominee")
+    else:
+        state.vote, state.counts, state.voters = "open", {}, possible_votes(state)
+        state.uncalled = () if is_free(state) else state.nominees
+        state.tell("ballot", seats=list(state.nominees), again=state.ties > 0)
+
+
+def open_vote(state: State) -> None:
+    if is_free(state):
+        state.open_step("free_vote", None)
+        return
+    seat, state.uncalled = state.uncalled[0], state.uncalled[1:]
+    state.open_step("vote", state.rules.vote.window, seat, seat=seat)
+
+
+def takes_the_rest(state: State) -> bool:
+    """The seat being called is the last, and all unused votes go to it."""
+    vote = state.rules.vote
+    return state.vote == "open" and vote.method == "in_turn" and vote.unused == "to_last" and not state.uncalled
+
+
+def close_window(state: State) -> None:
+    state.seconds = None
+    state.tell("window_closed")
+
+
+def _require_votes(votes: int, unused: int) -> None:
+    if votes > unused:
+        raise Refused("too_many_votes", unused=unused)
+
+
+def count_called(state: State, command: Command) -> None:
+    seat, votes = state.seat, command.numbers[0]
+    assert seat
+    if command.verb is Verb.VOTES_FOR and command.numbers[1] != seat:
+        raise Refused("other_seat_called", seat=seat)
+    against = command.numbers[1] if command.verb is Verb.VOTES_AGAINST else None
+    _require_votes(votes + (against or 0), unused_votes(state))
+    state.counts = {**state.counts, seat: votes}
+    if state.rules.vote.method == "for_or_against":
+        against = possible_votes(state) - votes if against is None else against
+        state.tell("count", seat=seat, votes=votes, against=against)
+        if votes > against:
+            _vote_out(state, [seat])
+
+
+def _require_candidate(state: State, *seats: int) -> None:
+    state.require_alive(*seats)
+    for seat in seats:
+        if state.ties and seat not in state.nominees:
+            raise Refused("not_in_revote", seat=seat)
+
+
+def count_free(state: State, command: Command) -> None:
+    votes, seat = command.numbers
+    _require_candidate(state, seat)
+    state.counts = {other: count for other, count in state.counts.items() if other != seat and other in state.alive}
+    _require_votes(votes, unused_votes(state))
+    state.counts = {**state.counts, seat: votes}
+    state.tell("count_taken", seat=seat, votes=votes)
+
+
+def declare(state: State, command: Command) -> None:
+    """The host has seen who lost a free vote, or that it is a tie."""
+    _require_candidate(state, *command.numbers)
+    if command.verb is Verb.OUT:
+        _vote_out(state, command.numbers)
+    elif len(command.numbers) == 1:
+        raise Refused("tie_of_one")
+    else:
+        counted = _leaders(state)
+        _tie(state, sorted(command.numbers) or (counted if len(counted) > 1 else state.nominees or sorted(state.alive)))
+
+
+def close_vote(state: State) -> None:
+    if state.vote != "open":
+        return
+    if state.day in state.days_without_vote:
+        _no_vote(state, "cancelled")
+    elif not state.uncalled and not state.verdict:
+        _result(state)
+
+
+def _standing(state: State) -> list[int]:
+    return [seat for seat in (sorted(state.counts) if is_free(state) else state.nominees) if seat in state.alive]
+
+
+def _leaders(state: State) -> list[int]:
+    counts = {seat: state.counts.get(seat, 0) for seat in _standing(state)}
+    return [seat for seat, votes in counts.items() if 0 < votes == max(counts.values())]
+
+
+def _result(state: State) -> None:
+    if state.rules.vote.method == "for_or_against":
+        _no_vote(state, "no_majority")
+        return
+    if takes_the_rest(state) and state.nominees:
+        last = state.nominees[-1]
+        state.counts = {**state.counts, last: state.counts.get(last, 0) + unused_votes(state)}
+    for seat in _standing(state):
+        state.tell("count", seat=seat, votes=state.counts.get(seat, 0))
+    leaders = _leaders(state)
+    if not leaders:
+        _no_vote(state, "no_votes")
+    elif len(leaders) > 1:
+        _tie(state, leaders)
+    elif state.rules.vote.quorum and 2 * state.counts[leaders[0]] < possible_votes(state):
+        _no_vote(state, "no_quorum")
+    else:
+        _vote_out(state, leaders)
+
+
+def _tie(state: State, tied: Sequence[int]) -> None:
+    rules = state.rules.vote
+    same_again = state.ties > 0 and tuple(tied) == state.nominees
+    state.ties += 1
+    if rules.tie == "nobody" or (rules.tie == "revote" and state.ties > 1):
+        state.nominees = () if is_free(state) else tuple(tied)
+        _no_vote(state, "tie")
+        return
+    state.nominees = tuple(tied)
+    state.tell("tie", seats=list(tied))
+    if not same_again:
+        state.vote, state.tie_speakers = "ahead", state.nominees if rules.tie_speech else ()
+    elif state.alive <= set(tied):
+        _no_vote(state, "all_tied")
+    else:
+        state.vote = "lift"
+
+
+def open_tie_speech(state: State) -> None:
+    seat, state.tie_speakers = state.tie_speakers[0], state.tie_speakers[1:]
+    seconds = state.rules.vote.tie_speech
+    state.open_step("tie_speech", seconds, seat, seat=seat, seconds=seconds)
+
+
+def close_tie_speech(state: State) -> None:
+    if state.day in state.days_without_vote:
+        state.tie_speakers = ()
+
+
+def open_lift(state: State) -> None:
+    state.open_step("lift", state.rules.vote.window, seats=list(state.nominees))
+
+
+def count_lift(state: State, command: Command) -> None:
+    (votes,) = command.numbers
+    _require_votes(votes, possible_votes(state))
+    state.tell("lift_count", votes=votes, seats=list(state.nominees))
+    if 2 * votes > possible_votes(state):
+        _vote_out(state, state.nominees)
+    else:
+        _no_vote(state, "no_lift")
+
+
+def close_lift(state: State) -> None:
+    # Still open only if a removal cut it short.
+    if state.vote == "lift" and not state.verdict:
+        _no_vote(state, "cancelled")
+
+
+def _vote_out(state: State, seats: Sequence[int]) -> None:
+    state.vote, state.uncalled = "done", ()
+    for seat in seats:
+        exits.take_out(state, seat, "voted")
+    victory.judge(state)

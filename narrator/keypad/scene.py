@@ -1,0 +1,92 @@
+"""What the pad is given to show, and what it gives back. Nothing here needs pygame."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from narrator.game.commands import Command
+from narrator.game.events import Secret
+from narrator.language import Language
+from narrator.table.view import HostView, View
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    label: str
+    value: str = ""
+    adjustable: bool = False
+    """Left and right change its value."""
+    ticked: bool | None = None
+    """None if it is no tick box."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A menu, drawn in place of the table. Its owner keeps the cursor, since with no screen it is spoken."""
+
+    title: str
+    items: tuple[Item, ...] = ()
+    cursor: int = 0
+    note: str = ""
+    """A few sentences about the page or the item under the cursor."""
+    asks_text: bool = False
+    """The page is a text field, which gives `Typed`."""
+    meter: bool = False
+    """Show the microphone's level large."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    language: Language
+    """Already `within` the ruleset's vocabulary."""
+    view: View
+    host: HostView
+    page: Page | None = None
+    names: Mapping[int, str] = field(default_factory=dict)
+    secrets: tuple[Secret, ...] = ()
+    """The host's news in this step, oldest first: check answers, a hidden foul, what an undo or a swap did."""
+    refusal: str = ""
+    """Why the latest command was refused; it lasts a few seconds."""
+    heard: str = ""
+    """The last phrase heard."""
+    question: str = ""
+    """A spoken command that awaits `confirm`."""
+    warnings: tuple[str, ...] = ()
+    """Lasting faults, such as a lost microphone or a full disk."""
+    level: float | None = None
+    """The microphone's level from 0 to 1, where the host's usual voice is 0.75. None when nothing listens."""
+    push_to_talk: bool = False
+
+
+class MenuKey(Enum):
+    OPEN = auto()
+    UP = auto()
+    DOWN = auto()
+    LESS = auto()
+    MORE = auto()
+    CHOOSE = auto()
+    BACK = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Touched:
+    item: int
+    key: MenuKey = MenuKey.CHOOSE
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Talk:
+    held: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Quit:
+    pass
+
+
+Action = Command | MenuKey | Touched | Typed | Talk | Quit

@@ -1,0 +1,132 @@
+"""Finding, reading and saving ruleset files."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from narrator import folders, schema
+from narrator.errors import Problem
+from narrator.files import merged, read_toml, replace_file
+from narrator.game.ruleset import Ruleset
+from narrator.rulesets import soundness
+from narrator.rulesets.options import with_options
+
+BUILT_IN = ("sport", "club", "party", "city")
+VERSION = 1
+MAX_EXTENDS = 8
+USUAL_PLAYERS = 10
+_CLUB_KEYS = ("version", "name", "extends", "options")
+_TABLES = ("vocabulary", "cast", "roles", "night", "day", "vote", "reveal", "fouls", "victory", "points")
+
+
+def club_folder() -> Path:
+    return folders.config() / "rulesets"
+
+
+def available() -> list[str]:
+    return list(dict.fromkeys([*BUILT_IN, *sorted(path.stem for path in club_folder().glob("*.toml"))]))
+
+
+def usual_players(rules: Ruleset) -> int:
+    return min(max(USUAL_PLAYERS, rules.cast.min_players), rules.cast.max_players)
+
+
+def check_players(rules: Ruleset, players: int) -> None:
+    least, most = rules.cast.min_players, rules.cast.max_players
+    if not least <= players <= most:
+        sizes = f"exactly {least}" if least == most else f"{least} to {most}"
+        raise Problem(f"{rules.name} is played by {sizes} players, not {players}.")
+
+
+def load(name: str | Path = "sport", players: int | None = None) -> Ruleset:
+    """`name` is built in, or saved in the club's folder, or a path."""
+    rules = _load(str(name), Path(), MAX_EXTENDS)
+    if players is not None:
+        check_players(rules, players)
+    return rules
+
+
+def _built_in_tables(name: str) -> dict[str, Any]:
+    own = read_toml(Path(__file__).with_name(f"{name}.toml"))
+    base, dropped = own.pop("extends", None), own.pop("drops", [])
+    tables = merged(_built_in_tables(base), own) if base else own
+    decisions = {key: decision for key, decision in tables["decisions"].items() if key not in dropped}
+    return {**tables, "name": name, "family": name, "decisions": decisions}
+
+
+@cache
+def _built_in(name: str) -> Ruleset:
+    rules = schema.convert(_built_in_tables(name), Ruleset, name)
+    decisions = {key: msgspec.structs.replace(it, default=rules.option(key)) for key, it in rules.decisions.items()}
+    return msgspec.structs.replace(rules, decisions=decisions)
+
+
+def _load(name: str, beside: Path, depth: int) -> Ruleset:
+    if name.lower() in BUILT_IN:
+        return _built_in(name.lower())
+    places = (beside / name, beside / f"{name}.toml", club_folder() / f"{name}.toml")
+    path = next((path for path in places if path.is_file()), None)
+    if path is None:
+        raise Problem(f"There is no ruleset or file {name!r}. The rulesets are: {', '.join(available())}.")
+    if not depth:
+        raise Problem(f"{path}: `extends` goes round in a circle, or through more than {MAX_EXTENDS} files.")
+    return _club_file(path, depth)
+
+
+def _club_file(path: Path, depth: int) -> Ruleset:
+    own = read_toml(path)
+    if own.get("version", VERSION) != VERSION:
+        raise Problem(f"{path}: `version` is {own['version']!r}; this narrator reads version {VERSION}.")
+    for key in own.keys() - {*_CLUB_KEYS, *_TABLES}:
+        allowed = ", ".join((*_CLUB_KEYS, *_TABLES))
+        raise Problem(f"{path}: unknown key `{key}`. Allowed: {allowed}. Table decisions go under [options].")
+    extends, options = own.pop("extends", None), own.pop("options", {})
+    if not isinstance(extends, str):
+        raise Problem(
+            f'{path}: `extends` must name a ruleset, as in extends = "sport". Built in: {", ".join(BUILT_IN)}.'
+        )
+    if not isinstance(options, dict):
+        raise Problem(f"{path}: `options` must be a table, headed [options].")
+    try:
+        base = _load(extends, path.parent, depth - 1)
+    except Problem as problem:
+        raise Problem(f"{path}: `extends`: {problem}" if depth == MAX_EXTENDS else str(problem)) from problem
+    tables = merged(msgspec.to_builtins(base), {"name": path.stem, **own})
+    rules = with_options(schema.convert(tables, Ruleset, path), options, path)
+    if fault := next(soundness.faults(rules), None):
+        raise Problem(f"{path}: {fault}")
+    return rules
+
+
+def _differences(tables: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:
+    changed = {key: value for key, value in tables.items() if value != base.get(key)}
+    return {key: _differences(it, base.get(key, {})) if isinstance(it, dict) else it for key, it in changed.items()}
+
+
+def save(rules: Ruleset, name: str) -> Path:
+    """Store rules as the club's own, holding only what differs from the built-in ruleset. Nothing is overwritten."""
+    import tomli_w
+
+    path = club_folder() / f"{name}.toml"
+    if not re.fullmatch(r"\w[\w -]{0,39}", name):
+        raise Problem(f"A ruleset's name has up to 40 letters, digits, spaces and dashes, so not {name!r:.60}.")
+    if name.lower() in map(str.lower, available()):
+        raise Problem(f"There is already a ruleset called {name!r}. Choose another name.")
+    options = {key: rules.option(key) for key, it in rules.decisions.items() if rules.option(key) != it.default}
+    base = with_options(_built_in(rules.family), options)
+    changes = _differences(msgspec.to_builtins(rules), msgspec.to_builtins(base))
+    tables = {key: _without_none(table) for key, table in changes.items() if key in _TABLES}
+    replace_file(
+        path, tomli_w.dumps({"version": VERSION, "extends": rules.family, "options": options, **tables}).encode()
+    )
+    return path
+
+
+def _without_none(value: Any) -> Any:
+    """TOML has no null; a missing key means the same."""
+    if isinstance(value, dict):
+        return {key: _without_none(item) for key, item in value.items() if item is not None}
+    return [_without_none(item) for item in value] if isinstance(value, list | tuple) else value

@@ -1,0 +1,1 @@
+"""A game at a table: its timer, its journal, undo, and the console."""

@@ -1,0 +1,143 @@
+"""The journal's format: a header line, then one JSON line for each accepted command."""
+
+import codecs
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import msgspec
+from msgspec import Struct
+
+from narrator.errors import Problem
+from narrator.game.events import Event, Secret
+from narrator.game.ruleset import Players, Ruleset
+
+FORMAT = "narrator-journal"
+VERSION = 1
+MAX_BYTES = 20_000_000
+"""An ordinary game takes about 50 kB."""
+NOTE = "note"
+
+
+class _Stamp(Struct, frozen=True):
+    format: str
+    version: int
+
+
+class Header(_Stamp, frozen=True):
+    game: str
+    """A random id, which copies of the journal share."""
+    started: str
+    """ISO 8601 local time with its offset. A Pi has no clock battery, so it may be wrong."""
+    players: Players
+    rules: Ruleset
+
+
+class StoredEvent(Struct, frozen=True, omit_defaults=True, gc=False):
+    kind: str
+    day: int
+    facts: dict[str, Any] = {}
+    secret: bool = False
+
+
+class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
+    n: int
+    """Counted from 1, so that a lost line shows."""
+    command: str
+    """The short form, or `note`."""
+    left: float | None = None
+    """Seconds on the timer as the command came."""
+    events: tuple[StoredEvent, ...] = ()
+    undoes: int | None = None
+    """Events from this entry on are void. The undo's own events are those of the timer expiries that still stand."""
+    note: dict[str, Any] | None = None
+    """An addition to the record that is no move in the game, such as the players' names."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    header: Header
+    entries: list[Entry]
+    """All of them, or those before the damage."""
+    size: int
+    """Bytes up to the end of the last entry."""
+    damage: str | None
+
+
+_STAMP = msgspec.json.Decoder(_Stamp)
+_HEADER = msgspec.json.Decoder(Header)
+_ENTRY = msgspec.json.Decoder(Entry)
+_OPENING = msgspec.json.encode({"format": FORMAT})[:-1]
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+def stored(events: Iterable[Event]) -> tuple[StoredEvent, ...]:
+    return tuple(StoredEvent(it.kind, it.day, dict(it.facts), isinstance(it, Secret)) for it in events)
+
+
+def line(record: Header | Entry) -> bytes:
+    return msgspec.json.encode(record) + b"\n"
+
+
+def standing(entries: Sequence[Entry]) -> list[Entry]:
+    """The entries that no undo has cancelled. Their events, in order, are the game as it stands."""
+    kept: list[Entry] = []
+    for entry in entries:
+        if entry.note is None:
+            while entry.undoes and kept and kept[-1].n >= entry.undoes:
+                kept.pop()
+            kept.append(entry)
+    return kept
+
+
+def read(path: Path) -> Contents | None:
+    """None if the file holds no game yet."""
+    try:
+        with path.open("rb") as file:
+            return read_from(file, path)
+    except OSError as error:
+        raise Problem(f"The journal {path} cannot be read: {error.strerror}.") from error
+
+
+def read_from(file: BinaryIO, path: Path) -> Contents | None:
+    raw = file.read(MAX_BYTES + 1)
+    if len(raw) > MAX_BYTES:
+        raise Problem(f"The journal {path} is larger than the limit of {MAX_BYTES:,} bytes.")
+    text = raw.removeprefix(codecs.BOM_UTF8).lstrip()
+    first, newline, rest = text.partition(b"\n")
+    if not newline and _OPENING.startswith(first.rstrip(b"\0")[: len(_OPENING)]):
+        return None
+    header, entries = _header(first, path), list[Entry]()
+    position = len(raw) - len(rest)
+    size = position - len(newline)
+    lines = rest.split(b"\n")
+    for index, one in enumerate(lines):
+        if one.strip():
+            try:
+                entry = _ENTRY.decode(one)
+            except _UNREADABLE:
+                # Only the last line can lack its newline: a power cut tore it before its command took effect.
+                torn = index == len(lines) - 1
+                return Contents(header, entries, size, None if torn else f"entry {len(entries) + 1} is unreadable")
+            if entry.n != len(entries) + 1:
+                return Contents(header, entries, size, f"entry {len(entries) + 1} is missing or out of order")
+            entries.append(entry)
+            size = position + len(one)
+        position += len(one) + 1
+    return Contents(header, entries, size, None)
+
+
+def _header(first: bytes, path: Path) -> Header:
+    try:
+        stamp = _STAMP.decode(first)
+        if stamp.format != FORMAT:
+            raise msgspec.DecodeError(stamp.format)
+        if stamp.version > VERSION:
+            raise Problem(
+                f"The journal {path} has format version {stamp.version}, from a newer narrator. "
+                f"This one reads version {VERSION}: upgrade it. The file is unchanged."
+            )
+        return _HEADER.decode(first)
+    except _UNREADABLE as error:
+        raise Problem(f"{path} is not a journal, or its first line is damaged. The file is unchanged.") from error

@@ -1,0 +1,64 @@
+"""What came of a command: for the table's ears, and for the host's eyes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+from narrator.game.commands import Verb
+from narrator.game.events import Event, Public, Refused, RefusedInSecret, Secret
+from narrator.game.state import FLOOR, MASKED, State
+from narrator.table.history import Undoing
+
+_UNSPOKEN = frozenset({Verb.ROLE, Verb.SET, Verb.DEAL, Verb.SWAP})
+
+
+@dataclass
+class Outcome:
+    public: list[Public] = field(default_factory=list)
+    secrets: list[Secret] = field(default_factory=list)
+    refusal: Refused | None = None
+
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> Self:
+        outcome = cls()
+        for event in events:
+            if isinstance(event, Public):
+                outcome.public.append(event)
+            else:
+                outcome.secrets.append(event)
+        return outcome
+
+    def extend(self, later: "Outcome") -> None:
+        self.public += later.public
+        self.secrets += later.secrets
+
+
+def refused(state: State, refusal: Refused) -> Outcome:
+    if state.phase in MASKED or isinstance(refusal, RefusedInSecret):
+        return Outcome(refusal=refusal)
+    if state.phase in FLOOR and refusal.key != "which_seat":
+        return Outcome([Public("refused_softly", state.day)], refusal=refusal)
+    return Outcome([Public("refused", state.day, {"key": refusal.key, "facts": refusal.facts})], refusal=refusal)
+
+
+def undone(was: State, undoing: Undoing) -> Outcome:
+    now, command = undoing.state, undoing.cancelled.command
+    outcome = Outcome(secrets=[Secret("undone", now.day, {"command": str(command)})])
+    if was.phase in MASKED:
+        return outcome
+    # What was keyed in at night stays unsaid, even when it is taken back by day.
+    keyed_at_night = undoing.cancelled.before.phase in MASKED and command.verb not in (Verb.KILLED, Verb.RULING)
+    if keyed_at_night or command.verb in _UNSPOKEN:
+        outcome.public.append(Public("undone", now.day, {"verb": "entry"}))
+    else:
+        seat = command.seats[0] if command.seats else None
+        outcome.public.append(Public("undone", now.day, {"verb": str(command.verb), "seat": seat}))
+    outcome.public += [Public("returns", now.day, {"seat": seat}) for seat in sorted(now.alive - was.alive)]
+    outcome.public += [Public("gone", now.day, {"seat": seat}) for seat in sorted(was.alive - now.alive)]
+    if now.phase in MASKED:
+        outcome.public.append(Public("night_again", now.day))
+    if undoing.reopens and not now.verdict:
+        outcome.public.append(Public("paused", now.day))
+    elif undoing.reopens:
+        outcome.public += now.prompt
+    return outcome
