@@ -1,0 +1,5 @@
+"""Piper voices and Vosk models: finding, fetching and copying them. The only code that uses the network."""
+
+from narrator.install.starting import first_run, installed_model, installed_voice
+
+__all__ = ["first_run", "installed_model", "installed_voice"]

@@ -1,0 +1,45 @@
+"""What `narrator play` and `narrator demo` need as they start."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+from narrator.errors import Problem
+from narrator.install.parts import Model, Part, PiperVoice, parts
+from narrator.language import Language
+
+
+def _installed(language: Language, kind: type[Part]) -> Path | None:
+    return next((part.path for part in parts(language) if isinstance(part, kind) and part.installed), None)
+
+
+def installed_voice(language: Language) -> Path | None:
+    return _installed(language, PiperVoice)
+
+
+def installed_model(language: Language) -> Path | None:
+    return _installed(language, Model)
+
+
+def first_run(language: Language, say: Callable[[str], None], own_voice: bool = False, own_model: bool = False) -> None:
+    """Fetch what the language lacks, and `say` how it went. A failed download is never an error.
+
+    Once the language's voice is installed this opens no connection. A model is tried only once, so that a start with
+    a voice of the user's own stays off the network too.
+    """
+    if installed_voice(language):
+        return
+    for part in parts(language):
+        tried = part.path.with_name(f".{part.name}.tried")
+        if part.installed or (own_model or tried.exists() if isinstance(part, Model) else own_voice):
+            continue
+        say(f"Fetching the {part.kind} {part.name}")
+        try:
+            part.fetch()
+        except Problem as problem:
+            say(f"No {part.kind} was fetched ({problem}). To try again, run `narrator install {language.code}`.")
+            if isinstance(part, Model):
+                with contextlib.suppress(OSError):
+                    tried.touch()
+            return
+        say(f"Installed {part.describe()}")

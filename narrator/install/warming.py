@@ -1,0 +1,22 @@
+"""Filling the phrase cache before the first game."""
+
+from tqdm import tqdm
+
+from narrator import rulesets
+from narrator.errors import Problem
+from narrator.language import Language
+from narrator.language.repertoire import repertoire
+from narrator.sound.reports import Notice
+from narrator.sound.voice import Voice
+
+
+def warm(language: Language, voice: Voice) -> int:
+    """Render every line of the built-in rulesets, and return how many there are."""
+    lines = dict.fromkeys(line for name in rulesets.BUILT_IN for line in repertoire(language, rulesets.load(name)))
+    notices: list[Notice] = []
+    voice.deliver = notices.append
+    for line in tqdm(lines, desc=voice.name, unit="line", delay=0.3):
+        voice.request(line.text).result()
+        if not voice.caching:
+            raise Problem(notices[-1].text)
+    return len(lines)

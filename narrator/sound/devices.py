@@ -1,0 +1,144 @@
+"""Sound devices by name. PortAudio runs only in child processes, one for each stream.
+
+It sees a new device only once it is initialised again, which ends all its streams, and it hangs on a frozen sound
+server. A process for each stream can be killed and started again without touching the other.
+"""
+
+import re
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from narrator.errors import Problem
+from narrator.sound.child import Child, Lost, background
+
+Kind = Literal["speaker", "microphone"]
+HEARING_RATE = 16000
+RETRY_SECONDS = 1.0
+_IMPORT_SECONDS = 30.0
+"""A Pi that is still booting takes long to start Python."""
+_OPEN_SECONDS = 4.0
+_SILENT_SECONDS = 1.5
+_BACKLOG = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Devices:
+    speakers: list[str]
+    microphones: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    rate: int
+    channels: int
+
+
+@dataclass(frozen=True, slots=True)
+class Unavailable:
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    samples: bytes
+    """Interleaved float32."""
+    at: float
+    """When its last sample was, or will be, in the air."""
+
+
+def lasting_name(name: str) -> str:
+    """ALSA ends a name with the card's number, which changes when it is plugged in again."""
+    return re.sub(r"\s*\(hw:\d+,\d+\)$", "", name.strip())
+
+
+def choose(kind: Kind, wanted: str, names: Sequence[str]) -> str:
+    """The one of `names` that `wanted` is, or is a part of, in any letter case."""
+    part = lasting_name(wanted).casefold()
+    known = list(dict.fromkeys(names))
+    matches = [name for name in known if name.casefold() == part] or [name for name in known if part in name.casefold()]
+    if len(matches) == 1:
+        return matches[0]
+    listed = ", ".join(f'"{name}"' for name in matches or known)
+    if matches:
+        raise Problem(f'more than one {kind} matches "{wanted}": choose from {listed}')
+    raise Problem(f'no {kind} is named "{wanted}": ' + (f"choose from {listed}" if known else "none is plugged in"))
+
+
+def list_devices() -> Devices:
+    """The devices as they are now. ALSA leaves out a card that a stream is holding for itself."""
+    try:
+        child = Child("narrator.sound.portaudio")
+        try:
+            child.receive(_IMPORT_SECONDS)
+            devices = child.receive(_OPEN_SECONDS)
+        finally:
+            child.end()
+    except Lost as lost:
+        raise Problem(f"cannot list the sound devices: {lost}") from lost
+    assert isinstance(devices, Devices)
+    return devices
+
+
+class Link:
+    """Keeps a stream's process running, and hands what it sends to `handle`, always on one thread."""
+
+    def __init__(self, module: str, kind: Kind, name: str, handle: Callable[[object], None]) -> None:
+        self._command = (module, name)
+        self._kind = kind
+        self._handle = handle
+        self._child: Child | None = None
+        self._closed = threading.Event()
+        self._reason = ""
+
+    def start(self) -> None:
+        self._thread = background(self._keep)
+
+    def send(self, message: object) -> None:
+        if child := self._child:
+            child.send(message)
+
+    def close(self) -> None:
+        self._closed.set()
+        if child := self._child:
+            child.end()
+        if threading.current_thread() is not self._thread:
+            self._thread.join(1)
+
+    def _keep(self) -> None:
+        while not self._closed.is_set():
+            try:
+                self._child = Child(*self._command)
+                self._follow(self._child)
+            except Lost as lost:
+                self._pass_on(Unavailable(f"the {self._kind} is out of use: {lost}"))
+            finally:
+                if self._child:
+                    self._child.end()
+                self._child = None
+            self._closed.wait(RETRY_SECONDS)
+
+    def _follow(self, child: Child) -> None:
+        if self._closed.is_set():
+            return
+        child.receive(_IMPORT_SECONDS)
+        settled = float("inf")
+        while not self._closed.is_set():
+            # A dead or frozen device raises nothing: its blocks just stop coming.
+            message = child.receive(_SILENT_SECONDS if time.monotonic() > settled else _OPEN_SECONDS)
+            if isinstance(message, Opened):
+                settled = time.monotonic() + _SILENT_SECONDS
+            if not (isinstance(message, Block) and child.backlog > _BACKLOG):
+                self._pass_on(message)
+
+    def _pass_on(self, message: object) -> None:
+        if isinstance(message, Opened):
+            self._reason = ""
+        elif isinstance(message, Unavailable):
+            if message.reason == self._reason:
+                return
+            self._reason = message.reason
+        if not self._closed.is_set():
+            self._handle(message)
