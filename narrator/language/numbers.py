@@ -10,20 +10,23 @@ class Numbers:
     """Each form lists words by number, and takes what it lacks from `cardinal`.
 
     The patterns `tens`, `hundreds`, `thousands`, `decimal` and `negative` join the parts of other numbers.
+    `units` names the form that the last digit takes inside `tens`: einundzwanzig, not einsundzwanzig.
     """
     counted: Mapping[str, Mapping[str, str]]
     """A noun with its number `{n}`: by exact number, else by plural class, else `other`. `form` picks the words."""
     plurals: Mapping[str, Sequence[int]]
     """The last two digits of the numbers in each plural class."""
+    decimal_mark: str = "."
 
     def spell(self, number: float, form: str = "cardinal") -> str:
         words = {**self.forms["cardinal"], **self.forms[form]}
+        number = round(number, 2)
         if number < 0:
             return words["negative"].replace("{n}", self.spell(-number, form))
         whole, _, fraction = figures(number).partition(".")
         if fraction:
-            digits = " ".join(self.spell(int(digit)) for digit in fraction)
-            return words["decimal"].replace("{whole}", self.spell(int(whole))).replace("{digits}", digits)
+            before, after = self._decimal(int(whole), fraction)
+            return words["decimal"].replace("{whole}", before).replace("{digits}", after)
         if whole in words:
             return words[whole]
         unit, pattern = (1000, "thousands") if number >= 1000 else (100, "hundreds") if number >= 100 else (10, "tens")
@@ -32,16 +35,28 @@ class Numbers:
             head = words.get(str(count * unit)) or self.count(count, "thousands")
         else:
             head = self.forms["cardinal"][str(count * unit)]
-        return words[pattern].replace("{head}", head).replace("{rest}", self.spell(rest, form)) if rest else head
+        if not rest:
+            return head
+        tail = self.spell(rest, words.get("units", form) if unit == 10 else form)
+        return words[pattern].replace("{head}", head).replace("{rest}", tail)
+
+    def _decimal(self, whole: int, fraction: str) -> tuple[str, str]:
+        """Digit by digit, unless the language counts wholes, tenths and hundredths."""
+        part = "tenths" if len(fraction) == 1 else "hundredths"
+        if part in self.counted and "wholes" in self.counted:
+            return self.count(whole, "wholes"), self.count(int(fraction), part)
+        return self.spell(whole), " ".join(self.spell(int(digit)) for digit in fraction)
+
+    def written(self, number: float) -> str:
+        return figures(number).replace(".", self.decimal_mark)
 
     def count(self, number: float, noun: str, *, spoken: bool = True) -> str:
         wordings = self.counted[noun]
         classes = [name for name, endings in self.plurals.items() if abs(number) % 100 in endings]
         keys = [figures(number), *(classes if number == int(number) else ["fraction"]), "other"]
         wording = next(wordings[key] for key in keys if key in wordings)
-        return wording.replace(
-            "{n}", self.spell(number, wordings.get("form", "cardinal")) if spoken else figures(number)
-        )
+        form = wordings.get("form", "cardinal")
+        return wording.replace("{n}", self.spell(number, form) if spoken else self.written(number))
 
 
 def figures(number: float) -> str:

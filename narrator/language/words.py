@@ -10,7 +10,8 @@ import msgspec
 from narrator.files import merged
 from narrator.game.commands import Command
 from narrator.language.cues import Line
-from narrator.language.numbers import Numbers, figures
+from narrator.language.folding import unvowelled
+from narrator.language.numbers import Numbers
 from narrator.language.phrases import Phrasebook
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
@@ -25,6 +26,7 @@ class About(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     direction: Literal["ltr", "rtl"] = "ltr"
     comma: str = ", "
+    decimal_mark: str = "."
     wake_word: str = ""
     espeak_voice: str = ""
     piper_voice: str = ""
@@ -39,7 +41,7 @@ class Language:
         self.code = about.code
         self.tables = tables
         self.decoys: tuple[str, ...] = tuple(tables.get("decoys", ()))
-        self.numbers = Numbers(tables["numbers"], tables["counted"], tables.get("plurals", {}))
+        self.numbers = Numbers(tables["numbers"], tables["counted"], tables.get("plurals", {}), about.decimal_mark)
 
     @cached_property
     def phrasebook(self) -> Phrasebook:
@@ -60,11 +62,14 @@ class Language:
         return [Line(self.filled(template, facts, spoken=True)) for template in self.templates(key)]
 
     def text(self, key: str, /, **facts: Any) -> str:
-        """For a screen or a page: numbers stay figures."""
+        """For a screen or a page: numbers stay figures, and Arabic loses its vowel marks."""
         return " ".join(self.filled(template, facts, spoken=False) for template in self.templates(key))
 
     def name(self, table: str, key: str, form: str = "name") -> str:
         """A role or side that the language lacks goes by its key."""
+        return unvowelled(self._name(table, key, form))
+
+    def _name(self, table: str, key: str, form: str) -> str:
         return str(self._find(f"{table}.{key}.{form}") or self._find(f"{table}.{key}.name") or key.replace("_", " "))
 
     def _find(self, key: str) -> Any:
@@ -90,13 +95,17 @@ class Language:
             opens_sentence = placeholder.start() == 0 and (placeholder[1] in _NAMED or spoken)
             return text[:1].upper() + text[1:] if opens_sentence else text
 
-        return PLACEHOLDER.sub(fill, template)
+        return PLACEHOLDER.sub(fill, template if spoken else unvowelled(template))
 
     def _value(self, name: str, value: Any, form: str | None, spoken: bool) -> str:
         if isinstance(value, list | tuple):
             return self.about.comma.join(self._value(name, item, form, spoken) for item in value)
         if isinstance(value, str):
-            return self.name(_NAMED[name], value, form or "name") if name in _NAMED else value
-        if form in self.numbers.counted:
-            return self.numbers.count(value, str(form), spoken=spoken)
-        return self.numbers.spell(value, form or "cardinal") if spoken else figures(value)
+            if name not in _NAMED:
+                return value
+            words = self._name(_NAMED[name], value, form or "name")
+        elif form in self.numbers.counted:
+            words = self.numbers.count(value, str(form), spoken=spoken)
+        else:
+            words = self.numbers.spell(value, form or "cardinal") if spoken else self.numbers.written(value)
+        return words if spoken else unvowelled(words)
