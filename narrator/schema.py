@@ -1,5 +1,6 @@
 """Turn the tables of a hand-written file into a Struct, or name the key that is wrong and what it allows."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -8,8 +9,10 @@ import msgspec
 from msgspec import inspect
 
 from narrator.errors import Problem
+from narrator.game.ruleset import KEY_PATTERN
 
 T = TypeVar("T")
+_PATTERNS = {None: "text in quotes", KEY_PATTERN: "a name of up to 40 small Latin letters and underscores"}
 
 
 def convert(tables: dict[str, Any], kind: type[T], source: object) -> T:
@@ -26,13 +29,16 @@ def _fault(value: Any, kind: inspect.Type, path: Sequence[str]) -> str | None:
     match kind, value:
         case inspect.StructType(), dict():
             fields = {field.encode_name: field for field in kind.fields}
-            for key in value.keys() - fields.keys():
+            for key in sorted(value.keys() - fields.keys()):
                 return f"unknown key `{'.'.join([*path, key])}`. Allowed there: {', '.join(fields)}."
             for key, field in fields.items():
                 if field.required and key not in value:
                     return f"`{'.'.join([*path, key])}` is missing. It must be {_allowed(field.type)}."
             inner = [(key, item, fields[key].type) for key, item in value.items()]
         case inspect.DictType(), dict():
+            for key in value:
+                if not _fits(key, kind.key_type):
+                    return f"`{'.'.join([*path, key]):.80}` is not a name. It must be {_allowed(kind.key_type)}."
             inner = [(key, item, kind.value_type) for key, item in value.items()]
         case inspect.VarTupleType() | inspect.ListType(), list() | tuple():
             inner = [(str(index), item, kind.item_type) for index, item in enumerate(value, 1)]
@@ -46,7 +52,7 @@ def _fits(value: Any, kind: inspect.Type) -> bool:
         case inspect.UnionType():
             return any(_fault(value, member, ()) is None for member in kind.types)
         case inspect.LiteralType():
-            return value in kind.values and not isinstance(value, bool)
+            return type(value) in (str, int) and value in kind.values
         case inspect.BoolType():
             return isinstance(value, bool)
         case inspect.StrType():
@@ -64,11 +70,11 @@ def _allowed(kind: inspect.Type) -> str:
         case inspect.UnionType():
             return " or ".join(_allowed(member) for member in kind.types if not isinstance(member, inspect.NoneType))
         case inspect.LiteralType():
-            return "one of " + ", ".join(f'"{value}"' for value in kind.values)
+            return "one of " + ", ".join(map(json.dumps, kind.values))
         case inspect.BoolType():
             return "true or false"
         case inspect.StrType():
-            return "text in quotes" + (f" that matches {kind.pattern}" if kind.pattern else "")
+            return _PATTERNS.get(kind.pattern, f"text in quotes that matches {kind.pattern}")
         case inspect.IntType() | inspect.FloatType():
             noun = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
             bounds = (("from", kind.ge), ("up to", kind.le))

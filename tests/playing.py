@@ -11,6 +11,28 @@ from narrator.table.timer import VirtualClock
 
 TEN = {2: "don", 4: "sheriff", 7: "mafia", 10: "mafia"}
 """The roles of `sport` and `club` in most tests."""
+PARTY = {2: "mastermind", 5: "mafia", 8: "mafia", 3: "detective", 4: "doctor", 6: "watcher", 7: "jester"}
+PARTY |= {9: "serial_killer"}
+"""For 13 players: 1 and 10 to 13 are citizens."""
+CITY = {2: "boss", 4: "mafia", 6: "silencer", 8: "bomber"}
+CITY |= {1: "detective", 3: "doctor", 5: "sniper", 7: "good_guy", 9: "mayor"}
+"""For 14 players: the mafia sit at 2, 4, 6 and 8, and 10 to 14 are citizens."""
+
+
+def sport(**options):
+    return Game("sport", TEN, options=options)
+
+
+def club(**options):
+    return Game("club", TEN, options=options)
+
+
+def party(roles=PARTY, players=13, **options):
+    return Game("party", roles, players, options=options)
+
+
+def city(roles=CITY, players=14, **options):
+    return Game("city", roles, players, options=options)
 
 
 class Game:
@@ -37,7 +59,8 @@ class Game:
         self.table.journal.close()
 
     def send(self, line):
-        self.answers.append(self.console.as_json(self.console.send(line)))
+        self.answer = self.console.send(line)
+        self.answers.append(self.console.as_json(self.answer))
         return self.ok
 
     def play(self, *lines):
@@ -78,6 +101,44 @@ class Game:
             self.idle()
         assert not targets, f"never called: {targets}"
         return self
+
+    def nominate(self, *seats):
+        """From the coming speech on, each speaker in turn nominates one of the seats."""
+        for index, seat in enumerate(seats):
+            (self.play("next") if index else self.until("speech")).play(f"nominate {seat}")
+        return self
+
+    def vote(self, *counts):
+        """Give a count for each nominee called in the coming vote."""
+        for count in counts:
+            self.until("vote").play(f"votes {count}")
+        return self
+
+    def point(self, counts):
+        """Give the coming free vote its counts by seat, and close it."""
+        return self.until("vote").play(*(f"votes {count} for {seat}" for seat, count in counts.items()), "next")
+
+    def steps(self, phase):
+        """Let the coming run of such steps time out. Returns the seat or role of each, with its seconds."""
+        self.until(phase)
+        run = []
+        while self.phase == phase:
+            run.append((self.seat or self.role, self.seconds))
+            self.play("wait")
+        return run
+
+    def shows(self, **fields):
+        assert {field: self.answers[-1][field] for field in fields} == fields
+        return self
+
+    @property
+    def heard(self):
+        """What was said in the latest answer, as one text."""
+        return " ".join(self.said)
+
+    @property
+    def secrets(self):
+        return [answer["secret"] for answer in self.answers if answer["secret"]]
 
     @property
     def out(self):

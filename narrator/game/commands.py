@@ -104,6 +104,8 @@ def parse(text: str) -> Command | None:
     """Read a short form, the inverse of `str`. None if the text is not one."""
     tokens = text.lower().replace(",", " ").split()
     numbers = tuple(int(token) for token in tokens if token.isdecimal())
+    if "#" in tokens:
+        return None
     match ["#" if token.isdecimal() else token for token in tokens]:
         case ["votes", "#", "for" | "against" as word, "#"]:
             return Command(Verb(f"votes_{word}"), numbers)
@@ -120,4 +122,4 @@ def parse(text: str) -> Command | None:
             return Command(Verb.RULING, words=(_SIDES.get(side, side),))
         case pattern:
             plain = _PLAIN.get(" ".join(pattern))
-            return Command(plain, numbers) if plain and pattern.count("#") == len(numbers) else None
+            return Command(plain, numbers) if plain else None

@@ -22,10 +22,9 @@ def open_dawn(state: State) -> None:
 
 
 def enter_shot(state: State, command: Command) -> None:
-    shooter, seat = _shooter(state), command.numbers[0] if command.numbers else None
+    shooter = _shooter(state)
     assert shooter
-    state.choices = {**state.choices, shooter: seat}
-    state.whisper("choice", role=shooter, seat=seat)
+    night.choose_for(state, shooter, command)
 
 
 def _targets(state: State, ability: Ability) -> dict[str, int]:
@@ -56,7 +55,6 @@ def wake(state: State) -> None:
     # The greeting comes first, but depends on the removals: a shot at a removed seat is a miss.
     earlier, state.events = state.events, ()
     discipline.carry_out_held(state)
-    victory.judge(state)
     orders, state.events = state.events, earlier
     dead = sorted(marked & state.alive)
     state.tell("morning", news="deaths" if dead else state.rules.night.miss_greeting if shots else "no_shot")

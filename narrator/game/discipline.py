@@ -1,6 +1,6 @@
 """Fouls, removals, and a player who goes home."""
 
-from narrator.game import exits
+from narrator.game import exits, victory, voting
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
 from narrator.game.state import FLOOR, MASKED, Phase, State, without
@@ -35,6 +35,7 @@ def order(state: State, command: Command) -> None:
 
 
 def carry_out_held(state: State) -> None:
+    """At dawn, in the order given. As by day, a win is checked after each removal."""
     held, state.held_for_dawn = state.held_for_dawn, ()
     for command in held:
         if command.numbers[0] in state.alive:
@@ -80,6 +81,7 @@ def _penalise(state: State, seat: int, fouls: int, *, hidden: bool) -> None:
 def silence(state: State, seat: int) -> None:
     if seat not in state.silenced:
         state.silenced |= {seat}
+        state.speakers = without(state.speakers, seat)
         state.tell("silenced", seat=seat)
 
 
@@ -94,6 +96,8 @@ def _dismiss(state: State, seat: int, *, penalty: bool) -> None:
     if penalty and state.rules.fouls.removal_cancels_vote:
         known = state.vote == "done" and state.phase not in MASKED
         state.days_without_vote |= {state.day + 1 if known else state.day}
+    voting.lose_voter(state)
+    victory.judge(state)
 
 
 def interrupts(state: State, before: State) -> bool:
@@ -104,7 +108,10 @@ def interrupts(state: State, before: State) -> bool:
     if state.phase is Phase.DRAG:
         return not state.alive
     if state.alive == before.alive:
-        return False
-    voting = state.phase in (Phase.VOTE, Phase.TIE_SPEECH, Phase.LIFT)
+        return state.phase is Phase.SPEECH and state.seat in state.silenced
+    if state.verdict or state.seat in before.alive - state.alive:
+        return True
+    if state.phase is Phase.LIFT and voting.all_tied(state):
+        return True
     vote_is_void = state.day in state.days_without_vote or (bool(before.nominees) and not state.nominees)
-    return bool(state.verdict) or state.seat in before.alive - state.alive or (voting and vote_is_void)
+    return vote_is_void and state.phase in (Phase.VOTE, Phase.TIE_SPEECH, Phase.LIFT)

@@ -40,10 +40,8 @@ def _expire(state: State, _: Command) -> None:
 def _discipline(state: State, command: Command) -> None:
     before = copy(state)
     discipline.order(state, command)
-    if state.phase not in MASKED:
-        victory.judge(state)
-        if discipline.interrupts(state, before):
-            phases.end_step(state)
+    if state.phase not in MASKED and discipline.interrupts(state, before):
+        phases.end_step(state)
 
 
 def _swap(state: State, command: Command) -> None:

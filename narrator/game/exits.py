@@ -2,6 +2,7 @@
 
 from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
+from narrator.game.ruleset import Shown
 from narrator.game.state import Cause, Exit, State, without
 
 
@@ -16,7 +17,7 @@ def take_out(state: State, seat: int, cause: Cause) -> None:
         state.nominees = without(state.nominees, seat)
         state.nomination = None if state.nomination == seat else state.nomination
     state.tell("exit", seat=seat, cause=cause)
-    _reveal(state, seat, cause)
+    _reveal(state, seat)
 
     day, role = state.rules.day, state.role_of(seat)
     if day.last_word and (cause == "voted" or (cause == "killed" and day.victims_speak)):
@@ -25,9 +26,14 @@ def take_out(state: State, seat: int, cause: Cause) -> None:
         state.drags += (seat,)
 
 
-def _reveal(state: State, seat: int, cause: Cause) -> None:
-    reveal = state.rules.reveal
-    shown = {"voted": reveal.voted, "killed": reveal.killed}.get(cause, reveal.other)
+def _shown(state: State, seat: int) -> Shown:
+    """What the table was told of a seat that is out."""
+    reveal, cause = state.rules.reveal, next(gone.cause for gone in state.exits if gone.seat == seat)
+    return reveal.voted if cause == "voted" else reveal.killed if cause == "killed" else reveal.other
+
+
+def _reveal(state: State, seat: int) -> None:
+    shown = _shown(state, seat)
     if shown == "nothing":
         return
     if not state.roles:
@@ -41,7 +47,9 @@ def _reveal(state: State, seat: int, cause: Cause) -> None:
 def open_drag(state: State) -> None:
     # The seat stays in the queue until it has chosen: a waiting drag holds the verdict back.
     seat = state.drags[0]
-    state.open_step("drag" if state.role_of(seat).drags else "may_drag", None, seat, seat=seat)
+    # While the role is hidden, the wording must not tell one who may decline from one who may not.
+    may_decline = _shown(state, seat) == "role" and not state.role_of(seat).drags
+    state.open_step("may_drag" if may_decline else "drag", None, seat, seat=seat)
 
 
 def drag(state: State, command: Command) -> None:
@@ -50,7 +58,7 @@ def drag(state: State, command: Command) -> None:
         state.require_alive(*command.numbers)
         take_out(state, command.numbers[0], "dragged")
     elif state.role_of(dragger).drags:
-        raise Refused("must_drag", seat=dragger)
+        raise (Refused if _shown(state, dragger) == "role" else RefusedInSecret)("must_drag", seat=dragger)
     else:
         state.tell("drag_declined", seat=dragger)
     state.drags = state.drags[1:]

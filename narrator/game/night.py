@@ -21,10 +21,12 @@ def script(state: State) -> tuple[Call, ...]:
     def is_called(role: str) -> bool:
         return any(wakes_with(rules, role, other) for other in announced)
 
+    # A set with no night role still has a night, in which the first of the script is called.
     if state.day == 1 and night.meetings:
-        meetings = (it for it in night.meetings if is_called(it.role))
+        meetings = [it for it in night.meetings if is_called(it.role)] or night.meetings[:1]
         return tuple(Call(it.role, "meet", it.seconds or night.meeting_seconds) for it in meetings)
-    acts = [Call(role, "act", rules.roles[role].seconds or night.seconds) for role in night.order if is_called(role)]
+    called = [role for role in night.order if is_called(role)] or night.order[:1]
+    acts = [Call(role, "act", rules.roles[role].seconds or night.seconds) for role in called]
     reports = [Call(it.role, "report", it.seconds) for it in acts if "watch" in rules.roles[it.role].abilities]
     return (*acts, *reports)
 
@@ -82,16 +84,23 @@ def choose(state: State, command: Command) -> None:
     assert call
     if call.purpose != "act":
         raise Refused("no_choice_now")
-    if reason := idle(state, call.role):
-        state.whisper("ignored", role=call.role, reason=reason)
+    choose_for(state, call.role, command)
+
+
+def choose_for(state: State, role: str, command: Command) -> None:
+    if reason := idle(state, role):
+        if state.rules.night.awaits_shot and "kill" in abilities(state, role):
+            # It passes for a miss: being asked for it again at dawn would tell the table that the shooter is gone.
+            state.choices = {**state.choices, role: None}
+        state.whisper("ignored", role=role, reason=reason)
         return
     seat = command.numbers[0] if command.numbers else None
     if seat:
-        _require_allowed(state, call.role, seat)
-    state.choices = {**state.choices, call.role: seat}
-    state.whisper("choice", role=call.role, seat=seat)
-    if found := check(state, tonight(state), call.role):
-        state.whisper("check", role=call.role, **found)
+        _require_allowed(state, role, seat)
+    state.choices = {**state.choices, role: seat}
+    state.whisper("choice", role=role, seat=seat)
+    if found := check(state, tonight(state), role):
+        state.whisper("check", role=role, **found)
 
 
 def _require_allowed(state: State, name: str, seat: int) -> None:

@@ -8,7 +8,8 @@ from narrator.game.commands import MAX_SEATS
 
 TOWN, MAFIA, DRAW = "town", "mafia", "draw"
 
-Key = Annotated[str, Meta(pattern="^[a-z][a-z_]{0,39}$")]
+KEY_PATTERN = r"^[a-z][a-z_]{0,39}\Z"
+Key = Annotated[str, Meta(pattern=KEY_PATTERN)]
 Seconds = Annotated[int, Meta(ge=1, le=900)]
 SecondsOrNone = Annotated[int, Meta(ge=0, le=900)]
 """0 turns the step off."""
@@ -202,12 +203,22 @@ class Ruleset(_Table, frozen=True, kw_only=True):
 
     def option(self, key: str) -> Value:
         """The value in force of a table decision."""
+        value = self.value_at(self.decisions[key].sets[0])
+        assert value is not None
+        return value
+
+    def value_at(self, path: str) -> Value | None:
+        """The value of a key such as `vote.window`; None if there is no such value."""
         found: object = self
-        for part in self.decisions[key].sets[0].split("."):
-            found = found[part] if isinstance(found, dict) else getattr(found, part)
-        assert isinstance(found, Value)
-        return found
+        for part in path.split("."):
+            found = found.get(part) if isinstance(found, dict) else getattr(found, part, None)
+        return found if isinstance(found, Value) else None
+
+    def options(self) -> dict[str, Value]:
+        """The decisions in force. One whose keys a club's file has set apart no longer says anything true."""
+        whole = (key for key, it in self.decisions.items() if len(set(map(self.value_at, it.sets))) == 1)
+        return {key: self.option(key) for key in whole}
 
     def options_to_read(self) -> dict[str, Value]:
-        changed = (key for key, it in self.decisions.items() if it.read_out or self.option(key) != it.default)
-        return {key: self.option(key) for key in changed}
+        options = self.options().items()
+        return {key: it for key, it in options if self.decisions[key].read_out or it != self.decisions[key].default}

@@ -22,7 +22,7 @@ def by_count(rules: Ruleset, living: Sequence[Role]) -> str | None:
 
 def judge(state: State) -> None:
     """Fix the winner, once any chain of deaths has finished."""
-    if not state.alive:
+    if state.verdict or not state.alive:
         state.drags = ()
     if state.verdict or state.drags:
         return

@@ -26,6 +26,17 @@ def unused_votes(state: State) -> int:
     return max(0, min(pool - used, possible_votes(state)))
 
 
+def lose_voter(state: State) -> None:
+    """A seat was taken out, perhaps in mid-vote. Its vote is gone, unless a count already taken may hold it."""
+    if is_free(state):
+        state.counts = {seat: votes for seat, votes in state.counts.items() if seat in state.alive}
+    state.voters = min(state.voters, sum(state.counts.values()) + possible_votes(state))
+
+
+def all_tied(state: State) -> bool:
+    return state.alive <= set(state.nominees)
+
+
 def _no_vote(state: State, reason: str) -> None:
     state.vote, state.uncalled, state.tie_speakers = "done", (), ()
     state.tell("nobody_leaves", reason=reason)
@@ -94,7 +105,7 @@ def _require_candidate(state: State, *seats: int) -> None:
 def count_free(state: State, command: Command) -> None:
     votes, seat = command.numbers
     _require_candidate(state, seat)
-    state.counts = {other: count for other, count in state.counts.items() if other != seat and other in state.alive}
+    state.counts = {other: count for other, count in state.counts.items() if other != seat}
     _require_votes(votes, unused_votes(state))
     state.counts = {**state.counts, seat: votes}
     state.tell("count_taken", seat=seat, votes=votes)
@@ -162,7 +173,7 @@ def _tie(state: State, tied: Sequence[int]) -> None:
     state.tell("tie", seats=list(tied))
     if not same_again:
         state.vote, state.tie_speakers = "ahead", state.nominees if rules.tie_speech else ()
-    elif state.alive <= set(tied):
+    elif all_tied(state):
         _no_vote(state, "all_tied")
     else:
         state.vote = "lift"
@@ -196,7 +207,7 @@ def count_lift(state: State, command: Command) -> None:
 def close_lift(state: State) -> None:
     # Still open only if a removal cut it short.
     if state.vote == "lift" and not state.verdict:
-        _no_vote(state, "cancelled")
+        _no_vote(state, "all_tied" if all_tied(state) else "cancelled")
 
 
 def _vote_out(state: State, seats: Sequence[int]) -> None:

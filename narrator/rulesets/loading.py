@@ -1,6 +1,8 @@
 """Finding, reading and saving ruleset files."""
 
+import os
 import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from narrator.errors import Problem
 from narrator.files import merged, read_toml, replace_file
 from narrator.game.ruleset import Ruleset
 from narrator.rulesets import soundness
-from narrator.rulesets.options import with_options
+from narrator.rulesets.options import applied
 
 BUILT_IN = ("sport", "club", "party", "city")
 VERSION = 1
@@ -49,8 +51,25 @@ def load(name: str | Path = "sport", players: int | None = None) -> Ruleset:
     return rules
 
 
+def with_options(rules: Ruleset, options: Mapping[str, object], source: object = "--option") -> Ruleset:
+    rules = applied(rules, options, source)
+    if fault := next(soundness.faults(rules), None):
+        raise Problem(f"{source}: {fault}")
+    return rules
+
+
+def _built_in_file(name: str) -> dict[str, Any]:
+    return read_toml(Path(__file__).with_name(f"{name}.toml"))
+
+
+def ours(family: str) -> frozenset[str]:
+    """The sentences of `describing` that a built-in ruleset's tradition leaves open (†)."""
+    return frozenset(_built_in_file(family)["ours"])
+
+
 def _built_in_tables(name: str) -> dict[str, Any]:
-    own = read_toml(Path(__file__).with_name(f"{name}.toml"))
+    own = _built_in_file(name)
+    del own["ours"]
     base, dropped = own.pop("extends", None), own.pop("drops", [])
     tables = merged(_built_in_tables(base), own) if base else own
     decisions = {key: decision for key, decision in tables["decisions"].items() if key not in dropped}
@@ -67,10 +86,12 @@ def _built_in(name: str) -> Ruleset:
 def _load(name: str, beside: Path, depth: int) -> Ruleset:
     if name.lower() in BUILT_IN:
         return _built_in(name.lower())
-    places = (beside / name, beside / f"{name}.toml", club_folder() / f"{name}.toml")
-    path = next((path for path in places if path.is_file()), None)
+    saved = (path for path in club_folder().glob("*.toml") if path.stem.casefold() == name.casefold())
+    places = (beside / name, beside / f"{name}.toml", club_folder() / f"{name}.toml", *saved)
+    # Unlike Path.is_file, this is false for a name too long for the file system.
+    path = next(filter(os.path.isfile, places), None)
     if path is None:
-        raise Problem(f"There is no ruleset or file {name!r}. The rulesets are: {', '.join(available())}.")
+        raise Problem(f"There is no ruleset or file {name!r:.300}. The rulesets are: {', '.join(available())}.")
     if not depth:
         raise Problem(f"{path}: `extends` goes round in a circle, or through more than {MAX_EXTENDS} files.")
     return _club_file(path, depth)
@@ -80,7 +101,7 @@ def _club_file(path: Path, depth: int) -> Ruleset:
     own = read_toml(path)
     if own.get("version", VERSION) != VERSION:
         raise Problem(f"{path}: `version` is {own['version']!r}; this narrator reads version {VERSION}.")
-    for key in own.keys() - {*_CLUB_KEYS, *_TABLES}:
+    for key in sorted(own.keys() - {*_CLUB_KEYS, *_TABLES}):
         allowed = ", ".join((*_CLUB_KEYS, *_TABLES))
         raise Problem(f"{path}: unknown key `{key}`. Allowed: {allowed}. Table decisions go under [options].")
     extends, options = own.pop("extends", None), own.pop("options", {})
@@ -90,15 +111,14 @@ def _club_file(path: Path, depth: int) -> Ruleset:
         )
     if not isinstance(options, dict):
         raise Problem(f"{path}: `options` must be a table, headed [options].")
+    if "name" in own and not (isinstance(own["name"], str) and own["name"].isprintable() and 0 < len(own["name"]) < 61):
+        raise Problem(f"{path}: `name` must be one line of text in quotes, of up to 60 characters.")
     try:
         base = _load(extends, path.parent, depth - 1)
     except Problem as problem:
         raise Problem(f"{path}: `extends`: {problem}" if depth == MAX_EXTENDS else str(problem)) from problem
     tables = merged(msgspec.to_builtins(base), {"name": path.stem, **own})
-    rules = with_options(schema.convert(tables, Ruleset, path), options, path)
-    if fault := next(soundness.faults(rules), None):
-        raise Problem(f"{path}: {fault}")
-    return rules
+    return with_options(schema.convert(tables, Ruleset, path), options, path)
 
 
 def _differences(tables: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:
@@ -115,7 +135,7 @@ def save(rules: Ruleset, name: str) -> Path:
         raise Problem(f"A ruleset's name has up to 40 letters, digits, spaces and dashes, so not {name!r:.60}.")
     if name.lower() in map(str.lower, available()):
         raise Problem(f"There is already a ruleset called {name!r}. Choose another name.")
-    options = {key: rules.option(key) for key, it in rules.decisions.items() if rules.option(key) != it.default}
+    options = {key: value for key, value in rules.options().items() if value != rules.decisions[key].default}
     base = with_options(_built_in(rules.family), options)
     changes = _differences(msgspec.to_builtins(rules), msgspec.to_builtins(base))
     tables = {key: _without_none(table) for key, table in changes.items() if key in _TABLES}

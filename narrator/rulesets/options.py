@@ -18,7 +18,7 @@ def spelled(value: Value) -> str:
     """As `--option` takes it."""
     if isinstance(value, bool):
         return "on" if value else "off"
-    return value if isinstance(value, str) else f"{value:g}"
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def allowed(decision: Decision) -> str:
@@ -54,10 +54,10 @@ def _read(decision: Decision, given: object) -> Value | None:
     return number if isinstance(decision.default, float) else int(number) if number.is_integer() else None
 
 
-def with_options(rules: Ruleset, options: Mapping[str, object], source: object = "--option") -> Ruleset:
+def applied(rules: Ruleset, options: Mapping[str, object], source: object) -> Ruleset:
     tables: dict[str, Any] = msgspec.to_builtins(rules)
     for name, given in options.items():
-        decision = rules.decisions.get(name.lower().replace("-", "_"))
+        decision = rules.decisions.get(name.lower().replace("-", "_").replace(" ", "_"))
         if decision is None:
             raise Problem(f"{source}: {rules.name} has no option `{name}`. It has: {', '.join(rules.decisions)}.")
         value = _read(decision, given)

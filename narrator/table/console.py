@@ -9,12 +9,14 @@ from narrator.game.commands import Command, Verb, parse
 from narrator.game.events import Refused, Secret
 from narrator.game.state import Phase
 from narrator.language import Language, fold, script
+from narrator.language.cues import Cue
 from narrator.table.outcome import Outcome
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
 
 MAX_LINE = 1000
 MAX_WAIT = 86_400
+MAX_NUMBER = 9999
 _WAIT = re.compile(r"wait(?:\s+(\d+(?:[.,]\d+)?))?")
 _SHOWN = {
     "deal": ("roles",),
@@ -27,11 +29,17 @@ _SHOWN = {
 """The secrets that the JSON answer carries, and their fields."""
 
 
+def _quotable(typed: str) -> str:
+    return "".join(filter(str.isprintable, typed[:40]))
+
+
 @dataclass(frozen=True)
 class Answer:
     error: str | None = None
     said: list[str] = field(default_factory=list)
     secrets: list[Secret] = field(default_factory=list)
+    cues: list[Cue] = field(default_factory=list)
+    """All that the table would hear: the lines in `said`, with tones, rests and music."""
 
 
 class Console:
@@ -62,17 +70,17 @@ class Console:
         if command is None or (command.verb is Verb.RULING and command.words[0] not in self.table.state.rules.sides):
             readings = self.language.phrasebook.readings(text)
             command = readings.pop() if len(readings) == 1 else command or parse(fold(text))
-        if command is None or command.verb is Verb.EXPIRE:
-            raise Refused("unknown_command", text="".join(filter(str.isprintable, text[:40])))
-        if command.verb is Verb.ROLE:
-            return Command(Verb.ROLE, command.numbers, (self._role(command.words[0]),))
+        if command is None or command.verb is Verb.EXPIRE or max(command.numbers, default=0) > MAX_NUMBER:
+            raise Refused("unknown_command", text=_quotable(text))
+        if command.verb in (Verb.ROLE, Verb.SET, Verb.DEAL):
+            return Command(command.verb, command.numbers, tuple(map(self._role, command.words)))
         return command
 
     def _role(self, typed: str) -> str:
         """A role goes by its key, or by its name in the language."""
         names = {fold(self.language.name("roles", role)): role for role in self.table.state.rules.roles}
         names |= {fold(role): role for role in self.table.state.rules.roles}
-        return names.get(fold(typed), "".join(filter(str.isprintable, typed[:40])))
+        return typed if typed in self.table.state.rules.roles else names.get(fold(typed), _quotable(typed))
 
     def _wait(self, seconds: str | None) -> Outcome:
         if seconds is not None:
@@ -95,7 +103,8 @@ class Console:
 
     def _answer(self, outcome: Outcome) -> Answer:
         error = script.reason(self.language, outcome.refusal) if outcome.refusal else None
-        return Answer(error, script.spoken(script.cues(self.language, outcome.public)), outcome.secrets)
+        cues = script.cues(self.language, outcome.public)
+        return Answer(error, script.spoken(cues), outcome.secrets, cues)
 
     def as_json(self, answer: Answer) -> dict[str, Any]:
         view = self.table.view()

@@ -6,7 +6,7 @@ from typing import Self
 
 from narrator.game.commands import Verb
 from narrator.game.events import Event, Public, Refused, RefusedInSecret, Secret
-from narrator.game.state import FLOOR, MASKED, State
+from narrator.game.state import FLOOR, MASKED, Phase, State
 from narrator.table.history import Undoing
 
 _UNSPOKEN = frozenset({Verb.ROLE, Verb.SET, Verb.DEAL, Verb.SWAP})
@@ -55,10 +55,11 @@ def undone(was: State, undoing: Undoing) -> Outcome:
         outcome.public.append(Public("undone", now.day, {"verb": str(command.verb), "seat": seat}))
     outcome.public += [Public("returns", now.day, {"seat": seat}) for seat in sorted(now.alive - was.alive)]
     outcome.public += [Public("gone", now.day, {"seat": seat}) for seat in sorted(was.alive - now.alive)]
+    outcome.public += [Public("silenced", now.day, {"seat": seat}) for seat in sorted(now.silenced - was.silenced)]
     if now.phase in MASKED:
-        outcome.public.append(Public("night_again", now.day))
-    if undoing.reopens and not now.verdict:
-        outcome.public.append(Public("paused", now.day))
-    elif undoing.reopens:
-        outcome.public += now.prompt
+        # The table is awake, and must be masked again before any role is called.
+        outcome.public.append(Public("nightfall" if now.phase is Phase.NIGHT else "night_again", now.day))
+    if undoing.reopens:
+        # Not the verdict: during a last word the table may not know that there is one.
+        outcome.public += now.prompt if now.phase is Phase.OVER else [Public("paused", now.day)]
     return outcome
