@@ -1,0 +1,182 @@
+"""A folder of journals as a list of games. Only first lines are read until a game is asked for."""
+
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from itertools import groupby
+from pathlib import Path
+
+from narrator import folders
+from narrator.errors import Problem
+from narrator.records.record import Record, record_of
+from narrator.table import entries
+from narrator.table.entries import Contents, Header
+from narrator.table.journal import serial
+from narrator.table.opening import recovery_path
+
+BREAK = timedelta(hours=6)
+"""A longer gap between two starts ends an evening. An evening begun this soon after midnight is the day before's."""
+LONGEST_EVENING = timedelta(hours=16)
+
+
+@dataclass(slots=True)
+class Listed:
+    id: str
+    started: datetime
+    copies: list[Path]
+    number: int = 0
+    evening: date = date.min
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    number: int
+    """0 for a journal from outside the folder, with no number in its name."""
+    started: datetime
+    evening: date
+    path: Path
+    contents: Contents
+    record: Record
+
+
+def _started(header: Header, path: Path) -> datetime:
+    try:
+        started = datetime.fromisoformat(header.started)
+        (started - BREAK).timestamp()
+    except (ValueError, OverflowError, OSError) as error:
+        raise Problem(f"The journal {path} is damaged: its start time is unreadable.") from error
+    return started if started.tzinfo else started.astimezone()
+
+
+def _header(path: Path) -> Header | None:
+    try:
+        with path.open("rb") as file:
+            first = file.readline(entries.MAX_BYTES + 1)
+    except OSError:
+        first = b""
+    contents = entries.read_from(io.BytesIO(first), path) or entries.read(path)
+    return contents.header if contents else None
+
+
+def _record(path: Path, contents: Contents) -> Record:
+    try:
+        return record_of(contents.header, contents.entries)
+    except Problem as problem:
+        raise Problem(f"The journal {path} is damaged: {problem}.") from problem
+
+
+def game_at(path: Path) -> Game:
+    """One journal, or the copy in which its game went on. Of a damaged one, the part before the damage."""
+    contents = entries.read(path)
+    if contents and (successor := recovery_path(path)).is_file():
+        header = _header(successor)
+        if header and header.game == contents.header.game:
+            return game_at(successor)
+    if not contents:
+        raise Problem(f"There is no game in {path}.")
+    started = _started(contents.header, path)
+    return Game(serial(path), started, (started - BREAK).date(), path, contents, _record(path, contents))
+
+
+class Archive:
+    def __init__(self, folder: Path | None = None) -> None:
+        """The journals in a folder and below it; by default the narrator's own."""
+        if folder and not folder.is_dir():
+            raise Problem(f"There is no folder {folder}.")
+        self.folder = folder or folders.games()
+        self.skipped: dict[Path, str] = {}
+        """What is wrong with each damaged journal met so far."""
+        self.listed = self._index()
+        """Oldest first. Some may never have left setup."""
+
+    def _index(self) -> list[Listed]:
+        found: dict[str, Listed] = {}
+        # macOS leaves a hidden twin beside each file on a USB stick.
+        paths = (path for path in self.folder.rglob("*.jsonl") if not path.name.startswith(".") and path.is_file())
+        for path in sorted(paths, key=str):
+            try:
+                if header := _header(path):
+                    found.setdefault(header.game, Listed(header.game, _started(header, path), [])).copies.append(path)
+            except Problem as problem:
+                self.skipped[path] = str(problem)
+        listed = list(found.values())
+        for one in listed:
+            one.number = max(map(serial, one.copies))
+        if len({one.number for one in listed} - {0}) == len(listed):
+            # One table's journals: their numbers give the order, whatever its clock said.
+            listed.sort(key=lambda one: one.number)
+        else:
+            listed.sort(key=lambda one: (one.started, one.number))
+            for number, one in enumerate(listed, 1):
+                one.number = number
+        _date_evenings(listed)
+        return listed
+
+    def _load(self, listed: Listed) -> Game | None:
+        """The fullest sound copy."""
+        sound = []
+        for path in listed.copies:
+            if len(listed.copies) > 1 and recovery_path(path) in listed.copies:
+                continue
+            try:
+                if contents := entries.read(path):
+                    if contents.damage:
+                        raise Problem(f"The journal {path} is damaged: {contents.damage}.")
+                    record = _record(path, contents)
+                    sound.append(Game(listed.number, listed.started, listed.evening, path, contents, record))
+            except Problem as problem:
+                self.skipped[path] = str(problem)
+        return max(sound, key=lambda game: len(game.contents.entries), default=None)
+
+    def _games(self, listed: Iterable[Listed]) -> Iterator[Game]:
+        return (game for game in map(self._load, listed) if game and game.record.begun)
+
+    def games(self, first: date | None = None, last: date | None = None) -> Iterator[Game]:
+        """Those of the evenings from `first` to `last`, read one at a time."""
+        return self._games(it for it in self.listed if (first or date.min) <= it.evening <= (last or date.max))
+
+    def latest(self) -> Game | None:
+        return next(self._games(reversed(self.listed)), None)
+
+    def last_evening(self) -> list[Game]:
+        for _, evening in groupby(reversed(self.listed), key=lambda one: one.evening):
+            if games := list(self._games(evening)):
+                return games[::-1]
+        return []
+
+    def tonight(self, now: datetime | None = None) -> list[Game]:
+        """The last evening, if it is still going on."""
+        games = self.last_evening()
+        return games if games and abs((now or datetime.now().astimezone()) - games[-1].started) <= BREAK else []
+
+    def find(self, wanted: str | None = None) -> Game:
+        """By its number in the list, the start of its id, or its journal's path or name; by default the latest."""
+        if wanted is None:
+            if game := self.latest():
+                return game
+            raise Problem(f"There are no games yet in {self.folder}.")
+        matches = [it for it in self.listed if wanted.lstrip("0") == str(it.number)]
+        if not matches and Path(wanted).is_file():
+            return game_at(Path(wanted))
+        matches = matches or [
+            it
+            for it in self.listed
+            if (len(wanted) >= 6 and it.id.startswith(wanted.lower()))
+            or any(wanted in (path.name, path.stem) for path in it.copies)
+        ]
+        if len(matches) != 1:
+            count = "more than one" if matches else "no"
+            raise Problem(f"There is {count} game or journal {wanted!r:.200}. `narrator games` lists the games.")
+        return self._load(matches[0]) or game_at(matches[0].copies[0])
+
+
+def _date_evenings(listed: list[Listed]) -> None:
+    """By the gaps between games, since an evening runs past midnight and a wrong clock moves midnight."""
+    first = previous = None
+    for one in listed:
+        if not (
+            first and previous and abs(one.started - previous) <= BREAK and abs(one.started - first) <= LONGEST_EVENING
+        ):
+            first = one.started
+        one.evening, previous = (first - BREAK).date(), one.started

@@ -1,0 +1,78 @@
+"""Taking an evening home: its journals, sheets and ratings, in one folder."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from narrator import language as languages
+from narrator.errors import Problem
+from narrator.files import replace_file
+from narrator.language import Language
+from narrator.records import ratings, roster
+from narrator.records.archive import Archive, Game
+from narrator.table.journal import _sync_folder
+
+
+@dataclass(frozen=True)
+class Exported:
+    folder: Path
+    games: int
+    """Finished ones, whose journals were copied."""
+    unfinished: int
+    """A journal holds the roles, so of these only the public sheet was written."""
+    skipped: tuple[str, ...]
+    """What is wrong with each damaged journal."""
+
+
+def export(
+    destination: Path,
+    language: Language | None = None,
+    *,
+    archive: Archive | None = None,
+    games: Sequence[Game] | None = None,
+) -> Exported:
+    """By default, the last evening. All is on the disk when this returns, so the stick may be pulled."""
+    from narrator.records import datafiles, ranking_page, sheet
+
+    archive, language, players = archive or Archive(), language or languages.load(), roster.Roster.load()
+    games = archive.last_evening() if games is None else games
+    if not games:
+        raise Problem("There are no games to export.")
+    folder = destination / "_".join(["narrator", *dict.fromkeys(str(it.evening) for it in (games[0], games[-1]))])
+    try:
+        (folder / "journals").mkdir(parents=True, exist_ok=True)
+        for game in games:
+            if game.record.finished:
+                _copy_journal(game, folder / "journals")
+        for game in games:
+            replace_file(folder / "sheets" / f"{_stem(game)}.html", sheet.html(game, language, players).encode())
+        # From the copies, so that two tables that export to one stick get one ranking.
+        rated = ratings.rate(Archive(folder / "journals").games(), players)
+        replace_file(folder / "ratings.html", ranking_page.html(rated, language).encode())
+        replace_file(folder / "ratings.csv", datafiles.as_csv(rated, language).encode())
+        replace_file(folder / "ratings.json", datafiles.as_json(rated).encode())
+        if roster.path().exists():
+            replace_file(folder / roster.path().name, roster.path().read_bytes())
+    except OSError as error:
+        raise Problem(f"The export to {destination} failed: {error.strerror}. The games are still here.") from error
+    for written in (folder / "journals", folder / "sheets", folder, destination, destination.parent):
+        _sync_folder(written)
+    finished = sum(game.record.finished for game in games)
+    return Exported(folder, finished, len(games) - finished, tuple(archive.skipped.values()))
+
+
+def _stem(game: Game) -> str:
+    return f"{game.number:04}-{game.started.date()}-{re.sub('[^0-9a-z]', '', game.record.header.game)[:6]}"
+
+
+def _copy_journal(game: Game, folder: Path) -> None:
+    # No further than was read: since then an undo may have reopened the game.
+    content = game.path.read_bytes()[: game.contents.size] + b"\n"
+    for attempt in count(1):
+        path = folder / f"{_stem(game)}{f'-{attempt}' if attempt > 1 else ''}.jsonl"
+        # A copy that was amended elsewhere is never overwritten.
+        if not path.exists() or content.startswith(path.read_bytes()):
+            replace_file(path, content)
+            return

@@ -1,0 +1,59 @@
+"""Drawing the seats by lot, and whose turn it is to sit out."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from narrator.errors import Problem
+from narrator.language import Language
+from narrator.language.cues import Line
+from narrator.records import names
+from narrator.records.archive import Archive
+from narrator.records.record import Record
+from narrator.records.roster import Roster
+
+
+@dataclass(frozen=True)
+class Seating:
+    names: dict[int, str]
+    """By seat. With fewer people than seats, some seats have no name."""
+    sat_out: tuple[str, ...]
+
+    def lines(self, language: Language) -> list[Line]:
+        lines = language.say("pages.spoken.drawn")
+        for seat, name in self.names.items():
+            lines += language.say("pages.spoken.seat", seat=seat, name=names.speakable(name, language))
+        if self.sat_out:
+            lines += language.say("pages.spoken.sit_out", names=[names.speakable(it, language) for it in self.sat_out])
+        return lines
+
+
+def draw_seats(
+    present: Sequence[str],
+    seats: int,
+    *,
+    tonight: Iterable[Record] | None = None,
+    roster: Roster | None = None,
+    dice: random.Random | None = None,
+) -> Seating:
+    """Whoever has played most games in a row sits out, then whoever has played most tonight, then the lot decides."""
+    known, dice = roster or Roster.load(), dice or random.SystemRandom()
+    if tonight is None:
+        tonight = (game.record for game in Archive().tonight())
+    people: dict[str, str] = {}
+    for nickname in present:
+        name = known.player(names.checked(nickname)).name
+        if names.key(name) in people:
+            raise Problem(f"{name!r} is named twice, and a player has one seat.")
+        people[names.key(name)] = name
+
+    in_a_row, played = dict.fromkeys(people, 0), dict.fromkeys(people, 0)
+    for record in tonight:
+        if record.finished and record.names:
+            seated = {names.key(known.player(name).name) for name in record.names.values()}
+            for person in people:
+                in_a_row[person] = in_a_row[person] + 1 if person in seated else 0
+                played[person] += person in seated
+    queue = sorted(dice.sample(list(people), len(people)), key=lambda person: (in_a_row[person], played[person]))
+    drawn = zip(dice.sample(range(1, seats + 1), seats), queue, strict=False)
+    return Seating({seat: people[person] for seat, person in sorted(drawn)}, tuple(people[it] for it in queue[seats:]))

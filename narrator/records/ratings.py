@@ -1,0 +1,168 @@
+"""Adding games up into a ranking for each ruleset."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+
+from narrator.game.ruleset import TOWN, Ruleset
+from narrator.language import Language
+from narrator.language.cues import Line
+from narrator.records import names
+from narrator.records.archive import Archive, Game
+from narrator.records.record import Record
+from narrator.records.roster import Player, Roster
+
+LEADERS = 3
+
+
+@dataclass(slots=True)
+class Tally:
+    hits: int = 0
+    tries: int = 0
+
+    def add(self, hit: bool) -> None:
+        self.hits += hit
+        self.tries += 1
+
+    @property
+    def rate(self) -> float | None:
+        return self.hits / self.tries if self.tries else None
+
+
+def _tallies() -> dict[str, Tally]:
+    return defaultdict(Tally)
+
+
+@dataclass(slots=True)
+class Standing:
+    player: Player
+    place: int = 0
+    """Shared by players with the same points."""
+    points: float = 0
+    extra_points: float = 0
+    best_move_points: float = 0
+    wins: Tally = field(default_factory=Tally)
+    sides: dict[str, Tally] = field(default_factory=_tallies)
+    roles: dict[str, Tally] = field(default_factory=_tallies)
+    checks: dict[str, Tally] = field(default_factory=_tallies)
+    """By the role that made them."""
+    best_moves: Tally = field(default_factory=Tally)
+    """Those made as red. A hit names two blacks or three."""
+    by_evening: dict[date, float] = field(default_factory=lambda: defaultdict(float))
+
+
+@dataclass
+class Ranking:
+    ruleset: str | None
+    """None when all rulesets are added together."""
+    vocabulary: str
+    sides: dict[str, None] = field(default_factory=dict)
+    roles: dict[str, None] = field(default_factory=dict)
+    checkers: dict[str, None] = field(default_factory=dict)
+    """These three are ordered sets of what the rules hold, for the columns."""
+    winners: Counter[str] = field(default_factory=Counter)
+    evenings: set[date] = field(default_factory=set)
+    standings: list[Standing] = field(default_factory=list)
+
+    @property
+    def games(self) -> int:
+        return self.winners.total()
+
+    def take_rules(self, rules: Ruleset) -> None:
+        if rules.vocabulary != self.vocabulary:
+            self.vocabulary = "town"
+        for name, role in rules.roles.items():
+            self.sides[role.side] = self.roles[name] = None
+            if "check" in role.abilities:
+                self.checkers[name] = None
+
+
+@dataclass
+class Ratings:
+    rankings: list[Ranking] = field(default_factory=list)
+    """The most played ruleset first."""
+    left_out: dict[str, list[int]] = field(default_factory=dict)
+    """The numbers of the games that do not count, by the reason."""
+
+    @property
+    def evenings(self) -> list[date]:
+        return sorted({evening for ranking in self.rankings for evening in ranking.evenings})
+
+
+def rate(games: Iterable[Game], roster: Roster, *, together: bool = False, guests: bool = True) -> Ratings:
+    ratings, rankings = Ratings(), dict[str | None, Ranking]()
+    tables: dict[str | None, dict[str, Standing]] = defaultdict(dict)
+    for game in games:
+        record = game.record
+        players = {seat: roster.player(name) for seat, name in record.names.items()}
+        keys = {seat: names.key(player.name) for seat, player in players.items()}
+        if reason := record.obstacle or ("two_seats" if len(set(keys.values())) < len(keys) else None):
+            ratings.left_out.setdefault(reason, []).append(game.number)
+            continue
+        ruleset = None if together else names.tidy(record.rules.name)
+        ranking, table = rankings.setdefault(ruleset, Ranking(ruleset, record.rules.vocabulary)), tables[ruleset]
+        ranking.take_rules(record.rules)
+        ranking.winners[str(record.winner)] += 1
+        ranking.evenings.add(game.evening)
+        for seat, key in keys.items():
+            if key not in table:
+                table[key] = Standing(players[seat])
+            _add(table[key], record, seat, game.evening)
+        for seat, hit in record.checks():
+            if seat in keys:
+                table[keys[seat]].checks[record.roles[seat]].add(hit)
+    for ruleset, ranking in rankings.items():
+        ranking.standings = _placed([it for it in tables[ruleset].values() if guests or not it.player.guest])
+    ratings.rankings = sorted(rankings.values(), key=lambda ranking: -ranking.games)
+    return ratings
+
+
+def _add(standing: Standing, record: Record, seat: int, evening: date) -> None:
+    score, side = record.score(seat), str(record.side(seat))
+    won, total = side == record.winner, score.total
+    standing.points += total
+    standing.extra_points += score.extra
+    standing.best_move_points += score.best_move
+    standing.by_evening[evening] += total
+    standing.wins.add(won)
+    standing.sides[side].add(won)
+    standing.roles[record.roles[seat]].add(won)
+    if seat == record.best_mover and side == TOWN:
+        standing.best_moves.add((record.blacks_named or 0) >= 2)
+
+
+def _placed(standings: list[Standing]) -> list[Standing]:
+    for it in standings:
+        # Sums of tenths differ in their last bits, and must still tie. Adding 0.0 turns -0.0 into 0.0.
+        it.points, it.extra_points, it.best_move_points = (
+            round(points, 6) + 0.0 for points in (it.points, it.extra_points, it.best_move_points)
+        )
+    standings.sort(key=lambda it: (-it.points, it.wins.tries, names.key(it.player.name)))
+    places: dict[float, int] = {}
+    for place, it in enumerate(standings, 1):
+        it.place = places.setdefault(it.points, place)
+    return standings
+
+
+def ruleset_name(language: Language, name: str) -> str:
+    """A club's own ruleset goes by the name that the club gave it."""
+    return str(language.tables["pages"]["rulesets"].get(name) or names.tidy(name))
+
+
+def leaders(language: Language, ratings: Ratings | None = None) -> list[Line]:
+    """The first three places of each ruleset, for the speaker. By default, tonight's."""
+    ratings = ratings or rate(Archive().tonight(), Roster.load())
+    lines: list[Line] = []
+    for ranking in ratings.rankings:
+        places: dict[int, list[Standing]] = {}
+        for standing in ranking.standings:
+            if standing.place <= LEADERS and standing.points > 0:
+                places.setdefault(standing.place, []).append(standing)
+        if places and ranking.ruleset and len(ratings.rankings) > 1:
+            spoken = names.speakable(ruleset_name(language, ranking.ruleset), language)
+            lines += language.say("pages.spoken.ruleset", name=spoken)
+        for place, tied in places.items():
+            who = [names.speakable(it.player.name, language) for it in tied]
+            lines += language.say(f"pages.spoken.place_{place}", names=who, points=tied[0].points)
+    return [*language.say("pages.spoken.leaders"), *lines] if lines else language.say("pages.spoken.no_leaders")

@@ -1,0 +1,199 @@
+"""Who played a game and how it came out, from its stored events and notes. The engine is never asked."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import msgspec
+
+from narrator.errors import Problem
+from narrator.game.ruleset import DRAW, MAFIA, TOWN, Ruleset
+from narrator.records import additions, names
+from narrator.records.additions import Addition, Extra, Names, Rated, Result, Roles
+from narrator.table.entries import Entry, Header, StoredEvent, standing
+
+_WANTED = frozenset({"game_begins", "seated", "swapped", "choice", "exit", "best_move_named", "over"})
+
+
+class Score(NamedTuple):
+    win: float
+    best_move: float
+    extra: float
+
+    @property
+    def total(self) -> float:
+        return round(sum(self), 6)
+
+
+class Check(NamedTuple):
+    seat: int
+    """Who checked."""
+    hit: bool
+
+
+@dataclass(slots=True)
+class Record:
+    """Until the game is over it holds no secret: no role, no choice, and no points."""
+
+    header: Header
+    begun: bool = False
+    names: dict[int, str] = field(default_factory=dict)
+    sat_out: tuple[str, ...] = ()
+    winner: str | None = None
+    """A side or `draw`, as corrected; None while the game is unfinished."""
+    reason: str | None = None
+    """How the game ended at the table, or `corrected`."""
+    cards_only: bool = False
+    roles: dict[int, str] = field(default_factory=dict)
+    unrated: bool = False
+    exits: dict[int, tuple[int, str]] = field(default_factory=dict)
+    """The day and the cause by seat, in the order of leaving."""
+    best_mover: int | None = None
+    best_move: tuple[int, ...] = ()
+    choices: dict[tuple[int, str], int | None] = field(default_factory=dict)
+    """By night and role; None for a miss."""
+    extras: list[Extra] = field(default_factory=list)
+    amendments: list[Addition] = field(default_factory=list)
+    """The host's additions that are in force, apart from names and points, in order."""
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.header.rules
+
+    @property
+    def seats(self) -> range:
+        return range(1, self.header.players + 1)
+
+    @property
+    def finished(self) -> bool:
+        return self.winner is not None
+
+    @property
+    def present(self) -> list[str]:
+        """The people to draw from for a rematch."""
+        return [*self.names.values(), *self.sat_out]
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why the game is in no rating: `unfinished`, `unrated`, `no_roles` or `no_names`."""
+        if not self.finished:
+            return "unfinished"
+        return "unrated" if self.unrated else "no_roles" if not self.roles else None if self.names else "no_names"
+
+    def side(self, seat: int) -> str | None:
+        return self.rules.roles[self.roles[seat]].side if self.roles else None
+
+    @property
+    def blacks_named(self) -> int | None:
+        """The grade of the best move, once the roles are known."""
+        return sum(self.side(seat) == MAFIA for seat in self.best_move) if self.roles and self.best_move else None
+
+    def score(self, seat: int) -> Score:
+        table, side = self.rules.points, self.side(seat)
+        win = best_move = 0.0
+        if side and side == self.winner:
+            win = table.town_win if side == TOWN else table.mafia_win if side == MAFIA else table.neutral_win
+        if seat == self.best_mover and side == TOWN:
+            best_move = {2: table.best_move_two, 3: table.best_move_three}.get(self.blacks_named or 0, 0)
+        return Score(win, best_move, round(sum([it.points for it in self.extras if it.seat == seat]), 6))
+
+    @property
+    def points(self) -> dict[int, float]:
+        return {seat: self.score(seat).total for seat in self.seats}
+
+    def finds(self, role: str, seat: int) -> bool:
+        """Whether a check on this seat is a hit, as the roles finally stand."""
+        seeks, suspect = self.rules.roles[role].seeks, self.rules.roles[self.roles[seat]]
+        if seeks in self.rules.sides:
+            return suspect.side == seeks and not suspect.disguised
+        return self.roles[seat] == seeks
+
+    def checks(self) -> Iterator[Check]:
+        holders = {role: seat for seat, role in self.roles.items()}
+        for (night, role), target in self.choices.items():
+            seat = holders.get(role)
+            # With cards only, a choice can be keyed for a role that is already out.
+            if seat and target and "check" in self.rules.roles[role].abilities and self.in_play(seat, night):
+                yield Check(seat, self.finds(role, target))
+
+    def in_play(self, seat: int, night: int) -> bool:
+        return seat not in self.exits or self.exits[seat][0] >= night
+
+
+@contextmanager
+def trusting_facts() -> Iterator[None]:
+    """An event's facts are free-form JSON, so damage inside them shows only when they are used."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, msgspec.ValidationError) as error:
+        raise Problem(f"an entry makes no sense ({names.tidy(str(error)):.120})") from error
+
+
+def record_of(header: Header, entries: Sequence[Entry]) -> Record:
+    record, ended_at = Record(header), 0
+    with trusting_facts():
+        for entry in standing(entries):
+            for event in entry.events:
+                if event.kind in _WANTED:
+                    _take_event(record, event)
+                    ended_at = entry.n
+        for entry in entries:
+            if entry.note is not None and (addition := additions.read(entry.note)):
+                _take_addition(record, addition, since_the_end=entry.n > ended_at)
+        if not record.finished:
+            record.roles, record.choices, record.extras = {}, {}, []
+            record.amendments = [it for it in record.amendments if isinstance(it, Rated)]
+        _require_sense(record)
+    return record
+
+
+def _take_event(record: Record, event: StoredEvent) -> None:
+    facts = event.facts
+    match event.kind:
+        case "choice":
+            record.choices[event.day, facts["role"]] = facts["seat"]
+        case "exit":
+            record.exits[facts["seat"]] = (event.day, facts["cause"])
+        case "game_begins":
+            record.begun, record.cards_only = True, not record.roles
+        case "seated" | "swapped":
+            record.roles = {int(seat): role for seat, role in facts["roles"].items()}
+        case "best_move_named":
+            record.best_mover, record.best_move = facts["seat"], tuple(facts["seats"])
+        case "over":
+            record.winner, record.reason = facts["winner"], facts["reason"]
+
+
+def _take_addition(record: Record, addition: Addition, *, since_the_end: bool) -> None:
+    match addition:
+        case Names():
+            record.names = {seat: names.tidy(name) for seat, name in enumerate(addition.names, 1) if name}
+            record.sat_out = tuple(map(names.tidy, addition.sat_out))
+            return
+        case Extra():
+            record.extras.append(addition)
+            return
+        case Result():
+            # An undo that reopens the game takes the corrected result with it.
+            if not (record.finished and since_the_end):
+                return
+            record.winner, record.reason = addition.winner, "corrected"
+        case Roles():
+            record.roles = dict(enumerate(addition.roles, 1))
+        case Rated():
+            record.unrated = not addition.rated
+    record.amendments.append(addition)
+
+
+def _require_sense(record: Record) -> None:
+    rules, seats = record.rules, set(record.seats)
+    named = {*record.names, *record.exits, *record.best_move, record.best_mover, *record.choices.values()}
+    if not {*named, *(extra.seat for extra in record.extras)} <= {*seats, None}:
+        raise ValueError("a seat is not at this table")
+    if record.roles and record.roles.keys() != seats:
+        raise ValueError("the roles do not match the seats")
+    if not {*record.roles.values(), *(role for _, role in record.choices)} <= rules.roles.keys():
+        raise ValueError("a role is not in the rules")
+    if record.winner not in (None, DRAW, *rules.sides):
+        raise ValueError("the winner is not in the rules")
