@@ -2,10 +2,12 @@
 
 import argparse
 import json
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from narrator import language
@@ -38,39 +40,63 @@ def _lines(prompt: str) -> Iterator[str]:
         yield line.decode(errors="replace").rstrip("\r\n")
 
 
-def run(args: argparse.Namespace) -> int:
-    words, rules, clock = language.load(args.lang or "en"), flags.rules_of(args), VirtualClock()
+def _open(args: argparse.Namespace, clock: VirtualClock) -> Opened:
+    rules = flags.rules_of(args)
     header = new_header(rules, flags.players_of(args, rules))
     chosen_set = flags.set_of(args, rules, header.players)
     opened = open_table(args.journal, header, clock) if args.journal else Opened(Table(Journal(header), clock))
-    table, journal = opened.table, opened.table.journal
-    if (args.rules or args.option or args.players) and (journal.header.rules, journal.header.players) != (
-        rules,
-        header.players,
-    ):
-        print(f"narrator: the game in {journal.path} keeps its own rules and head count.", file=sys.stderr)
+    table, stored = opened.table, opened.table.journal.header
+    differs = (stored.rules, stored.players) != (rules, header.players)
+    if differs and (args.rules or args.option or args.players or chosen_set):
+        print(f"narrator: the game in {table.journal.path} keeps its own rules and head count.", file=sys.stderr)
     elif chosen_set and table.state.phase is Phase.SETUP and not table.state.roles:
         table.submit(chosen_set)
-    console = Console(table, clock, words)
+    return opened
+
+
+def _warn_if_unsaved(journal: Journal) -> None:
+    if journal.trouble:
+        print(f"narrator: {journal.path} is not saved ({journal.trouble}); the game is in memory.", file=sys.stderr)
+
+
+def _serve_json(console: Console, warning: str | None) -> None:
+    if warning:
+        print(f"narrator: {warning}", file=sys.stderr)
+    for answer in chain([replace(console.greeting(), error=warning)], map(console.send, _lines(""))):
+        print(json.dumps(console.as_json(answer), ensure_ascii=False), flush=True)
+        _warn_if_unsaved(console.table.journal)
+
+
+def _serve_person(console: Console, warning: str | None) -> None:
+    table, width, hinted = console.table, shutil.get_terminal_size((100, 24)).columns, ""
 
     def show(answer: Answer) -> None:
-        text = json.dumps(console.as_json(answer), ensure_ascii=False) if args.json else plain.render(console, answer)
-        print(text, flush=True)
-        if journal.trouble:
-            print(f"narrator: {journal.path} is not saved ({journal.trouble}); the game is in memory.", file=sys.stderr)
+        nonlocal hinted
+        print(plain.render(console, answer, width))
+        hint = plain.hint(table.view())
+        if answer.error or hint != hinted:
+            print(hinted := hint)
+        _warn_if_unsaved(table.journal)
 
-    with closing(journal):
-        show(replace(console.greeting(), error=opened.warning))
-        if opened.warning and args.json:
-            print(f"narrator: {opened.warning}", file=sys.stderr)
-        if not args.json:
-            print(f"{console.language.text('status.help')}\n{plain.help_text(table.view())}")
-        for line in _lines("> " if sys.stdin.isatty() and not args.json else ""):
-            match "" if args.json else line.strip().lower():
-                case "quit" | "exit":
-                    break
-                case "help" | "?":
-                    print(plain.help_text(table.view()))
-                case _:
-                    show(console.send(line))
+    print(console.language.text("status.help"))
+    if warning:
+        print(f"  ! {warning}")
+    show(console.greeting())
+    for line in _lines("> " if sys.stdin.isatty() else ""):
+        match line.strip().lower():
+            case "quit" | "exit":
+                return
+            case "help" | "?":
+                print(plain.help_text(console.language, table.view()))
+            case "":
+                print(plain.status(console.language, table.view()))
+            case _:
+                show(console.send(line))
+
+
+def run(args: argparse.Namespace) -> int:
+    words, clock = language.load(args.lang or "en"), VirtualClock()
+    opened = _open(args, clock)
+    with closing(opened.table.journal):
+        (_serve_json if args.json else _serve_person)(Console(opened.table, clock, words), opened.warning)
     return 0

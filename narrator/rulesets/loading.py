@@ -12,7 +12,7 @@ import msgspec
 from narrator import folders, schema
 from narrator.errors import Problem
 from narrator.files import merged, read_toml, replace_file
-from narrator.game.ruleset import Ruleset
+from narrator.game.ruleset import Ruleset, Value
 from narrator.rulesets import soundness
 from narrator.rulesets.options import applied
 
@@ -126,6 +126,17 @@ def _differences(tables: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]
     return {key: _differences(it, base.get(key, {})) if isinstance(it, dict) else it for key, it in changed.items()}
 
 
+def _own_options(rules: Ruleset) -> dict[str, Value]:
+    return {key: value for key, value in rules.options().items() if value != rules.decisions[key].default}
+
+
+def own_tables(rules: Ruleset) -> dict[str, Any]:
+    """What differs from the built-in ruleset, beyond its options."""
+    base = applied(_built_in(rules.family), _own_options(rules), rules.name)
+    changes = _differences(msgspec.to_builtins(rules), msgspec.to_builtins(base))
+    return {key: _without_none(table) for key, table in changes.items() if key in _TABLES}
+
+
 def save(rules: Ruleset, name: str) -> Path:
     """Store rules as the club's own, holding only what differs from the built-in ruleset. Nothing is overwritten."""
     import tomli_w
@@ -135,13 +146,8 @@ def save(rules: Ruleset, name: str) -> Path:
         raise Problem(f"A ruleset's name has up to 40 letters, digits, spaces and dashes, so not {name!r:.60}.")
     if name.lower() in map(str.lower, available()):
         raise Problem(f"There is already a ruleset called {name!r}. Choose another name.")
-    options = {key: value for key, value in rules.options().items() if value != rules.decisions[key].default}
-    base = with_options(_built_in(rules.family), options)
-    changes = _differences(msgspec.to_builtins(rules), msgspec.to_builtins(base))
-    tables = {key: _without_none(table) for key, table in changes.items() if key in _TABLES}
-    replace_file(
-        path, tomli_w.dumps({"version": VERSION, "extends": rules.family, "options": options, **tables}).encode()
-    )
+    tables = {"version": VERSION, "extends": rules.family, "options": _own_options(rules), **own_tables(rules)}
+    replace_file(path, tomli_w.dumps(tables).encode())
     return path
 
 

@@ -1,9 +1,12 @@
 """The console's answers as text for a person."""
 
 import math
+import textwrap
 
-from narrator.game.commands import Verb
+from narrator.game.commands import SHAPES, Command, Verb
+from narrator.game.ruleset import TOWN
 from narrator.language import Language, notes
+from narrator.language.cues import Cue, Line, Tone
 from narrator.table.console import Answer, Console
 from narrator.table.view import View
 
@@ -26,7 +29,7 @@ _FORMS = {
     Verb.BEST_MOVE: "best move SEAT SEAT SEAT",
     Verb.BOMB: "bomb SEAT SEAT",
     Verb.MAYOR: "mayor SEAT",
-    Verb.MORE_TIME: "wait [SECONDS] | more time",
+    Verb.MORE_TIME: "more time",
     Verb.FOUL: "foul SEAT",
     Verb.REMOVE: "remove SEAT",
     Verb.LEAVE: "leave SEAT",
@@ -38,10 +41,30 @@ _FORMS = {
     Verb.REPEAT: "repeat",
     Verb.UNDO: "undo",
 }
+_ANY_TIME = frozenset(
+    {Verb.FOUL, Verb.REMOVE, Verb.LEAVE, Verb.SWAP, Verb.RULING, Verb.MORE_TIME}
+    | {Verb.PAUSE, Verb.RESUME, Verb.REPEAT, Verb.UNDO}
+)
+_WAIT = "wait [SECONDS]"
+_TONES: dict[Cue, str] = {Tone.DONE: "✓", Tone.WARNING: "♪"}
 
 
-def help_text(view: View) -> str:
-    return "  " + " | ".join(form for verb, form in _FORMS.items() if verb in view.verbs)
+def help_text(language: Language, view: View) -> str:
+    """Every command of this step, each beside a spoken phrase that does the same."""
+    rows: list[tuple[str, str | None]] = [(_WAIT, None)] if view.seconds is not None else []
+    for verb, form in _FORMS.items():
+        if verb in view.verbs:
+            numbers = tuple(range(2, 2 + len(SHAPES.get(verb, ""))))
+            rows.append((form, language.phrasebook.example(Command(verb, numbers, (TOWN,) * (verb is Verb.RULING)))))
+    return "\n".join(f'  {form:30}"{phrase}"' if phrase else f"  {form}" for form, phrase in rows)
+
+
+def hint(view: View) -> str:
+    """The commands that move this step on."""
+    forms = [form for verb, form in _FORMS.items() if verb in view.verbs - _ANY_TIME]
+    if view.paused or view.seconds is not None:
+        forms.append("resume" if view.paused else _WAIT)
+    return "  " + " | ".join(forms)
 
 
 def status(language: Language, view: View) -> str:
@@ -58,14 +81,21 @@ def status(language: Language, view: View) -> str:
         parts.append(language.text("status.out", seats=sorted(gone.seat for gone in view.exits)))
     if view.nominees:
         parts.append(language.text("status.nominees", seats=view.nominees))
+    if view.silenced:
+        parts.append(language.text("rules.silenced", seats=sorted(view.silenced)))
     if view.fouls:
         parts.append(language.text("status.fouls", fouls=[f"{seat}×{n}" for seat, n in sorted(view.fouls.items())]))
     return f"[{' · '.join(parts)}]"
 
 
-def render(console: Console, answer: Answer) -> str:
+def render(console: Console, answer: Answer, width: int = 100) -> str:
     language, view = console.language, console.table.view()
-    lines = [f"  » {' '.join(answer.said)}"] if answer.said and not answer.error else []
+    heard = [cue.text if isinstance(cue, Line) else _TONES.get(cue, "") for cue in answer.cues]
+    lines = (
+        []
+        if answer.error
+        else textwrap.wrap(" ".join(filter(None, heard)), width, initial_indent="  » ", subsequent_indent="    ")
+    )
     private = [note for secret in answer.secrets for note in notes.for_host(language, view.rules, secret)]
     if idle := console.table.host_view().idle:
         private.append(language.text(f"notes.idle.{idle}"))
