@@ -1,0 +1,162 @@
+"""Routes each key and touch to the menu, the deal or the game. Nothing here needs pygame."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from narrator.game.commands import Command, Verb
+from narrator.game.events import Secret
+from narrator.game.state import Phase
+from narrator.keypad.dealing import Round
+from narrator.keypad.entry import Entry
+from narrator.keypad.keys import Key, Press, Release
+from narrator.keypad.scene import Action, MenuKey, Page, Quit, Scene, Talk, Touched, Typed
+from narrator.keypad.spelling import Spelling
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """A touch on a seat, a count or a row of a list."""
+
+    number: int | None
+    """None for the button that stands for seat 0."""
+
+
+@dataclass(frozen=True, slots=True)
+class Letters:
+    text: str
+    on_screen: bool = False
+
+
+Input = Press | Release | Pick | Letters | Touched | MenuKey | Quit
+
+_MENU_KEYS = {
+    **dict.fromkeys((Key.EIGHT, Key.UP, Key.PAGE_UP), MenuKey.UP),
+    **dict.fromkeys((Key.TWO, Key.DOWN, Key.PAGE_DOWN), MenuKey.DOWN),
+    **dict.fromkeys((Key.FOUR, Key.LEFT, Key.FOUL), MenuKey.LESS),
+    **dict.fromkeys((Key.SIX, Key.RIGHT, Key.NEXT), MenuKey.MORE),
+    **dict.fromkeys((Key.FIVE, Key.ENTER, Key.PEDAL), MenuKey.CHOOSE),
+    **dict.fromkeys((Key.BACK, Key.ESCAPE, Key.MORE, Key.MENU), MenuKey.BACK),
+}
+_REMOTE = {Key.PAGE_DOWN: Key.NEXT, Key.PEDAL: Key.NEXT, Key.PAGE_UP: Key.PAUSE}
+_TALK_KEYS = (Key.DOT, Key.PAGE_UP, Key.PEDAL)
+
+
+class Controls:
+    def __init__(self, has_screen: bool = True) -> None:
+        self.entry = Entry()
+        self.round: Round | None = None
+        self.spelling = Spelling()
+        self.peeking: Key | None = None
+        """The key that holds the roles on the screen."""
+        self.talking: Key | None = None
+        self._has_screen = has_screen
+        self._down: set[Key] = set()
+        self._roles: Mapping[int, str] = {}
+        self._deal: Secret | None = None
+        self._step = 0
+        self._field: str | None = None
+
+    @property
+    def state(self) -> tuple[object, ...]:
+        """All of it that shows on the screen."""
+        return self.entry.draft, self.entry.asking, self.round, self.spelling, self.peeking, self.talking
+
+    def follow(self, scene: Scene, now: float) -> list[Action]:
+        view, page = scene.view, scene.page
+        is_new_game, self._step = view.step < self._step, view.step
+        if page or is_new_game:
+            self.entry.clear()
+            self.peeking = None
+        field = page.title if page and page.asks_text else None
+        if field != self._field:
+            self._field, self.spelling = field, Spelling()
+        self._follow_deal(scene)
+        return self.entry.follow(scene, now)
+
+    def _follow_deal(self, scene: Scene) -> None:
+        """A deal may also come from the menu or by voice."""
+        deal = next((secret for secret in reversed(scene.secrets) if secret.kind == "deal"), self._deal)
+        is_dealt = deal != self._deal or (self.round is not None and scene.host.roles != self._roles)
+        self._deal, self._roles = deal, scene.host.roles
+        if scene.view.phase is not Phase.SETUP or not scene.view.has_roles:
+            self.round = None
+        elif is_dealt:
+            self._pass_round(scene)
+
+    def _pass_round(self, scene: Scene) -> None:
+        if self._has_screen:
+            self.round, self.peeking = Round(scene.view.players), None
+            self.entry.clear()
+
+    def take(self, event: Input, scene: Scene, now: float) -> list[Action]:
+        match event:
+            case Quit():
+                return [event]
+            case Release(key):
+                return self._release(key)
+            case Press(key) if key in self._down:
+                return []
+            case Press(key):
+                self._down.add(key)
+        if scene.page:
+            return self._on_page(event, scene, scene.page)
+        if self.round:
+            return self._in_round(event.key, self.round, scene) if isinstance(event, Press) else []
+        actions = self._at_table(event, scene, now)
+        wants_cards, self.entry.wants_cards = self.entry.wants_cards, False
+        if scene.view.phase is Phase.SETUP and (Command(Verb.DEAL) in actions or wants_cards):
+            self._pass_round(scene)
+        return actions
+
+    def _release(self, key: Key | None) -> list[Action]:
+        self._down = self._down - {key} if key else set()
+        self.round = self.round and self.round.released(key)
+        if key in (None, self.peeking):
+            self.peeking = None
+        if self.talking and key in (None, self.talking):
+            self.talking = None
+            return [Talk(False)]
+        return []
+
+    def _at_table(self, event: Input, scene: Scene, now: float) -> list[Action]:
+        draft = self.entry.draft
+        match event:
+            case Pick(None):
+                return self.entry.pick_nobody(scene, now)
+            case Pick(int(number)):
+                return self.entry.pick(number, scene, now)
+            case Press(Key.DOT) if draft and draft.task == "more":
+                self.entry.clear()
+                self.peeking = Key.DOT
+            case Press(key) if scene.push_to_talk and key in _TALK_KEYS:
+                was, self.talking = self.talking, key
+                return [] if was else [Talk(True)]
+            case Press(Key.DOT | Key.ROLES as key):
+                self.peeking = key
+            case Press(key):
+                return self.entry.press(_REMOTE.get(key, key), scene, now)
+        return []
+
+    def _in_round(self, key: Key, passing: Round, scene: Scene) -> list[Action]:
+        if key is Key.NEXT and passing.asking == "deal":
+            self._pass_round(scene)
+            return [Command(Verb.DEAL, step=scene.view.step)]
+        self.round = passing.pressed(key)
+        return []
+
+    def _on_page(self, event: Input, scene: Scene, page: Page) -> list[Action]:
+        if isinstance(event, Touched | MenuKey):
+            return [event]
+        if not page.asks_text:
+            return [_MENU_KEYS[event.key]] if isinstance(event, Press) and event.key in _MENU_KEYS else []
+        match event:
+            case Letters(text, on_screen):
+                self.spelling = self.spelling.tapped(text) if on_screen else self.spelling.typed(text)
+            case Press(Key.ENTER):
+                text, self.spelling = self.spelling.text.strip(), Spelling()
+                return [Typed(text)]
+            case Press(key, False) if key in (Key.ESCAPE, Key.MORE) or (key is Key.BACK and not self.spelling.text):
+                return [MenuKey.BACK]
+            case Press(key, False):
+                self.spelling = self.spelling.pressed(key, scene.language)
+        return []

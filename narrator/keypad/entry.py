@@ -1,0 +1,191 @@
+"""Keys become commands: the entry being typed, and the question that guards a grave one."""
+
+from dataclasses import dataclass, replace
+
+from narrator.game.commands import MAX_SEATS, Command, Verb
+from narrator.game.state import Phase
+from narrator.keypad import tasks
+from narrator.keypad.keys import Key
+from narrator.keypad.scene import Action, MenuKey, Scene
+from narrator.keypad.tasks import Field, Task
+from narrator.table.view import View
+
+DRAFT_SECONDS = 20
+"""A forgotten key must not colour an entry made minutes later."""
+QUESTION_SECONDS = 10
+SECOND_DIGIT_SECONDS = 0.6
+MAX_DIGITS = 3
+"""One more than any seat or count, so that a stutter is refused and not cut down to a real seat."""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    task: Task
+    step: int
+    """In force at its first key."""
+    numbers: tuple[int, ...] = ()
+    digits: str = ""
+    chosen: bool = False
+    """The host picked the task; otherwise it is the step's own."""
+    unlisted: bool = False
+    """The last number was not in the list."""
+
+    @property
+    def field(self) -> Field:
+        field = tasks.next_field(self.task, len(self.numbers))
+        assert field
+        return field
+
+    def is_late(self, view: View) -> bool:
+        return self.step != view.step and self.task not in (*tasks.ANY_STEP, "more")
+
+
+class Entry:
+    def __init__(self) -> None:
+        self.draft: Draft | None = None
+        self.asking: Command | None = None
+        """Awaits the second press."""
+        self.wants_cards = False
+        """The host has asked to pass the roles round."""
+        self._touched = 0.0
+        self._hinted: int | None = None
+        self._nominees: tuple[int, ...] = ()
+
+    def clear(self) -> None:
+        self.draft = self.asking = self._hinted = None
+
+    def open_draft(self, view: View) -> Draft:
+        """The entry that a digit would go to."""
+        return self.draft or Draft(tasks.of_step(view), view.step)
+
+    def follow(self, scene: Scene, now: float) -> list[Action]:
+        """Keep up with the clock, and with what other devices have done."""
+        view, draft, asking, waited = scene.view, self.draft, self.asking, now - self._touched
+        earlier, self._nominees = self._nominees, view.nominees
+        if asking and (waited > QUESTION_SECONDS or (asking.step != view.step and asking.verb not in tasks.ANY_STEP)):
+            self.clear()
+        if draft is None:
+            return []
+        if waited > DRAFT_SECONDS:
+            self.clear()
+        elif draft.task is Verb.NOMINATE and draft.digits and not draft.is_late(view):
+            seat = int(draft.digits)
+            may_grow = seat * 10 <= view.players and waited < SECOND_DIGIT_SECONDS
+            if seat in view.nominees and seat not in earlier:
+                # The host has said "accepted", so no Enter is coming.
+                self.clear()
+            elif seat != self._hinted and 1 <= seat <= view.players and not may_grow:
+                self._hinted = seat
+                return [Command(Verb.HINT, (seat,), step=draft.step)]
+        return []
+
+    def press(self, key: Key, scene: Scene, now: float) -> list[Action]:
+        view, draft, asking = scene.view, self.draft, self.asking
+        self._touched, self.asking = now, None
+        if asking and (key is Key.ENTER or (key is Key.NEXT and asking.verb is Verb.START)):
+            return [asking]
+        match key:
+            case Key.ENTER if draft:
+                return self._enter(draft, scene)
+            case Key.ENTER if scene.question:
+                return [Command(Verb.CONFIRM, step=view.step)]
+            case Key.BACK if draft:
+                self.draft, self._hinted = _erased(draft, view), None
+            case Key.BACK if not asking:
+                self.asking = Command(Verb.UNDO, step=view.step)
+            case Key.ESCAPE:
+                self.clear()
+            case Key.NEXT:
+                return self._next(view)
+            case Key.PAUSE:
+                return [Command(Verb.RESUME if view.paused else Verb.PAUSE, step=view.step)]
+            case Key.FOUL:
+                twice = draft is not None and draft.task is Verb.FOUL and not draft.digits
+                self.draft = Draft(Verb.REMOVE if twice else Verb.FOUL, view.step, chosen=True)
+            case Key.MORE if not (draft and draft.task == "more"):
+                self.draft = Draft("more", view.step, chosen=True)
+            case Key.MORE | Key.MENU:
+                self.clear()
+                return [MenuKey.OPEN]
+            case _ if key.isdecimal():
+                # A late draft takes the digit too: the 2 of a late "12" must not start a new entry.
+                draft = self.open_draft(view)
+                self.draft = replace(draft, digits=(draft.digits + key)[:MAX_DIGITS], unlisted=False)
+        return []
+
+    def pick(self, number: int, scene: Scene, now: float) -> list[Action]:
+        """A touch on a number. It is entered at once, unless that one touch would make a whole command."""
+        if self.draft and self.draft.is_late(scene.view):
+            self.clear()
+        self._touched, self.asking = now, None
+        self.draft = draft = replace(self.open_draft(scene.view), digits=str(number))
+        is_last = tasks.next_field(draft.task, len(draft.numbers) + 1) is None
+        if draft.task == "none":
+            self.clear()
+        elif draft.chosen or draft.field == "role" or not is_last:
+            return self._enter(draft, scene)
+        return []
+
+    def pick_nobody(self, scene: Scene, now: float) -> list[Action]:
+        """A touch on the button for seat 0."""
+        self.clear()
+        self._touched, view = now, scene.view
+        if verb := tasks.NOBODY.get(tasks.of_step(view)):
+            order = Command(verb, step=view.step)
+            if verb is Verb.DEAL:
+                return self._give(order, scene)
+            self.asking = order
+        return []
+
+    def _next(self, view: View) -> list[Action]:
+        if view.paused:
+            return [Command(Verb.RESUME, step=view.step)]
+        if self.draft and (self.draft.task not in tasks.ANY_STEP or view.phase is Phase.SETUP):
+            self.clear()
+        if view.phase is Phase.SETUP:
+            # Undo does not take a start back.
+            self.asking = Command(Verb.START, step=view.step)
+            return []
+        return [MenuKey.OPEN if view.phase is Phase.OVER else Command(Verb.NEXT, step=view.step)]
+
+    def _enter(self, draft: Draft, scene: Scene) -> list[Action]:
+        if not draft.digits:
+            return self._finish(draft, scene) if draft.field in tasks.OPTIONAL_FIELDS else []
+        number = int(draft.digits)
+        if draft.field in tasks.LISTED_FIELDS and number not in tasks.listed(draft.field, scene.view.rules):
+            self.draft = replace(draft, digits="", unlisted=True)
+            return []
+        if draft.task == "more":
+            draft = Draft(tasks.CODES[number], draft.step, chosen=True)
+        elif number == 0 and not draft.numbers and draft.task in tasks.NOBODY:
+            return self._finish(Draft(tasks.NOBODY[draft.task], draft.step), scene)
+        else:
+            draft = replace(draft, numbers=(*draft.numbers, number), digits="")
+        # A wrong seat is left for the table to refuse: breaking off here would make a new entry of the rest.
+        if tasks.next_field(draft.task, len(draft.numbers)) is None or len(draft.numbers) > MAX_SEATS:
+            return self._finish(draft, scene)
+        self.draft = draft
+        return []
+
+    def _finish(self, draft: Draft, scene: Scene) -> list[Action]:
+        self.clear()
+        if isinstance(draft.task, Verb):
+            return self._give(tasks.command(draft.task, draft.numbers, draft.step, scene.view.rules), scene)
+        self.wants_cards = draft.task == "cards"
+        return [MenuKey.OPEN] if draft.task == "menu" else []
+
+    def _give(self, order: Command, scene: Scene) -> list[Action]:
+        if tasks.is_grave(order, scene):
+            self.asking = order
+            return []
+        return [order]
+
+
+def _erased(draft: Draft, view: View) -> Draft | None:
+    if draft.is_late(view) or not (draft.digits or draft.numbers):
+        return None
+    if draft.digits:
+        draft = replace(draft, digits=draft.digits[:-1])
+    else:
+        draft = replace(draft, numbers=draft.numbers[:-1], unlisted=False)
+    return draft if draft.chosen or draft.digits or draft.numbers else None

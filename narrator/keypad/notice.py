@@ -1,0 +1,160 @@
+"""What the screen tells the host in words: the panel beside the seats, and the phrases worth saying."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from narrator.game.commands import SHAPES, Command, Verb, parse
+from narrator.game.events import Secret
+from narrator.game.ruleset import DRAW
+from narrator.game.state import MASKED, Phase
+from narrator.keypad import tasks
+from narrator.keypad.entry import Draft, Entry
+from narrator.keypad.scene import Scene
+from narrator.language import Language, notes
+
+NOTES_AT_ONCE = 2
+_NEVER_NOTED = ("deal", "role", "seated", "night_ended", "ignored")
+_ANSWERS = ("choice", "check", "visitors")
+_WORTH_SAYING = (
+    *(Verb.START, Verb.NEXT, Verb.NOMINATE, Verb.WITHDRAW, Verb.BEST_MOVE, Verb.VOTES_FOR, Verb.VOTES_AGAINST),
+    *(Verb.VOTES, Verb.OUT, Verb.KILLED, Verb.TARGET, Verb.MISS, Verb.MAYOR, Verb.SHEET, Verb.FOUL),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    headline: str = ""
+    large: str = ""
+    """A number being typed, or the gesture to make."""
+    detail: str = ""
+    answer: str = ""
+    """The button that Enter presses: `ok` or `confirm`."""
+    can_cancel: bool = False
+    is_alarm: bool = False
+
+
+def notice(scene: Scene, entry: Entry, turn: int = 0) -> Notice:
+    """`turn` counts up slowly, to page through notes that do not fit at once."""
+    if entry.asking:
+        return Notice(_question(scene.language, entry.asking), answer="confirm", can_cancel=True)
+    if entry.draft:
+        return _typing(scene, entry.draft)
+    if scene.question:
+        return Notice(scene.question, answer="confirm")
+    news = _news(scene, turn)
+    if scene.refusal:
+        # A stray key must not hide the gesture for the rest of a short step.
+        return replace(news, detail=scene.refusal) if news and news.large else Notice(scene.refusal, is_alarm=True)
+    return news or _standing(scene)
+
+
+def _question(language: Language, order: Command) -> str:
+    key = DRAW if order.words == (DRAW,) else order.verb
+    return language.text(f"screen.questions.{key}", seat=order.numbers, side=order.words)
+
+
+def _typing(scene: Scene, draft: Draft) -> Notice:
+    language = scene.language
+    if draft.is_late(scene.view):
+        return Notice(language.text("screen.slips.late"), can_cancel=True, is_alarm=True)
+    is_whole = draft.task != "none" and (bool(draft.digits) or draft.field in tasks.OPTIONAL_FIELDS)
+    return Notice(
+        language.text("screen.slips.not_listed" if draft.unlisted else f"screen.tasks.{draft.task}"),
+        " · ".join([*map(str, draft.numbers), draft.digits or "…"]),
+        "" if draft.task == "none" else language.text(f"screen.fields.{draft.field}"),
+        "ok" if is_whole else "",
+        can_cancel=True,
+        is_alarm=draft.unlisted,
+    )
+
+
+def _noted(scene: Scene, secret: Secret) -> list[str]:
+    language = scene.language
+    taken = parse(secret.facts["command"]) if secret.kind == "undone" else None
+    if taken is None:
+        return notes.for_host(language, scene.view.rules, secret)
+    # In our own words, since the command's short form may spell out a role.
+    what = " ".join([language.text(f"screen.tasks.{taken.verb}"), *map(str, taken.seats)])
+    return [language.text("notes.undone", command=what)]
+
+
+def _answer(scene: Scene) -> Secret | None:
+    """The called role's latest choice or answer that no undo has taken back."""
+    choices = scene.host.choices
+    answers = (it for it in reversed(scene.secrets) if it.kind in _ANSWERS) if scene.view.call else ()
+    return next((it for it in answers if choices.get(it.facts["role"], 0) == it.facts["seat"]), None)
+
+
+def _news(scene: Scene, turn: int) -> Notice | None:
+    language, answer, idle = scene.language, _answer(scene), scene.host.idle
+    others = [it for it in scene.secrets if it.kind not in (*_NEVER_NOTED, *_ANSWERS)]
+    # Each hidden foul has to be told, so none gives way to a later note.
+    shown = [it for it in others if it.kind == "hidden_foul" or it is others[-1]]
+    lines = [line for secret in shown for line in _noted(scene, secret)]
+    at_once = 1 if answer or idle else NOTES_AT_ONCE
+    pages = ["\n".join(lines[first : first + at_once]) for first in range(0, len(lines), at_once)] or [""]
+    detail = pages[turn % len(pages)] + (f" ({turn % len(pages) + 1}/{len(pages)})" if len(pages) > 1 else "")
+    if answer:
+        facts, large = answer.facts, ""
+        if answer.kind == "check":
+            large = notes.gesture(language, scene.view.rules, facts["role"], facts["answer"])
+        (sentence,) = _noted(scene, answer)
+        return Notice(sentence.removesuffix(large).rstrip(": ,—–-"), large, detail)
+    if idle:
+        return Notice(language.text(f"notes.idle.{idle}"), detail=detail)
+    if len(lines) == 1 and scene.view.phase is not Phase.SETUP:
+        return Notice(detail, detail=_standing(scene).detail)
+    return Notice(detail=detail) if lines else None
+
+
+def _standing(scene: Scene) -> Notice:
+    language, view, task = scene.language, scene.view, tasks.of_step(scene.view)
+    if view.phase is Phase.SETUP:
+        return _before_the_game(scene)
+    lines = []
+    if view.hint:
+        lines.append(language.text("screen.hint", seat=view.hint))
+    if view.nominees and view.phase not in (*MASKED, Phase.OVER):
+        lines.append(language.text("screen.nominees", seats=view.nominees))
+    if view.phase in (Phase.VOTE, Phase.LIFT):
+        lines.append(language.text("screen.unused", count=view.unused_votes))
+    if view.phase is Phase.VOTE and view.seat and view.counts:
+        lines.append("  ·  ".join(language.text("screen.count", seat=s, count=n) for s, n in view.counts.items()))
+    if task == "none":
+        key = "screen.buttons.menu" if view.phase is Phase.OVER else "screen.buttons.next"
+        helps = view.phase is Phase.OVER or Verb.NEXT in view.verbs
+        return Notice(f"{language.text(key)}: +" if helps else "", detail="\n".join(lines))
+    prompt = language.text(f"screen.fields.{tasks.next_field(task, 0)}")
+    return Notice(language.text(f"screen.tasks.{task}"), detail="\n".join([prompt, *lines]))
+
+
+def _before_the_game(scene: Scene) -> Notice:
+    language, view = scene.language, scene.view
+    if view.has_roles:
+        return Notice(
+            language.text("screen.entered", count=len(scene.host.roles)), detail=language.text("screen.check")
+        )
+    cards_only = [language.text("screen.cards_only")] if view.rules.cast.cards_only else []
+    return Notice(detail=" ".join([language.text("screen.to_begin"), *cards_only]))
+
+
+def cast_line(scene: Scene) -> str:
+    """The set that a deal would use."""
+    counts = Counter(scene.host.cast)
+    names = ((scene.language.name("roles", role), counts[role]) for role in scene.view.rules.roles if counts[role])
+    return scene.language.about.comma.join(name if count == 1 else f"{name}×{count}" for name, count in names)
+
+
+def phrases(scene: Scene) -> list[str]:
+    """Examples of what the host can say now, the most useful first."""
+    view = scene.view
+    if scene.level is None or (view.phase is Phase.NIGHT and not view.paused):
+        return []
+    verbs = [Verb.CONFIRM] if scene.question else [Verb.RESUME] if view.paused else None
+    seats = sorted(view.alive - {view.seat, *view.nominees}, reverse=True)[:3][::-1]
+    examples = []
+    for verb in verbs or (it for it in _WORTH_SAYING if it in view.verbs):
+        pool = iter([*seats, 1, 2, 3])
+        numbers = tuple(next(pool) if kind == "s" else min(2, view.unused_votes) for kind in SHAPES.get(verb, ""))
+        examples.append(scene.language.phrasebook.example(Command(verb, numbers)))
+    return [scene.language.text("screen.quoted", text=example) for example in examples if example]

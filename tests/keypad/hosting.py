@@ -1,0 +1,172 @@
+"""A real table hosted from the pad: in place of the live loop, the least that wires the two together."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pygame
+
+from narrator import language, rulesets
+from narrator.game.commands import Command, parse
+from narrator.keypad.controls import Controls
+from narrator.keypad.keys import Key, Press, Release
+from narrator.keypad.notice import notice
+from narrator.keypad.painter import Painter
+from narrator.keypad.scene import Scene
+from narrator.table.journal import Journal, new_header
+from narrator.table.table import Table
+from narrator.table.timer import VirtualClock
+
+
+def keys_of(text):
+    return [Key(name) for word in text.split() for name in (word if word.isdecimal() else [word])]
+
+
+class Host:
+    """Keys go straight to the pad's logic. A subclass sends them by another way."""
+
+    def __init__(self, rules="sport", roles=None, players=10, *, options=None, lang="en", size=(800, 480), seed=0):
+        """With `roles`, even empty, the game starts."""
+        rules = rulesets.with_options(rulesets.load(rules), options or {})
+        self.now = 0.0
+        self.table = Table(Journal(new_header(rules, players)), VirtualClock(), dice=random.Random(seed))
+        self.language = language.load(lang).within(rules.vocabulary)
+        self.controls = Controls()
+        self.painter = Painter(pygame.Surface(size, depth=32))
+        self.extras = {}
+        """More fields of the scene."""
+        self.secrets, self.refusal, self.actions = (), None, []
+        if roles is not None:
+            self.says(*(f"role {seat} {role}" for seat, role in roles.items()), "start")
+
+    @property
+    def view(self):
+        return self.table.view()
+
+    @property
+    def scene(self):
+        why = self.language.text(f"refusals.{self.refusal.key}", **self.refusal.facts) if self.refusal else ""
+        scene = Scene(self.language, self.view, self.table.host_view(), secrets=self.secrets, refusal=why)
+        return replace(scene, **self.extras)
+
+    @property
+    def notice(self):
+        return notice(self.scene, self.controls.entry)
+
+    @property
+    def journal(self):
+        return [entry.command for entry in self.table.journal.entries if entry.command != "expire"]
+
+    def submit(self, command):
+        step, outcome = self.table.step, self.table.submit(command)
+        self.secrets = (*(self.secrets if step == self.table.step else ()), *outcome.secrets)
+        self.refusal = outcome.refusal
+
+    def act(self, actions):
+        self.actions += actions
+        for action in actions:
+            if isinstance(action, Command):
+                self.submit(action)
+
+    def wait(self, seconds=0.0):
+        """On the pad's clock alone."""
+        self.now += seconds
+        self.act(self.controls.follow(self.scene, self.now))
+
+    def says(self, *lines):
+        """Commands from another device, or from the timer."""
+        for line in lines:
+            self.submit(parse(line))
+            assert not self.refusal, f"{line}: {self.refusal}"
+            self.wait()
+        return self
+
+    def until(self, phase, role=None):
+        while (view := self.view).phase != phase or (role and (view.call.role, view.call.purpose) != (role, "act")):
+            idle = {"dawn": "miss", "vote": "votes 0" if view.seat else "next", "lift": "votes 0"}
+            self.says("expire" if view.seconds is not None else idle[view.phase])
+        return self
+
+    def give(self, event):
+        self.wait()
+        self.act(self.controls.take(event, self.scene, self.now))
+        self.wait()
+
+    def press(self, keys):
+        """Returns what the pad gave, leaving out hints."""
+        before = len(self.actions)
+        self.send(keys)
+        return [str(it) if isinstance(it, Command) else it for it in self.actions[before:] if "hint" not in str(it)]
+
+    def send(self, keys):
+        for key in keys_of(keys):
+            self.give(Press(key))
+            self.give(Release(key))
+
+    def hold(self, key):
+        self.give(Press(Key(key)))
+
+    def pixels(self):
+        pygame.font.init()
+        self.painter.paint(self.scene, self.controls, self.now)
+        return pygame.surfarray.array3d(self.painter.surface)
+
+    def spot(self, gives):
+        """Where on the screen a touch gives this."""
+        self.pixels()
+        points = [rect.center for rect, given in self.painter.spots if given == gives]
+        assert points, f"nothing on the screen gives {gives}"
+        return points[-1]
+
+    def touch(self, *targets):
+        for target in targets:
+            event = self.painter.at(self.spot(Press(target) if isinstance(target, Key) else target))
+            if event:
+                self.give(event)
+            self.give(Release())
+
+
+def light(pixels):
+    """How many pixels have each colour. Where these agree, so does any measure of brightness."""
+    return [it.tolist() for it in np.unique(pixels.reshape(-1, 3) @ [1 << 16, 1 << 8, 1], return_counts=True)]
+
+
+def play_whole_game(host, press, seed=0):
+    """Deal, and host to the end with the keys of the number pad; only timers come from elsewhere."""
+    dice, table = random.Random(seed), host.table
+
+    def must(keys):
+        before = len(table.journal.entries)
+        press(keys)
+        assert len(table.journal.entries) == before + 1, f"{keys} in {host.view.phase}: {host.refusal}"
+
+    must("0 Enter")
+    if host.controls.round:
+        press("5 Enter " * host.view.players + "+")
+    must("+ Enter")
+    for _ in range(600):
+        view = host.view
+        others = sorted(view.alive - {view.seat, *view.nominees})
+        match view.phase:
+            case "over":
+                return view.winner
+            case "night":
+                if view.call.purpose == "act":
+                    press(f"{dice.choice(others)} Enter")
+                host.says("expire")
+            case "dawn" | "drag":
+                must(f"{dice.choice(others)} Enter")
+            case "best_move":
+                must(" ".join(f"{seat} Enter" for seat in others[:3]))
+            case "speech":
+                if len(view.nominees) < 2 and others:
+                    must(f"{dice.choice(others)} Enter")
+                must("+")
+            case "vote" if view.seat is None:
+                must(f"{dice.choice(sorted(view.alive))} Enter {view.unused_votes} Enter")
+                must("+")
+            case "vote" | "lift":
+                must(f"{dice.randint(0, view.unused_votes)} Enter")
+            case _:
+                must("+")
+    raise AssertionError("the game did not end")
