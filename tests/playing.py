@@ -1,6 +1,7 @@
 """A game played in the console's words, in this process."""
 
 import random
+from collections import Counter
 
 from narrator import language, rulesets
 from narrator.table.console import Console
@@ -33,6 +34,11 @@ def party(roles=PARTY, players=13, **options):
 
 def city(roles=CITY, players=14, **options):
     return Game("city", roles, players, options=options)
+
+
+def dealt(rules, players):
+    """How many of each role a deal gives."""
+    return Counter(Game(rules, players=players).play("deal").secret["roles"].values())
 
 
 class Game:

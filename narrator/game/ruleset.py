@@ -155,11 +155,11 @@ class Victory(_Table, frozen=True, kw_only=True):
 
 
 class Points(_Table, frozen=True, kw_only=True):
-    town_win: Score = 1
-    mafia_win: Score = 1
-    neutral_win: Score = 1
-    best_move_two: Score = 0
-    best_move_three: Score = 0
+    town_win: Score = 1.0
+    mafia_win: Score = 1.0
+    neutral_win: Score = 1.0
+    best_move_two: Score = 0.0
+    best_move_three: Score = 0.0
 
 
 class Decision(_Table, frozen=True, kw_only=True):
