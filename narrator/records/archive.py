@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import groupby
 from pathlib import Path
@@ -39,6 +40,9 @@ class Game:
     contents: Contents
     record: Record
 
+    def read_again(self) -> "Game":
+        return replace(game_at(self.path), number=self.number, evening=self.evening)
+
 
 def _started(header: Header, path: Path) -> datetime:
     try:
@@ -59,11 +63,17 @@ def _header(path: Path) -> Header | None:
     return contents.header if contents else None
 
 
-def _record(path: Path, contents: Contents) -> Record:
+@contextmanager
+def damage_named(path: Path) -> Iterator[None]:
     try:
-        return record_of(contents.header, contents.entries)
+        yield
     except Problem as problem:
         raise Problem(f"The journal {path} is damaged: {problem}.") from problem
+
+
+def _record(path: Path, contents: Contents) -> Record:
+    with damage_named(path):
+        return record_of(contents.header, contents.entries)
 
 
 def game_at(path: Path) -> Game:

@@ -34,7 +34,8 @@ def export(
     games: Sequence[Game] | None = None,
 ) -> Exported:
     """By default, the last evening. All is on the disk when this returns, so the stick may be pulled."""
-    from narrator.records import datafiles, ranking_page, sheet
+    from narrator.records import datafiles, ranking_page, sheet_page
+    from narrator.records.sheet import Sheet
 
     archive, language, players = archive or Archive(), language or languages.load(), roster.Roster.load()
     games = archive.last_evening() if games is None else games
@@ -47,7 +48,12 @@ def export(
             if game.record.finished:
                 _copy_journal(game, folder / "journals")
         for game in games:
-            replace_file(folder / "sheets" / f"{_stem(game)}.html", sheet.html(game, language, players).encode())
+            try:
+                page = sheet_page.html(Sheet(game, language, players))
+            except Problem as problem:
+                archive.skipped[game.path] = str(problem)
+            else:
+                replace_file(folder / "sheets" / f"{_stem(game)}.html", page.encode())
         # From the copies, so that two tables that export to one stick get one ranking.
         rated = ratings.rate(Archive(folder / "journals").games(), players)
         replace_file(folder / "ratings.html", ranking_page.html(rated, language).encode())

@@ -49,7 +49,8 @@ class Standing:
     """By the role that made them."""
     best_moves: Tally = field(default_factory=Tally)
     """Those made as red. A hit names two blacks or three."""
-    by_evening: dict[date, float] = field(default_factory=lambda: defaultdict(float))
+    gains: dict[int, float] = field(default_factory=dict)
+    """The points of each game, by its index in the ranking's `evenings`."""
 
 
 @dataclass
@@ -62,12 +63,13 @@ class Ranking:
     checkers: dict[str, None] = field(default_factory=dict)
     """These three are ordered sets of what the rules hold, for the columns."""
     winners: Counter[str] = field(default_factory=Counter)
-    evenings: set[date] = field(default_factory=set)
+    evenings: list[date] = field(default_factory=list)
+    """One for each game."""
     standings: list[Standing] = field(default_factory=list)
 
     @property
     def games(self) -> int:
-        return self.winners.total()
+        return len(self.evenings)
 
     def take_rules(self, rules: Ruleset) -> None:
         if rules.vocabulary != self.vocabulary:
@@ -104,11 +106,11 @@ def rate(games: Iterable[Game], roster: Roster, *, together: bool = False, guest
         ranking, table = rankings.setdefault(ruleset, Ranking(ruleset, record.rules.vocabulary)), tables[ruleset]
         ranking.take_rules(record.rules)
         ranking.winners[str(record.winner)] += 1
-        ranking.evenings.add(game.evening)
+        ranking.evenings.append(game.evening)
         for seat, key in keys.items():
             if key not in table:
                 table[key] = Standing(players[seat])
-            _add(table[key], record, seat, game.evening)
+            _add(table[key], record, seat, ranking.games - 1)
         for seat, hit in record.checks():
             if seat in keys:
                 table[keys[seat]].checks[record.roles[seat]].add(hit)
@@ -118,13 +120,13 @@ def rate(games: Iterable[Game], roster: Roster, *, together: bool = False, guest
     return ratings
 
 
-def _add(standing: Standing, record: Record, seat: int, evening: date) -> None:
+def _add(standing: Standing, record: Record, seat: int, game: int) -> None:
     score, side = record.score(seat), str(record.side(seat))
     won, total = side == record.winner, score.total
     standing.points += total
     standing.extra_points += score.extra
     standing.best_move_points += score.best_move
-    standing.by_evening[evening] += total
+    standing.gains[game] = total
     standing.wins.add(won)
     standing.sides[side].add(won)
     standing.roles[record.roles[seat]].add(won)
@@ -146,7 +148,7 @@ def _placed(standings: list[Standing]) -> list[Standing]:
 
 
 def ruleset_name(language: Language, name: str) -> str:
-    """A club's own ruleset goes by the name that the club gave it."""
+    """With its vowel marks. A club's own ruleset goes by the name that the club gave it."""
     return str(language.tables["pages"]["rulesets"].get(name) or names.tidy(name))
 
 

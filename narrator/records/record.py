@@ -42,6 +42,8 @@ class Record:
     sat_out: tuple[str, ...] = ()
     winner: str | None = None
     """A side or `draw`, as corrected; None while the game is unfinished."""
+    played_winner: str | None = None
+    """As it was announced at the table."""
     reason: str | None = None
     """How the game ended at the table, or `corrected`."""
     cards_only: bool = False
@@ -162,7 +164,8 @@ def _take_event(record: Record, event: StoredEvent) -> None:
         case "best_move_named":
             record.best_mover, record.best_move = facts["seat"], tuple(facts["seats"])
         case "over":
-            record.winner, record.reason = facts["winner"], facts["reason"]
+            record.winner = record.played_winner = facts["winner"]
+            record.reason = facts["reason"]
 
 
 def _take_addition(record: Record, addition: Addition, *, since_the_end: bool) -> None:
@@ -195,5 +198,5 @@ def _require_sense(record: Record) -> None:
         raise ValueError("the roles do not match the seats")
     if not {*record.roles.values(), *(role for _, role in record.choices)} <= rules.roles.keys():
         raise ValueError("a role is not in the rules")
-    if record.winner not in (None, DRAW, *rules.sides):
+    if not {record.winner, record.played_winner} <= {None, DRAW, *rules.sides}:
         raise ValueError("the winner is not in the rules")

@@ -1,0 +1,102 @@
+"""`narrator amend`."""
+
+import argparse
+from collections.abc import Iterator
+
+from narrator import language
+from narrator.cli import recordflags
+from narrator.errors import Problem
+from narrator.game.events import Refused
+from narrator.game.ruleset import DRAW
+from narrator.language import Language, fold, script
+from narrator.records import Archive, Record, Roster, listings, notes
+from narrator.records.sheet import Sheet
+
+_SIDES = {"red": "town", "village": "town", "black": "mafia"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    recordflags.add_game(parser)
+    parser.add_argument("--names", metavar="NAME,...", help="every seat's name in order; a seat may be left empty")
+    parser.add_argument("--name", action="append", default=[], metavar="SEAT=NAME", help="one seat's name")
+    parser.add_argument("--sat-out", metavar="NAME,...", help="who sat this game out")
+    parser.add_argument("--roles", metavar="SEAT=ROLE,...", help="of a cards-only game; other seats are citizens")
+    parser.add_argument(
+        "--points", action="append", default=[], metavar="SEAT=POINTS", help="extra points, as 3=0.5 or 3=-0.5"
+    )
+    parser.add_argument("--winner", metavar="SIDE", help="the corrected result: red, black, another side, or draw")
+    parser.add_argument("--unrated", dest="rated", action="store_false", default=None, help="leave the game out")
+    parser.add_argument("--rated", action="store_true", default=None, help="count it again")
+    parser.add_argument("--note", default="", metavar="TEXT", help="why; it is printed on the sheet")
+
+
+def _by_seat(flag: str, pairs: list[str], example: str) -> list[tuple[int, str]]:
+    found = []
+    for pair in pairs:
+        seat, equals, value = (part.strip() for part in pair.partition("="))
+        if not (equals and seat.isdecimal() and len(seat) < 4):
+            raise Problem(f"{flag} takes a seat and a value, as in {example}; not {pair!r:.60}.")
+        found.append((int(seat), value))
+    return found
+
+
+def _listed(text: str) -> list[str]:
+    return [part.strip() for part in text.replace("،", ",").split(",")]
+
+
+def _names(args: argparse.Namespace, record: Record, roster: Roster) -> notes.Note:
+    seated = dict(record.names)
+    if args.names is not None:
+        seated = dict(enumerate(_listed(args.names), 1))
+        if len(seated) != len(record.seats):
+            raise Problem(f"--names has {len(seated)} names, and the game has {len(record.seats)} seats.")
+    seated |= _by_seat("--name", args.name, "3=Fox")
+    seated = {seat: roster.player(name).name for seat, name in seated.items() if name}
+    waiting = [roster.player(name).name for name in record.sat_out if roster.player(name).name not in seated.values()]
+    if args.sat_out is not None:
+        waiting = [roster.player(name).name for name in _listed(args.sat_out) if name]
+    return notes.names(record, seated, waiting)
+
+
+def _key(typed: str, table: str, keys: list[str], words: Language) -> str:
+    """A role or side goes by its key, or by its name in the language."""
+    known = {fold(name): key for key in keys for name in (words.name(table, key), key)}
+    return known.get(fold(typed), typed.lower())
+
+
+def _notes(args: argparse.Namespace, record: Record, roster: Roster, words: Language) -> Iterator[notes.Note]:
+    if args.names is not None or args.name or args.sat_out is not None:
+        yield _names(args, record, roster)
+    if args.roles is not None:
+        pairs = _by_seat("--roles", _listed(args.roles), "2=don,4=sheriff,7=mafia,10=mafia")
+        if len(dict(pairs)) < len(pairs):
+            raise Problem("--roles names a seat twice.")
+        try:
+            yield notes.roles(record, {seat: _key(it, "roles", list(record.rules.roles), words) for seat, it in pairs})
+        except Refused as refusal:
+            raise Problem(f"--roles: {script.reason(language.load('en'), refusal)}") from refusal
+    for seat, typed in _by_seat("--points", args.points, "3=0.5"):
+        try:
+            points = float(typed.replace(",", "."))
+        except ValueError as error:
+            raise Problem(f"--points: {typed!r:.60} is not a number.") from error
+        yield notes.extra_points(record, seat, points, args.note)
+    if args.winner is not None:
+        side = _key(args.winner, "sides", [*record.rules.sides, DRAW], words)
+        yield notes.result(record, _SIDES.get(side, side), args.note)
+    if args.rated is not None:
+        yield notes.rated(args.note) if args.rated else notes.unrated(args.note)
+
+
+def run(args: argparse.Namespace) -> int:
+    archive, roster, words = Archive(args.folder), Roster.load(), recordflags.language_of(args)
+    game = archive.find(args.game)
+    if archive.skipped and not args.game:
+        recordflags.warn_of_skipped(archive)
+    # All are checked before any is stored.
+    additions = list(_notes(args, game.record, roster, words.within(game.record.rules.vocabulary)))
+    if not additions:
+        raise Problem("Say what to add: --names, --name, --sat-out, --roles, --points, --winner, --unrated or --rated.")
+    notes.add_to(game.path, additions)
+    print("\n".join(listings.sheet_lines(Sheet(game.read_again(), words, roster))))
+    return 0

@@ -1,0 +1,107 @@
+"""`narrator players`."""
+
+import argparse
+from pathlib import Path
+
+from narrator import rulesets, settings
+from narrator.cli import flags, recordflags
+from narrator.errors import Problem
+from narrator.game.commands import MAX_SEATS
+from narrator.records import Archive, Roster, draw_seats, importing, listings, names
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    flags.add_language(parser)
+    parser.set_defaults(action=_list)
+    actions = parser.add_subparsers(metavar="ACTION")
+
+    def action(name: str, summary: str) -> argparse.ArgumentParser:
+        made = actions.add_parser(name, help=summary, description=summary)
+        made.add_argument("--lang", metavar="L", default=argparse.SUPPRESS, help="as above")
+        made.set_defaults(action=_ACTIONS[name])
+        return made
+
+    action("list", "show the roster (the default)")
+    add = action("add", "add players, or make a guest a member")
+    add.add_argument("names", nargs="+", metavar="NAME")
+    add.add_argument("--guest", action="store_true", help="as guests")
+    read = action("import", "add the players in a spreadsheet's CSV")
+    read.add_argument("file", type=Path, metavar="FILE")
+    read.add_argument("--column", metavar="HEADING", help="the nicknames' column; its number if there are no headings")
+    read.add_argument("--encoding", default="utf-8", metavar="NAME", help="such as cp1251 or utf-16 (default: utf-8)")
+    merge = action("merge", "count one nickname's games for another, or rename a player")
+    merge.add_argument("old", metavar="OLD")
+    merge.add_argument("kept", metavar="KEPT")
+    action("remove", "take players off the roster, or undo a merge").add_argument("names", nargs="+", metavar="NAME")
+    draw = action("draw", "draw the seats by lot, and say who sits out")
+    draw.add_argument("names", nargs="*", metavar="NAME", help="who is here (default: those of the latest game)")
+    draw.add_argument("--players", type=int, metavar="N", help="how many seats there are (default: as in the settings)")
+
+
+def _list(args: argparse.Namespace, roster: Roster) -> None:
+    print("\n".join(listings.roster_lines(roster, recordflags.language_of(args))))
+
+
+def _add(args: argparse.Namespace, roster: Roster) -> None:
+    _enter(roster, [(name, args.guest) for name in args.names])
+
+
+def _import(args: argparse.Namespace, roster: Roster) -> None:
+    imported = importing.read_players(args.file, column=args.column, encoding=args.encoding)
+    print(f"Read the column {imported.heading!r}." if imported.heading else "No heading was found: each row is a name.")
+    _enter(roster, imported.players)
+
+
+def _enter(roster: Roster, players: list[tuple[str, bool | None]]) -> None:
+    before = len(roster.players)
+    for name, guest in players:
+        roster.add(name, guest=guest)
+    roster.save()
+    added = len(roster.players) - before
+    print(f"Added: {added}. Already listed: {len(players) - added}.")
+
+
+def _merge(args: argparse.Namespace, roster: Roster) -> None:
+    old, kept = (names.key(roster.player(name).name) for name in (args.old, args.kept))
+    known = bool(roster.find(args.old))
+    for game in Archive().games():
+        seated = {names.key(roster.player(name).name) for name in game.record.names.values()}
+        known |= old in seated
+        if old != kept and {old, kept} <= seated:
+            raise Problem(f"{args.old!r} and {args.kept!r} both played game {game.number}, so they are two people.")
+    if not known:
+        raise Problem(f"{args.old!r:.60} is neither on the roster nor in any game.")
+    player = roster.merge(args.old, args.kept)
+    roster.save()
+    print(f"{names.tidy(args.old)} is now {player.name}.")
+
+
+def _remove(args: argparse.Namespace, roster: Roster) -> None:
+    for name in args.names:
+        roster.remove(name)
+    roster.save()
+    print(f"Removed: {len(args.names)}. Past games keep their names.")
+
+
+def _draw(args: argparse.Namespace, roster: Roster) -> None:
+    latest = None if args.names else Archive().latest()
+    present = latest.record.present if latest else args.names
+    if not present:
+        raise Problem("Name the people who are here: narrator players draw NAME NAME ...")
+    seats = args.players
+    if seats is None:
+        saved = settings.load()
+        cast = rulesets.load(saved.rules).cast
+        seats = latest.record.header.players if latest else min(max(saved.players, cast.min_players), cast.max_players)
+    if not 1 <= seats <= MAX_SEATS:
+        raise Problem(f"A table has 1 to {MAX_SEATS} seats, not {seats}.")
+    seating = draw_seats(present, seats, roster=roster)
+    print("\n".join(listings.seating_lines(seating, recordflags.language_of(args))))
+
+
+_ACTIONS = {"list": _list, "add": _add, "import": _import, "merge": _merge, "remove": _remove, "draw": _draw}
+
+
+def run(args: argparse.Namespace) -> int:
+    args.action(args, Roster.load())
+    return 0

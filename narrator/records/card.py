@@ -1,0 +1,153 @@
+"""The host's card: one page made from the rules and the language in force."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import ceil
+from typing import NamedTuple
+
+from narrator.game import cast, night
+from narrator.game.commands import Command, Verb
+from narrator.game.ruleset import DRAW, Ruleset
+from narrator.language import Language
+from narrator.language.folding import unvowelled
+from narrator.records import pages
+from narrator.records.wording import Wording, capital
+from narrator.rulesets import describing
+
+LARGEST = 9.0
+_SPARED = frozenset(
+    {
+        *("team", "one_seat", "counts_seats", "self_never", "min_players", "none", "nod", "thumb"),
+        *("opener", "warning", "withdraw", "no_withdraw", "plurality", "fewer_tie", "all_tied", "nobody", "fixed"),
+        *("silenced_vote", "silenced_no_vote", "quorum", "victims_speak", "victims_silent", "with_neutral"),
+    }
+)
+"""Sentences of the full rules that the narrator sees to by itself, or that another part of the card gives."""
+_SAMPLES = {
+    Verb.VOTES: (4,),
+    Verb.VOTES_FOR: (4, 7),
+    Verb.VOTES_AGAINST: (6, 3),
+    Verb.BEST_MOVE: (1, 4, 8),
+    Verb.BOMB: (3, 7),
+}
+
+
+class Call(NamedTuple):
+    role: str
+    what: str
+    seconds: int
+
+
+class CastRole(NamedTuple):
+    dealt: int
+    name: str
+    side: str
+    powers: str
+
+
+def _in_use(rules: Ruleset) -> dict[str, bool]:
+    """By verb or by key, those that only some rules need."""
+    roles, speeches, method = rules.roles.values(), rules.day.talk == "speeches", rules.vote.method
+    return {
+        **dict.fromkeys((Verb.NOMINATE, Verb.ACCEPTED), speeches),
+        Verb.WITHDRAW: speeches and rules.day.withdrawals,
+        Verb.VOTES: method != "at_once",
+        Verb.VOTES_AGAINST: method == "for_or_against",
+        **dict.fromkeys((Verb.VOTES_FOR, Verb.OUT, Verb.TIE), method == "at_once"),
+        **dict.fromkeys((Verb.KILLED, Verb.MISS), rules.night.awaits_shot),
+        Verb.BEST_MOVE: rules.day.best_move > 0,
+        Verb.TARGET: any(role.drags or role.bombs != "never" for role in roles),
+        Verb.BOMB: any(role.bombs == "any_time" for role in roles),
+        Verb.MAYOR: any(role.extra_votes for role in roles),
+    }
+
+
+class Card:
+    def __init__(self, rules: Ruleset, players: int, language: Language) -> None:
+        self.rules, self.players = rules, players
+        self.words = words = Wording(language, rules.vocabulary)
+        self.ruleset = words.ruleset(rules.name)
+        self._dealt = Counter(cast.suggested(rules, players))
+        self._in_use = _in_use(rules)
+        self.roles = [self._role(name) for name in rules.roles]
+        self.meetings = [
+            Call(capital(words.role(it.role)), words("card.meets"), it.seconds or rules.night.meeting_seconds)
+            for it in rules.night.meetings
+        ]
+        self.calls = list(self._calls())
+        self.sections = {
+            "day": self._sentences("day") + self._sentences("vote"),
+            "fouls": self._sentences("fouls"),
+            "win": self._sentences("win"),
+        }
+        if language.has(offences := f"pages.card.offences.{rules.family}"):
+            self.sections["fouls"] += language.templates(offences)
+        self.decisions = list(self._decisions())
+        self.phrases = list(self._phrases())
+        self.keys = [
+            (language.text(f"keys.{name}.key").split(), language.text(f"keys.{name}.does"))
+            for name in language.tables["keys"]
+            if self._in_use.get(name, True)
+        ]
+
+    def _role(self, name: str) -> CastRole:
+        powers = (it for it in describing.powers(self.rules, name) if it.key not in _SPARED)
+        text = " ".join(self.words.language.text(f"rules.power.{it.key}", **it.facts) for it in powers)
+        return CastRole(self._dealt[name], capital(self.words.role(name)), self.rules.roles[name].side, text)
+
+    def _calls(self) -> Iterator[Call]:
+        rules, words, reports = self.rules, self.words, []
+        announced = rules.roles if rules.cast.hidden else self._dealt
+        for name in rules.night.order:
+            if any(night.wakes_with(rules, name, other) for other in announced):
+                role, shown = rules.roles[name], capital(words.role(name))
+                what = words.listing(words(f"sheet.abilities.{it}") for it in role.abilities)
+                if "check" in role.abilities:
+                    gestures = {it: words.language.text(f"notes.gestures.{role.gesture}.{it}") for it in ("yes", "no")}
+                    what = words("card.answer", sought=words.sought(rules, name), **gestures)
+                yield Call(shown, what, role.seconds or rules.night.seconds)
+                if "watch" in role.abilities:
+                    reports.append(Call(shown, words("card.report"), role.seconds or rules.night.seconds))
+        yield from reports
+
+    def _sentences(self, section: str) -> list[str]:
+        kept = (it for it in describing.section(self.rules, section) if it.key not in _SPARED or section == "fouls")
+        return [self.words.language.text(f"rules.{section}.{it.key}", **it.facts) for it in kept]
+
+    def _decisions(self) -> Iterator[tuple[str, bool]]:
+        """Each with whether the club has changed it."""
+        for key, value in self.rules.options().items():
+            changed = value != self.rules.decisions[key].default
+            if value == "by_size":
+                value = "on" if self.players >= self.rules.night.first_kill_players else "off"
+            yield self.words.decision(key, value), changed
+
+    def _phrases(self) -> Iterator[tuple[list[str], str]]:
+        phrasebook = self.words.language.phrasebook
+        for name in self.words.language.tables["pages"]["card"]["says"]:
+            if name in set(Verb) and self._in_use.get(name, True):
+                verb = Verb(name)
+                commands = [Command(verb, _SAMPLES.get(verb, (3,)))]
+                if verb is Verb.RULING:
+                    commands = [Command(verb, words=(side,)) for side in (*self.rules.sides, DRAW)]
+                if said := [unvowelled(it) for it in map(phrasebook.example, commands) if it]:
+                    yield said, self.words(f"card.says.{name}")
+
+    def _height(self, size: float) -> float:
+        """In points, and a little over: three columns of rules, above two tables."""
+
+        def lines(text: str, share: float) -> int:
+            return max(1, ceil(len(text) / (pages.LETTERS_ACROSS * share / size)))
+
+        sentences = [*(it for section in self.sections.values() for it in section), *(it for it, _ in self.decisions)]
+        above = sum(0.2 + 1.25 * lines(it, 0.3) for it in sentences)
+        above += sum(0.5 + 1.25 * lines(f"{it.name:14}{it.powers}", 0.3) for it in self.roles)
+        above += sum(0.5 + 1.25 * lines(it.what, 0.16) for it in (*self.meetings, *self.calls))
+        said = sum(
+            0.35 + 1.25 * max(sum(lines(one, 0.2) for one in it), lines(does, 0.22)) for it, does in self.phrases
+        )
+        keyed = sum(0.5 + 1.25 * lines(does, 0.3) for _, does in self.keys)
+        return size * (17 + (above + 20) / 3 + max(said, keyed))
+
+    def html(self) -> str:
+        return pages.render("card", self.words, card=self, size=pages.fitting(self._height, LARGEST))

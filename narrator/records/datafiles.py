@@ -1,0 +1,110 @@
+"""Ratings and the list of games for other programs. Their keys are the same in every language."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from narrator.language import Language
+from narrator.records.archive import Game
+from narrator.records.ratings import Ranking, Ratings, Standing, Tally
+
+VERSION = 1
+# A spreadsheet runs the first as a formula, and turns the rest into a number or a date.
+_NOT_TEXT = re.compile(r"[=+\-@＝＋－＠].*|[\d\s.,:/%+\-eE]*\d[\d\s.,:/%+\-eE]*|true|false", re.IGNORECASE)
+
+
+def _tally(tally: Tally, tries: str = "games", hits: str = "wins", rate: str = "win_rate") -> dict[str, Any]:
+    return {tries: tally.tries, hits: tally.hits, rate: None if tally.rate is None else round(tally.rate, 4)}
+
+
+def _player(standing: Standing, ranking: Ranking) -> dict[str, Any]:
+    def hits(tally: Tally) -> dict[str, Any]:
+        return _tally(tally, "made", "hits", "hit_rate")
+
+    return {
+        "place": standing.place,
+        "name": standing.player.name,
+        "guest": standing.player.guest,
+        "points": standing.points,
+        **_tally(standing.wins),
+        "extra_points": standing.extra_points,
+        "best_move_points": standing.best_move_points,
+        "best_moves": hits(standing.best_moves),
+        "sides": {side: _tally(standing.sides.get(side, Tally())) for side in ranking.sides},
+        "roles": {role: _tally(standing.roles.get(role, Tally())) for role in ranking.roles},
+        "checks": {role: hits(standing.checks.get(role, Tally())) for role in ranking.checkers},
+    }
+
+
+def _json(**fields: Any) -> str:
+    return json.dumps({"version": VERSION, **fields}, ensure_ascii=False, indent=1, default=str) + "\n"
+
+
+def as_json(ratings: Ratings) -> str:
+    rankings = [
+        {
+            "rules": ranking.ruleset,
+            "games": ranking.games,
+            "winners": ranking.winners,
+            "players": [_player(standing, ranking) for standing in ranking.standings],
+        }
+        for ranking in ratings.rankings
+    ]
+    return _json(evenings=ratings.evenings, rankings=rankings, left_out=ratings.left_out)
+
+
+def games_json(games: Iterable[Game]) -> str:
+    return _json(
+        games=[
+            {
+                "number": game.number,
+                "id": game.record.header.game,
+                "started": game.started.isoformat(),
+                "evening": game.evening,
+                "rules": game.record.rules.name,
+                "players": game.record.header.players,
+                "names": game.record.names,
+                "winner": game.record.winner,
+                "left_out": game.record.obstacle,
+                "journal": game.path,
+            }
+            for game in games
+        ]
+    )
+
+
+def _flat(fields: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in fields.items():
+        flat |= _flat(value, f"{prefix}{key}_") if isinstance(value, dict) else {prefix + key: value}
+    return flat
+
+
+def as_csv(ratings: Ratings, language: Language) -> str:
+    """With the byte-order mark by which Excel knows UTF-8, and the separators that it expects in that language."""
+    decimal = language.about.decimal_mark
+
+    def cell(value: object) -> object:
+        if isinstance(value, str):
+            return f"'{value}" if _NOT_TEXT.fullmatch(value) else value
+        if isinstance(value, float):
+            return f"{value:f}".rstrip("0").rstrip(".").replace(".", decimal)
+        return int(value) if isinstance(value, bool) else value
+
+    rows = [
+        {"rules": ranking.ruleset, **_flat(_player(standing, ranking))}
+        for ranking in ratings.rankings
+        for standing in ranking.standings
+    ]
+    headings = dict.fromkeys(
+        ["rules", "place", "name", "guest", "points", "games", *(key for row in rows for key in row)]
+    )
+    text = io.StringIO()
+    # Text is always quoted: read with another separator, a name such as `a;=1+1` must not start a cell.
+    writer = csv.writer(text, delimiter=";" if decimal == "," else ",", quoting=csv.QUOTE_ALL)
+    writer.writerow(headings)
+    writer.writerows([cell(row.get(key)) for key in headings] for row in rows)
+    return "\ufeff" + text.getvalue()

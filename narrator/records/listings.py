@@ -1,0 +1,114 @@
+"""Sheets, ratings and the list of games, as text for a terminal."""
+
+from collections.abc import Iterable, Iterator
+
+from narrator.language import Language
+from narrator.records import columns, terminal
+from narrator.records.archive import Game
+from narrator.records.lots import Seating
+from narrator.records.names import tidy
+from narrator.records.ratings import Ratings
+from narrator.records.roster import Roster
+from narrator.records.sheet import Row, Sheet
+from narrator.records.wording import Wording, capital
+
+
+def sheet_lines(sheet: Sheet) -> Iterator[str]:
+    words = sheet.words
+    yield " · ".join([sheet.title, sheet.ruleset, sheet.started])
+    yield " · ".join(filter(None, [sheet.result, sheet.reason]))
+    yield ""
+    keys = ["seat", "player", "role", "fouls", "points", "timeline", "out"]
+    rows = [[words(f"sheet.{key}") for key in keys]]
+    for seat in sheet.seats:
+        fouls = str(seat.fouls + seat.hidden_fouls or "") + "*" * bool(seat.hidden_fouls)
+        bar = "─" * (seat.stay - bool(seat.mark)) + seat.mark
+        rows.append([str(seat.number), seat.name, seat.role, fouls, "".join(seat.points[-1:]), bar, seat.left])
+    yield from terminal.table(rows, right=(0, 4))
+    if any(seat.hidden_fouls for seat in sheet.seats):
+        yield f"* {words('sheet.hidden_foul')}"
+    if sheet.sat_out:
+        yield f"{words('sheet.sat_out')}: {words.listing(sheet.sat_out)}"
+    if sheet.best_move:
+        yield f"{words('sheet.best_move')}: {sheet.best_move}"
+    for row in sheet.rows:
+        yield from _round_lines(sheet, row)
+    sections = {
+        "extra_points": [f"{seat}: {points} {why}".strip() for seat, points, why in sheet.extras],
+        "corrections": [f"{text}: {why}" if why else text for text, why in sheet.corrections],
+        "decisions": sheet.decisions,
+    }
+    for key, lines in sections.items():
+        if lines:
+            yield from ("", words(f"sheet.{key}"), *(f"  {line}" for line in lines))
+
+
+def _round_lines(sheet: Sheet, row: Row) -> Iterator[str]:
+    words = sheet.words
+    yield from ("", words("sheet.night_number", number=row.number))
+    for (role, ability), (seat, answer) in zip(sheet.columns, row.actions, strict=True):
+        if seat or answer.isalpha():
+            yield f"  {role} ({ability}): {words.listing(filter(None, (seat, answer)))}"
+    if not row.dawned:
+        return
+    yield f"  {words('sheet.died')}: {row.died}"
+    if row.nominees or row.results:
+        yield words("sheet.day_number", number=row.number)
+    if row.nominees:
+        grid = [[words("sheet.nominee"), *map(str, row.nominees)], *([label, *cells] for label, cells in row.counts)]
+        yield from (f"  {line}" for line in terminal.table(grid, right=range(1, len(grid[0])), ruled=False))
+    yield from (f"  {result}" for result in row.results)
+
+
+def games_lines(games: Iterable[Game], language: Language) -> list[str]:
+    plain = Wording(language)
+    by_vocabulary: dict[str, Wording] = {}
+    rows = [[plain(f"games.{key}") for key in ("number", "started", "rules", "players", "winner", "id", "remark")]]
+    for game in games:
+        record, vocabulary = game.record, game.record.rules.vocabulary
+        if vocabulary not in by_vocabulary:
+            by_vocabulary[vocabulary] = Wording(language, vocabulary)
+        rows.append(
+            [
+                str(game.number),
+                f"{plain.date(game.started)} {game.started:%H:%M}",
+                tidy(record.rules.name),
+                str(record.header.players),
+                by_vocabulary[vocabulary].winner(record.winner) if record.winner else "",
+                tidy(record.header.game)[:6],
+                plain(f"obstacles.{record.obstacle}") if record.obstacle else "",
+            ]
+        )
+    return terminal.table(rows, right=(0, 3)) if rows[1:] else [plain("games.none")]
+
+
+def ratings_lines(ratings: Ratings, language: Language) -> Iterator[str]:
+    plain = Wording(language)
+    yield " · ".join(filter(None, [plain("ratings.title"), columns.period(ratings, plain)]))
+    if not ratings.rankings:
+        yield plain("ratings.none")
+    for ranking in ratings.rankings:
+        words = Wording(language, ranking.vocabulary)
+        yield from ("", f"{words.ruleset(ranking.ruleset)} · {columns.summary(ranking, words)}")
+        for table in (columns.overall(ranking, words), columns.by_role(ranking, words)):
+            rows = [[words("ratings.place"), words("sheet.player"), *(capital(it.heading) for it in table)]]
+            for standing in ranking.standings:
+                name = standing.player.name + (f" ({words('ratings.guest')})" if standing.player.guest else "")
+                rows.append([str(standing.place), name, *(it.cell(standing) for it in table)])
+            yield from ("", *terminal.table(rows, right={0, *range(2, len(rows[0]))}))
+    if left_out := columns.left_out(ratings, plain):
+        yield from ("", *left_out)
+
+
+def roster_lines(roster: Roster, language: Language) -> list[str]:
+    words = Wording(language)
+    rows = [[it.name, words("ratings.guest") if it.guest else "", words.listing(it.also)] for it in roster.players]
+    heading = [words("sheet.player"), capital(words("ratings.guest")), words("players.also")]
+    return terminal.table([heading, *rows]) if rows else [words("players.none")]
+
+
+def seating_lines(seating: Seating, language: Language) -> list[str]:
+    words = Wording(language)
+    rows = [[words("sheet.seat"), words("sheet.player")], *([str(seat), name] for seat, name in seating.names.items())]
+    waiting = [words("spoken.sit_out", names=seating.sat_out)] if seating.sat_out else []
+    return [*terminal.table(rows, right=(0,)), *waiting]

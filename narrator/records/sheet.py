@@ -1,0 +1,182 @@
+"""The game sheet in words, for the terminal and for the page alike."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from narrator.game.ruleset import DRAW
+from narrator.language import Language
+from narrator.records.additions import Rated, Result, Roles
+from narrator.records.archive import Game, damage_named
+from narrator.records.names import tidy
+from narrator.records.record import trusting_facts
+from narrator.records.roster import Roster
+from narrator.records.story import Round, story_of
+from narrator.records.wording import NONE, Wording, capital
+from narrator.table.entries import StoredEvent
+
+MARKS = {"killed": "×", "voted": "●", "removed": "■", "went_home": "○", "blew_up": "▲", "dragged": "▼"}
+
+
+class Seat(NamedTuple):
+    number: int
+    name: str
+    role: str
+    side: str | None
+    fouls: int
+    hidden_fouls: int
+    left: str
+    stay: int
+    """How many nights and days it saw begin."""
+    mark: str
+    points: tuple[str, ...]
+    """For the win, the best move, extra, and in all; none before the end."""
+
+
+class Remark(NamedTuple):
+    text: str
+    why: str = ""
+    """The host's own words."""
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    actions: list[tuple[str, str]]
+    """For each role called, its seat and the answer."""
+    dawned: bool
+    died: str
+    nominees: list[int]
+    counts: list[tuple[str, list[str]]]
+    """Labelled rows under the nominees."""
+    results: list[str]
+
+
+class Sheet:
+    def __init__(self, game: Game, language: Language, roster: Roster) -> None:
+        self.record = record = game.record
+        self.words = words = Wording(language, record.rules.vocabulary)
+        self._roster = roster
+        self.title = words("sheet.numbered", number=game.number) if game.number else words("sheet.title")
+        self.ruleset = words.ruleset(record.rules.name)
+        self.started = f"{words.date(game.started)} {game.started:%H:%M}"
+        self.id = tidy(record.header.game)[:6]
+        self.sat_out = [roster.player(name).name for name in record.sat_out]
+        with damage_named(game.path), trusting_facts():
+            self._story = story = story_of(game.contents.entries, finished=record.finished)
+            self.halves = sum(1 + it.dawned for it in story.rounds)
+            self.result, self.reason = self._result()
+            self.called = [role for role in record.rules.night.order if role in story.called and record.finished]
+            if record.cards_only:
+                self.called = [role for role in self.called if any(role in it.actions for it in story.rounds)]
+            self.columns = [(capital(words.role(role)), self._abilities(role)) for role in self.called]
+            self.seats = [self._seat(seat) for seat in record.seats]
+            self.rows = [self._row(it) for it in story.rounds]
+            self.best_move = self._best_move()
+            self.extras = [
+                (words("sheet.seat_number", seat=it.seat), words.number(it.points, signed=True), tidy(it.why))
+                for it in record.extras
+            ]
+            self.corrections = list(self._corrections())
+            options, usual = record.rules.options().items(), record.rules.decisions
+            self.decisions = [words.decision(key, value) for key, value in options if value != usual[key].default]
+            causes = {cause for _, cause in record.exits.values()}
+            self.legend = [(mark, words(f"sheet.causes.{cause}")) for cause, mark in MARKS.items() if cause in causes]
+
+    def _abilities(self, role: str) -> str:
+        return self.words.listing(self.words(f"sheet.abilities.{it}") for it in self.record.rules.roles[role].abilities)
+
+    def _result(self) -> tuple[str, str]:
+        record, words = self.record, self.words
+        if record.winner is None:
+            return words("sheet.unfinished"), words("sheet.no_secrets")
+        remarks = [words(f"sheet.reasons.{record.reason}")]
+        if record.obstacle in ("unrated", "no_roles"):
+            remarks.append(capital(words(f"obstacles.{record.obstacle}")))
+        result = words.winner(DRAW) if record.winner == DRAW else words("sheet.winner", side=record.winner)
+        return result, " · ".join(filter(None, remarks))
+
+    def _seat(self, seat: int) -> Seat:
+        record, story, words = self.record, self._story, self.words
+        role = record.roles.get(seat) or story.revealed_roles.get(seat)
+        side = record.rules.roles[role].side if role else story.revealed_sides.get(seat)
+        left, stay, mark = "", self.halves, ""
+        if seat in record.exits:
+            day, cause = record.exits[seat]
+            left = words("sheet.left", when=self._when(day, cause == "killed"), how=words(f"sheet.causes.{cause}"))
+            stay, mark = 2 * day - (cause == "killed"), MARKS[cause]
+        points: tuple[str, ...] = ()
+        if record.roles:
+            score = record.score(seat)
+            parts = (words.number(it, signed=index == 2) if it else "" for index, it in enumerate(score))
+            points = (*parts, words.number(score.total))
+        name = self._roster.player(record.names[seat]).name if seat in record.names else ""
+        shown = capital(words.role(role) if role else words.side(side, "member") if side else "")
+        return Seat(seat, name, shown, side, story.fouls[seat], story.hidden_fouls[seat], left, stay, mark, points)
+
+    def _when(self, day: int, at_night: bool) -> str:
+        return self.words("sheet.night_number" if at_night else "sheet.day_number", number=day)
+
+    def _row(self, now: Round) -> Row:
+        words, ballots = self.words, [ballot for ballot in now.ballots if ballot]
+        nominees = list(now.nominated) or sorted({seat for ballot in ballots for seat in ballot})
+        counts = [(words("sheet.nominated_by"), [str(by) for by in now.nominated.values()])] if now.nominated else []
+        for index, ballot in enumerate(now.ballots):
+            if ballot:
+                label = words("sheet.revote" if index else "sheet.votes")
+                counts.append((label, [ballot.get(seat, "") for seat in nominees]))
+        died = words.listing(now.died) or (NONE if now.dawned else "")
+        actions = [self._action(now, role) for role in self.called]
+        return Row(now.number, actions, now.dawned, died, nominees, counts, list(map(self._outcome, now.results)))
+
+    def _action(self, now: Round, name: str) -> tuple[str, str]:
+        record, words, action = self.record, self.words, now.actions.get(name)
+        role = record.rules.roles[name]
+        if not action or not action.seat:
+            missed = action and record.rules.night.awaits_shot and "kill" in role.abilities
+            return ("", words("sheet.miss")) if missed else ("", NONE)
+        answer = action.answer
+        if answer is None and record.roles and "check" in role.abilities:
+            answer = record.finds(name, action.seat)
+        found = []
+        if answer is not None:
+            found.append(words.sought(record.rules, name) if answer else words("sheet.no"))
+        if action.visitors is not None:
+            found.append(words("sheet.visitors", seats=action.visitors) if action.visitors else words("sheet.nobody"))
+        return str(action.seat), words.listing(found)
+
+    def _outcome(self, event: StoredEvent) -> str:
+        words, facts = self.words, event.facts
+        if event.kind == "exit":
+            return words("sheet.exit", seat=facts["seat"], how=words(f"sheet.causes.{facts['cause']}"))
+        if event.kind == "nobody_leaves":
+            return words(f"sheet.nobody_leaves.{facts['reason']}")
+        return tidy(words(f"sheet.events.{event.kind}", **facts))
+
+    def _best_move(self) -> str:
+        record = self.record
+        if not record.best_mover:
+            return ""
+        named = self.words("sheet.best_move_named", seat=record.best_mover, seats=record.best_move)
+        if record.blacks_named is None:
+            return named
+        return f"{named} {self.words('sheet.best_move_grade', count=record.blacks_named)}"
+
+    def _corrections(self) -> Iterator[Remark]:
+        words = self.words
+        for it in self._story.corrections:
+            numbers = dict(zip("abc", it.command.numbers, strict=False))
+            what = words(f"sheet.commands.{it.command.verb}", **numbers)
+            key = "sheet.undone" if it.undone else "sheet.mended"
+            yield Remark(words(key, when=self._when(it.day, it.at_night), what=what))
+        for addition in self.record.amendments:
+            match addition:
+                case Result():
+                    text = words(
+                        "sheet.result_corrected", old=words.side(str(self.record.played_winner)), side=addition.winner
+                    )
+                    yield Remark(text, tidy(addition.why))
+                case Roles():
+                    yield Remark(words("sheet.roles_entered"))
+                case Rated():
+                    yield Remark(words("sheet.rated" if addition.rated else "sheet.unrated"), tidy(addition.why))

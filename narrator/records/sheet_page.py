@@ -1,0 +1,33 @@
+"""The game sheet as one A4 page."""
+
+from functools import partial
+from math import ceil
+
+from narrator.records import pages
+from narrator.records.sheet import Sheet
+
+LARGEST = 10.0
+_LINE = 1.3
+
+
+def _height(sheet: Sheet, size: float) -> float:
+    """In points, and a little over. It follows the spacing in the template, since a page runs no script."""
+
+    def lines(text: str, share: float) -> int:
+        return ceil(len(text) / (pages.LETTERS_ACROSS * share / size))
+
+    ems = 22.0
+    ems += sum(0.55 + _LINE * max(1, lines(it.name, 0.15), lines(it.left, 0.19)) for it in sheet.seats)
+    for row in sheet.rows:
+        night = max((lines(" ".join(action), 0.07) for action in row.actions), default=1)
+        said = sum(lines(result, 0.17) for result in row.results)
+        ems += 0.6 + _LINE * max(night, said, 1.05 * (1 + len(row.counts)), lines(row.died, 0.05))
+    notes = [[" ".join(it) for it in sheet.extras], [" ".join(it) for it in sheet.corrections], sheet.decisions]
+    for listed in filter(None, notes):
+        ems += 3 + _LINE * (sum(lines(note, 0.42) for note in listed) / 2 + 1)
+    ems += 2.8 * bool(sheet.best_move) + _LINE * lines(", ".join(sheet.sat_out), 0.7)
+    return ems * size
+
+
+def html(sheet: Sheet) -> str:
+    return pages.render("sheet", sheet.words, sheet=sheet, size=pages.fitting(partial(_height, sheet), LARGEST))
