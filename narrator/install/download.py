@@ -28,7 +28,7 @@ def download(url: str, target: Path) -> None:
             with _ask(url, partial, tag) as response:
                 reached = True
                 if response.status_code != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-                    _receive(response, host, partial, tag)
+                    _receive(response, url, partial, tag)
                     break
                 partial.unlink(missing_ok=True)
         except requests.exceptions.SSLError as error:
@@ -57,7 +57,8 @@ def _ask(url: str, partial: Path, tag: Path) -> requests.Response:
     return requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS)
 
 
-def _receive(response: requests.Response, host: str, partial: Path, tag: Path) -> None:
+def _receive(response: requests.Response, url: str, partial: Path, tag: Path) -> None:
+    host, name = urlsplit(url).netloc, url.rpartition("/")[2]
     if not response.ok:
         raise Problem(f"{host} answered {response.status_code} {response.reason}")
     have = _size(partial) if response.status_code == HTTPStatus.PARTIAL_CONTENT else 0
@@ -71,7 +72,7 @@ def _receive(response: requests.Response, host: str, partial: Path, tag: Path) -
     total = have + coming if coming else None
     with (
         partial.open("ab" if have else "wb") as file,
-        tqdm(desc=partial.stem, total=total, initial=have, unit="B", unit_scale=True, delay=0.3) as bar,
+        tqdm(desc=name, total=total, initial=have, unit="B", unit_scale=True, delay=0.3) as bar,
     ):
         tag.write_text(response.headers.get("ETag") or response.headers.get("Last-Modified", ""), "latin-1")
         for chunk in response.iter_content(1 << 16):

@@ -45,7 +45,7 @@ class PhraseCache:
         self._on_disk: int | None = None
         self.writable = True
         self.full = False
-        """Whether a line has been forgotten for want of both disk and memory."""
+        """Whether the disk takes no more, and the memory left should be saved for lines needed at once."""
 
     def get(self, text: str) -> Clip | None:
         with self._lock:
@@ -72,9 +72,10 @@ class PhraseCache:
             self._notify(f"cannot write the phrase cache in {self._folder} ({error.strerror}): lines may come late")
             with self._lock:
                 self._memory[text] = clip
-                while sum(len(kept.pcm) for kept in self._memory.values()) > MEMORY_BYTES:
-                    del self._memory[next(iter(self._memory))]
-                    self.full = True
+                size = sum(len(kept.pcm) for kept in self._memory.values())
+                self.full = size > MEMORY_BYTES * 0.6
+                while size > MEMORY_BYTES:
+                    size -= len(self._memory.pop(next(iter(self._memory))).pcm)
 
     def _path(self, text: str) -> Path:
         return self._folder / hashlib.sha256(f"{self._voice}\n{text}".encode()).hexdigest()[:32]

@@ -53,7 +53,7 @@ def _rhythm_section(dice: random.Random, key: int, chord: Chord, following: Chor
     if walking:
         line += [(1, root + dice.choice((chord.tones[0], chord.tones[2]))), (3, key + following.root + 7)]
     for beat, pitch in line:
-        yield beat, bass(_within(pitch, 38)), 0.5
+        yield beat, bass(_within(pitch, 38)), 0.38
     for start in dice.choice(_COMPING):
         for finger, pitch in enumerate(sorted(_within(root + tone, 55) for tone in chord.tones)):
             yield start + finger * 0.015, piano(pitch), 0.17

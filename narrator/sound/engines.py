@@ -14,7 +14,9 @@ from narrator.sound.child import Child, Lost
 from narrator.sound.clip import SILENT, Clip
 
 LONGEST_LINE = 2000
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 40
+"""For a Pi to load Piper; a long line gets more."""
+_WAV_HEADER = 44
 _MARKUP = re.compile("[][<>\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -50,7 +52,7 @@ class Piper:
         try:
             child = self._child = self._child or Child("narrator.sound.synthesis", str(self._file))
             child.send(text)
-            clip = child.receive(_PATIENCE_SECONDS)
+            clip = child.receive(_PATIENCE_SECONDS + len(text) / 5)
         except Lost as lost:
             self.rest()
             raise Problem(f"the voice {self._file} is damaged, or is not a Piper voice: {lost}") from lost
@@ -106,7 +108,7 @@ class Espeak:
             ) from error
         if done.returncode:
             raise Problem(f'espeak-ng cannot speak as "{self._voice}": {done.stderr.decode(errors="replace").strip()}')
-        if not done.stdout:
+        if len(done.stdout) <= _WAV_HEADER:
             return SILENT
         with wave.open(io.BytesIO(done.stdout)) as sound:
             return Clip(sound.readframes(len(done.stdout)), sound.getframerate())

@@ -4,6 +4,7 @@ import itertools
 import math
 import os
 import random
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -68,9 +69,9 @@ def _shuffled(paths: list[Path], rate: int, seed: int, notify: Callable[[str], N
             if heard >= rate:
                 return
         except soundfile.LibsndfileError:
-            fault = "it is damaged, or is not MP3, OGG, FLAC or WAV"
-        except OSError as error:
-            fault = str(error.strerror)
+            fault = "it is unreadable, damaged, or not MP3, OGG, FLAC or WAV"
+        except Problem as problem:
+            fault = str(problem)
         paths.remove(path)
         notify(f"skipped the music file {path}: {fault}")
 
@@ -79,8 +80,17 @@ def _shuffled(paths: list[Path], rate: int, seed: int, notify: Callable[[str], N
             yield _levelled(play(path))
 
 
+class _Track(soundfile.SoundFile):  # type: ignore[misc]
+    def seekable(self) -> bool:
+        """If it may, soundfile seeks after every read, and in an MP3 each seek is a click."""
+        return False
+
+
 def _decoded(path: Path, rate: int) -> Iterator[Samples]:
-    with path.open("rb") as file, soundfile.SoundFile(file.fileno(), closefd=False) as track:
+    # As bytes, a name that is not UTF-8 opens too.
+    with _Track(path if sys.platform == "win32" else os.fsencode(path)) as track:
+        if not 4000 <= track.samplerate <= 384000 or track.channels > 8:
+            raise Problem(f"it claims {track.channels} channels at {track.samplerate} Hz")
 
         def blocks() -> Iterator[Samples]:
             # Read to the real end: an MP3's stated length is a guess.

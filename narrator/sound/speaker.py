@@ -143,7 +143,7 @@ class Speaker:
         self._ok = True
         for order in (self._volumes, self._folder, orders.Play(0, (Music(self._music_on),))):
             self._link.send(order)
-        if self._tap:
+        if self._tap is not None:
             self._converter = ForHearing(rate, 1, self._tap)
             self._link.send(orders.Tap())
         for job in self._jobs.values():

@@ -27,6 +27,8 @@ def serve(parent: Parent, file: Path) -> None:
     options.enable_cpu_mem_arena = False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     config = PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
+    if not 8000 <= config.sample_rate <= 96000:
+        raise ValueError(f"its sample rate is {config.sample_rate}")
     voice = PiperVoice(onnxruntime.InferenceSession(str(file), options, ["CPUExecutionProvider"]), config)
     # With any noise, a line would differ from run to run, in length too.
     steady = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0)
