@@ -24,7 +24,8 @@ def recovery_path(path: Path) -> Path:
 def open_table(path: Path, if_new: Header | None, clock: Clock, *, speech_takes_time: bool = False) -> Opened:
     journal = Journal.open(path, if_new)
     header = journal.header
-    if next(soundness.faults(header.rules), None) or not header.rules.cast.min_players <= header.players:
+    sizes = header.rules.cast
+    if next(soundness.faults(header.rules), None) or not sizes.min_players <= header.players <= sizes.max_players:
         journal.close()
         raise Problem(f"The rules in the first line of the journal {path} are damaged. The file is unchanged.")
     sound, damage = journal.entries, journal.damage

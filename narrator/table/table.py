@@ -231,7 +231,8 @@ class Table:
         return result
 
     def checkpoint(self) -> None:
-        self.journal.flush()
+        if self.journal.trouble:
+            self.journal.flush()
         if self._timer.deadline is not None:
             self.journal.checkpoint(self._timer.left)
 

@@ -1,0 +1,118 @@
+"""The evening as the menus see it: the settings, the language, the devices and the game in hand."""
+
+import time
+from collections.abc import Callable
+from functools import lru_cache
+
+from narrator import language
+from narrator.game.commands import Command, Verb
+from narrator.game.ruleset import Ruleset
+from narrator.game.state import Phase
+from narrator.host import games, listening
+from narrator.host.faults import PASSING_SECONDS, Faults
+from narrator.host.hosting import Hosting
+from narrator.host.mouth import Mouth
+from narrator.host.rig import Rig
+from narrator.language import Language
+from narrator.language.repertoire import repertoire
+from narrator.settings import Settings, Store, setting
+from narrator.table.table import Table
+
+
+@lru_cache(maxsize=2)
+def _spoken_commands(words: Language, players: int) -> tuple[Command, ...]:
+    return tuple(dict.fromkeys(words.phrases(players).values()))
+
+
+class Club:
+    def __init__(self, store: Store, words: Language, rig: Rig, table: Table) -> None:
+        self.store, self.rig = store, rig
+        self.mouth = Mouth(rig)
+        self.faults = Faults()
+        self.closing = False
+        self.is_appliance = False
+        """It waits for missing devices, and shutting down powers the machine off."""
+        self._words = words
+        self._listening: object = None
+        self._prepared: object = None
+        self.hosting = Hosting(table, words, self.mouth, time.monotonic)
+
+    @property
+    def table(self) -> Table:
+        return self.hosting.table
+
+    @property
+    def language(self) -> Language:
+        return self.hosting.language
+
+    @property
+    def in_play(self) -> bool:
+        return self.table.state.phase not in (Phase.SETUP, Phase.OVER)
+
+    def prepare_lines(self) -> None:
+        rules, words = self.table.state.rules, self.language
+        if self._prepared != (self.rig.voice, rules):
+            self._prepared = (self.rig.voice, rules)
+            asks = [line for seat in self.table.state.seats for line in words.say("host.sure.seat", seat=seat)]
+            self.rig.voice.prepare([*repertoire(self._words, rules), *words.say("host.unsure"), *asks])
+
+    def seat(self, table: Table) -> None:
+        """Put another game in hand. The old one's journal stays on the disk."""
+        if table.journal is not self.table.journal:
+            self.table.journal.close()
+        self.hosting = Hosting(table, self._words, self.mouth, time.monotonic)
+        self.prepare_lines()
+
+    def new_game(self, rules: Ruleset | None = None, players: int | None = None) -> None:
+        """With the same rules, the host's own set of roles carries over."""
+        old = self.table.state
+        self.seat(games.new_table(rules or old.rules, players or old.players))
+        new = self.table.state
+        if old.cast and (new.rules.roles.keys(), new.players) == (old.rules.roles.keys(), old.players):
+            self.table.submit(Command(Verb.SET, words=old.cast))
+
+    def change(self, change: Callable[[Settings], Settings]) -> None:
+        self.store.change(change)
+        if self.store.unsaved:
+            self.passing("settings_unsaved", f"The settings are not saved: {self.store.unsaved}")
+        self.rig.follow(self._words, self.store.now)
+
+    def speak_in(self, code: str) -> None:
+        words = language.load(code)
+        # A voice or a model of the user's own is for the language that it was chosen with.
+        own = [setting("sound", voice=""), setting("hearing", model="", recogniser="auto")]
+        for change in (*own, setting(language=code)):
+            self.store.override(change)
+        self.rig.follow(words, self.store.now)
+        self._words = words
+        for change in (*own, setting(language=code)):
+            self.change(change)
+        self.hosting.language = words.within(self.table.state.rules.vocabulary)
+        self.prepare_lines()
+        self.note_voice()
+
+    def note_voice(self) -> None:
+        if self.rig.voice.reason:
+            self.passing("no_voice", f"{self.rig.voice.reason}, so espeak-ng speaks.", code=self._words.code)
+        if missing := self._words.missing:
+            self.passing("lines_missing", f"{len(missing)} lines are in English: see `narrator language check`.")
+
+    def note_damage(self, warning: str) -> None:
+        self.faults.raise_(
+            "damaged_game", "damaged_game", warning, time.monotonic() + 6 * PASSING_SECONDS, text=warning
+        )
+
+    def passing(self, key: str, detail: str, /, **facts: object) -> None:
+        self.faults.raise_(key, key, detail, time.monotonic() + PASSING_SECONDS, **facts)
+
+    def listen(self) -> None:
+        """Tell the ear what this step allows, when that changes."""
+        view = self.table.view()
+        verbs = listening.verbs(view, asking=self.hosting.question is not None)
+        verbs |= {Verb.START} if view.phase is Phase.OVER else set()
+        if self.rig.tap:
+            verbs = frozenset()
+        if self._listening != (wanted := (verbs, self._words, view.players, view.rules.name)):
+            self._listening = wanted
+            commands = _spoken_commands(self._words, view.players)
+            self.rig.listen_for([command for command in commands if listening.fits(command, view, verbs)])

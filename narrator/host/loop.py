@@ -1,0 +1,209 @@
+"""The one loop that owns the state. Devices and other threads reach it only through the rig's queue."""
+
+import queue
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+
+from narrator import hearing
+from narrator.errors import Problem
+from narrator.game.commands import Command, Verb
+from narrator.game.state import FLOOR, Phase
+from narrator.host import faults, games
+from narrator.host.club import Club
+from narrator.host.menus import main as main_menu
+from narrator.host.menus import people
+from narrator.host.menus.navigator import Navigator
+from narrator.host.rig import Report
+from narrator.keypad.pad import Pad
+from narrator.keypad.scene import Action, MenuKey, Quit, Scene, Talk
+from narrator.sound.reports import Finished, MicrophoneStatus, Notice, SpeakerStatus, Speaking
+
+POLL_SECONDS = 0.01
+SCENE_SECONDS = 0.05
+_BUGS_IN_A_ROW = 5
+_BUG_SECONDS = 10
+
+
+class Loop:
+    def __init__(self, club: Club, pad: Pad) -> None:
+        self.club, self.pad = club, pad
+        self.menu = Navigator(club, spoken=not pad.has_screen)
+        self.on_ready: Callable[[], None] = lambda: None
+        self.ready = False
+        self._working: dict[str, bool] = {}
+        self._recogniser = ""
+        self._bugs: deque[float] = deque(maxlen=_BUGS_IN_A_ROW)
+        self._scene: Scene | None = None
+        self._scene_due = 0.0
+
+    def run(self, *, greets: bool = True) -> None:
+        if greets:
+            self.club.hosting.greet()
+        self.club.prepare_lines()
+        self.club.note_voice()
+        while not self.club.closing:
+            try:
+                self.turn()
+            except Problem as problem:
+                if not self.ready:
+                    raise
+                self.club.passing("problem", str(problem), text=str(problem))
+            except Exception as error:
+                self._recover(error)
+
+    def turn(self) -> None:
+        club, now = self.club, time.monotonic()
+        due = club.table.next_due()
+        try:
+            report = club.rig.inbox.get(timeout=POLL_SECONDS if due is None else min(POLL_SECONDS, max(0, due - now)))
+        except queue.Empty:
+            pass
+        else:
+            self._take(report)
+            self._scene = None
+        now, step = time.monotonic(), club.table.step
+        club.mouth.tick(now)
+        club.hosting.tick()
+        self.menu.tick(now)
+        if self._scene is None or now >= self._scene_due or step != club.table.step:
+            self._watch()
+            self._scene, self._scene_due = self._compose(now), now + SCENE_SECONDS
+        for action in self.pad.update(self._scene):
+            self._scene = None
+            self._act(action)
+
+    def _act(self, action: Action) -> None:
+        club = self.club
+        match action:
+            case Quit():
+                club.closing = True
+            case Talk(held):
+                club.rig.ear.push_to_talk(held)
+            case Command(Verb.START) if club.table.state.phase is Phase.OVER:
+                people.rematch(club)
+            case Command():
+                club.hosting.press(action)
+            case MenuKey.OPEN:
+                self.menu.open(main_menu.page(club, self.menu))
+            case _:
+                self.menu.take(action)
+
+    def _take(self, report: Report) -> None:
+        club = self.club
+        match report:
+            case Speaking() | Finished():
+                club.mouth.take(report)
+            case hearing.Heard(Command(Verb.START)) if club.table.state.phase is Phase.OVER:
+                people.rematch(club, start=True)
+            case hearing.Heard() | hearing.Unsure() | hearing.NearMiss():
+                club.hosting.hear(report)
+            case hearing.Status():
+                self._recogniser_changed(report)
+            case SpeakerStatus():
+                self._speaker_changed(report)
+            case MicrophoneStatus(ok, reason):
+                self._device_changed("microphone", ok, f"{reason}. The keypad still works.")
+            case Notice(text):
+                club.passing("problem", text, text=text)
+            case _:
+                report()
+
+    def _device_changed(self, device: str, ok: bool, reason: str) -> None:
+        self._working[device] = ok
+        if not ok:
+            self.club.faults.raise_(device, f"no_{device}", reason)
+        elif device in self.club.faults:
+            self.club.faults.clear(device)
+            faults.report(f"the {device} is back.")
+
+    def _speaker_changed(self, status: SpeakerStatus) -> None:
+        was_working = self._working.get("speaker")
+        self._device_changed("speaker", status.ok, status.reason)
+        if was_working and not status.ok and self.club.in_play:
+            self.club.hosting.lose_speaker()
+        elif status.ok and was_working is False:
+            if self.club.in_play:
+                self.club.hosting.regain_speaker()
+            elif not self.menu.is_open:
+                self.club.hosting.greet()
+
+    def _recogniser_changed(self, status: hearing.Status) -> None:
+        club, code = self.club, self.club.language.code
+        self._working["recogniser"], self._recogniser = status.ready, status.recogniser
+        club.faults.clear("recogniser")
+        club.faults.clear("vocabulary")
+        if not status.ready:
+            key = status.cause if club.language.has(f"host.faults.{status.cause}") else "damaged_model"
+            club.faults.raise_("recogniser", key, status.problem or "", code=code)
+        elif status.problem:
+            club.passing("problem", status.problem, text=status.problem)
+        lost = [*map(str, status.missing_seats), *dict.fromkeys(map(str, status.missing))]
+        if lost:
+            detail = f"the speech model knows no spelling for these, so use the keypad: {', '.join(lost)}"
+            club.faults.raise_("vocabulary", "unspeakable", detail, text=", ".join(lost[:6]) + "…" * (len(lost) > 6))
+
+    def _watch(self) -> None:
+        club, journal = self.club, self.club.table.journal
+        club.listen()
+        if journal.trouble:
+            club.faults.raise_("journal", "not_saved", f"{journal.path} is not saved ({journal.trouble}).")
+        else:
+            club.faults.clear("journal")
+        if self.pad.problem and "pad" not in club.faults:
+            text = club.language.text(self.pad.problem)
+            club.faults.raise_("pad", "problem", text, text=text)
+        elif not self.pad.problem:
+            club.faults.clear("pad")
+        if not self.ready and len(self._working) == 3 and not club.mouth.busy:
+            self._become_ready()
+        may_speak = club.table.paused or not (club.hosting.asleep or club.table.state.phase in FLOOR)
+        if self.ready and may_speak and not (self.pad.has_screen or club.mouth.busy):
+            club.mouth.say(club.faults.to_tell(club.language))
+
+    def _become_ready(self) -> None:
+        working = self._working
+        if not (working["speaker"] or working["microphone"] or self.pad.has_screen or self.club.is_appliance):
+            raise Problem("There is no speaker, microphone or screen. Try `narrator doctor`, or `narrator console`.")
+        self.ready = True
+        hears = f"listening with {self._recogniser}" if working["microphone"] and working["recogniser"] else None
+        speaks = f"speaking with {self.club.rig.voice.name}" if working["speaker"] else "no speaker"
+        journal = f" Journal: {path}" if (path := self.club.table.journal.path) else ""
+        print(f"Ready: {speaks}; {hears or 'keypad only'}.{journal}", flush=True)
+        self.on_ready()
+
+    def _compose(self, now: float) -> Scene:
+        club, hosting = self.club, self.club.hosting
+        view, warnings = club.table.view(), club.faults.shown(club.language, now)
+        if view.phase is Phase.OVER:
+            view = replace(view, verbs=view.verbs | {Verb.START})
+        if self._working.get("speaker") is False and hosting.last_said:
+            warnings = (*warnings, club.language.text("host.read_aloud", text=hosting.last_said))
+        return Scene(
+            club.language,
+            view,
+            club.table.host_view(),
+            page=self.menu.page(),
+            names=people.names(club),
+            secrets=hosting.secrets,
+            refusal=hosting.refusal,
+            heard=hosting.last_heard,
+            question=hosting.question.phrase if hosting.question else "",
+            warnings=warnings,
+            level=club.rig.level if self._working.get("microphone") else None,
+            push_to_talk=club.store.now.hearing.push_to_talk,
+        )
+
+    def _recover(self, error: Exception) -> None:
+        club, now = self.club, time.monotonic()
+        faults.report_bug(error)
+        self._bugs.append(now)
+        if len(self._bugs) == _BUGS_IN_A_ROW and now - self._bugs[0] < _BUG_SECONDS:
+            raise Problem("The same bug keeps coming back. Start the narrator again: the game is kept.") from error
+        self.menu.close()
+        self._scene = None
+        club.mouth.cut()
+        club.seat(games.live_table(club.table.journal))
+        club.passing("rebuilt", "")
+        club.hosting.greet()

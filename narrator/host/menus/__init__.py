@@ -1,0 +1,1 @@
+"""Everything that a club does between games, from the pad. With no screen the menus are spoken."""

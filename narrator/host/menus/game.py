@@ -1,0 +1,140 @@
+"""Setting a game up: the ruleset, the head count, the set of roles and the table decisions."""
+
+from functools import partial
+from itertools import count
+
+from narrator import rulesets
+from narrator.game import cast
+from narrator.game.commands import Command, Verb
+from narrator.game.events import Refused
+from narrator.game.ruleset import Ruleset, Value
+from narrator.host.club import Club
+from narrator.host.menus import people
+from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
+from narrator.language import script
+from narrator.rulesets.options import spelled
+from narrator.settings import setting
+
+
+def _replace_game(club: Club, rules: Ruleset, players: int) -> None:
+    """The rules are in a journal's header, so other rules need another journal. The names and the deal carry over."""
+    old, seated = club.table.state, people.seating_note(club)
+    club.new_game(rules, players)
+    if players == old.players:
+        if seated:
+            club.table.journal.add_note(seated)
+        if rules.name == old.rules.name:
+            for seat, role in old.roles.items():
+                club.table.submit(Command(Verb.ROLE, (seat,), (role,)))
+
+
+def rows(club: Club, menu: Navigator) -> list[Row]:
+    state, words = club.table.state, menu.words
+    rules = state.rules
+
+    def other_rules(by: int) -> None:
+        names = rulesets.available()
+        name = stepped(names, club.store.now.rules if club.store.now.rules in names else rules.name, by)
+        # Stored first, so that the next press steps past a club's file that does not load.
+        club.store.override(setting(rules=name))
+        chosen = rulesets.load(name)
+        club.change(setting(rules=name, options={}))
+        _replace_game(club, chosen, min(max(state.players, chosen.cast.min_players), chosen.cast.max_players))
+
+    def other_count(by: int) -> None:
+        players = stepped(range(rules.cast.min_players, rules.cast.max_players + 1), state.players, by)
+        club.change(setting(players=players))
+        _replace_game(club, rules, players)
+
+    name = words(f"rulesets.{rules.name}") if rules.name in rulesets.BUILT_IN else people.name_words(club, rules.name)
+    made = [Row(words("ruleset"), value=name, adjust=other_rules)]
+    if rules.cast.min_players < rules.cast.max_players:
+        made.append(Row(words("head_count"), value=words("number", count=state.players), adjust=other_count))
+    if not rules.cast.fixed:
+        made.append(Row(words("set"), lambda: menu.push(_set_page(club, menu))))
+    return [*made, Row(words("decisions"), lambda: menu.push(partial(_decisions, club, menu)))]
+
+
+def _set_page(club: Club, menu: Navigator) -> Source:
+    state, words = club.table.state, menu.words
+    rules, players = state.rules, state.players
+    special = [role for role in cast.to_deal(state) if role != rules.cast.filler]
+
+    def verdict() -> tuple[bool, Words]:
+        roles = cast.filled(rules, players, special)
+        try:
+            cast.check(rules, players, roles)
+        except Refused as refusal:
+            return False, Words.of(club.language, f"refusals.{refusal.key}", **refusal.facts)
+        warning = cast.lopsided(rules, roles)
+        return True, Words.of(club.language, f"notes.{warning}") if warning else Words()
+
+    def adjust(role: str, by: int) -> None:
+        most = players // 2 if rules.roles[role].many else 1
+        copies = (special.count(role) + by) % (most + 1)
+        special[:] = [*(other for other in special if other != role), *[role] * copies]
+
+    def suggest() -> None:
+        special[:] = [role for role in cast.suggested(rules, players) if role != rules.cast.filler]
+
+    def use() -> None:
+        allowed, message = verdict()
+        if allowed:
+            club.table.submit(Command(Verb.SET, words=cast.filled(rules, players, special)))
+            menu.back()
+        if not (rules.cast.hidden and message.text):
+            menu.tell(message)
+
+    def page() -> Menu:
+        counts = [
+            Row(
+                words("role", role=role), value=words("number", count=special.count(role)), adjust=partial(adjust, role)
+            )
+            for role in rules.roles
+            if role != rules.cast.filler
+        ]
+        fillers = words("number", count=max(0, players - len(special)))
+        last = [Row(words("role", role=rules.cast.filler), value=fillers), Row(words("suggested_set"), suggest)]
+        return Menu(words("set"), [Row(words("use_set"), use), *counts, *last], verdict()[1], secret=rules.cast.hidden)
+
+    return page
+
+
+def _next_value(rules: Ruleset, key: str, by: int) -> Value:
+    decision, value = rules.decisions[key], rules.option(key)
+    if decision.choices:
+        chosen: Value = stepped(decision.choices, value, by)
+        return chosen
+    number = round(min(max(float(value) + by * decision.step, decision.least), decision.most), 2)
+    return number if isinstance(decision.default, float) else int(number)
+
+
+def _decisions(club: Club, menu: Navigator) -> Menu:
+    rules, words = club.table.state.rules, menu.words
+
+    def adjust(key: str, by: int) -> None:
+        value = _next_value(rules, key, by)
+        _replace_game(club, rulesets.with_options(rules, {key: value}), club.table.state.players)
+        club.change(setting(rules=club.store.now.rules, options={**club.store.now.options, key: value}))
+
+    def save(name: str | None = None) -> None:
+        taken = rulesets.available()
+        numbered = (words("club_rules", count=number).text for number in count(1))
+        name = name or next(it for it in numbered if it not in taken)
+        rulesets.save(rules, name)
+        club.change(setting(rules=name, options={}))
+        _replace_game(club, rulesets.load(name), club.table.state.players)
+        menu.tell(words("stored"))
+
+    made = []
+    for key in rules.decisions:
+        value = rules.option(key)
+        sentence = Words.of(club.language, script.decision_key(key, value), value=value)
+        if isinstance(value, bool):
+            short = words("yes" if value else "no").text
+        else:
+            short = words(f"values.{value}").text if isinstance(value, str) else spelled(value)
+        label = Words.of(club.language, f"decisions.{key}.label")
+        made.append(Row(label, value=Words(short, sentence.lines), adjust=partial(adjust, key), note=sentence))
+    saving = [Row(words("save"), save), Row(words("save_as"), lambda: menu.ask(words("ruleset_name"), save))]
+    return Menu(words("decisions"), [*made, *saving])

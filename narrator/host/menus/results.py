@@ -1,0 +1,136 @@
+"""After a game: its record, tonight's leaders, and taking the evening home."""
+
+from collections.abc import Callable
+from functools import partial
+
+from narrator import records
+from narrator.errors import Problem
+from narrator.game.events import Refused
+from narrator.game.ruleset import DRAW
+from narrator.host.club import Club
+from narrator.host.menus import people
+from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
+from narrator.records import notes
+
+_POINTS_STEP = 0.05
+
+
+def record_page(club: Club, menu: Navigator) -> Menu:
+    record, words, add = people.record(club), menu.words, club.table.journal.add_note
+    pages = {"names": _names, "roles": _roles, "points": _points, "result": _result}
+    rows = [
+        Row(words(key), partial(lambda page: menu.push(page(club, menu)), page))
+        for key, page in pages.items()
+        if key != "roles" or record.cards_only
+    ]
+    rated = Row(
+        words("rated"), lambda: add(notes.rated() if record.unrated else notes.unrated()), ticked=not record.unrated
+    )
+    return Menu(words("record"), [*rows, rated])
+
+
+def _store_row(club: Club, menu: Navigator, note: Callable[[], notes.Note]) -> Row:
+    """Nothing goes into the journal until the host has finished a page."""
+
+    def store() -> None:
+        try:
+            club.table.journal.add_note(note())
+        except Refused as refusal:
+            menu.tell(Words.of(club.language, f"refusals.{refusal.key}", **refusal.facts))
+        else:
+            menu.back()
+            menu.tell(menu.words("stored"))
+
+    return Row(menu.words("store"), store)
+
+
+def _names(club: Club, menu: Navigator) -> Source:
+    record, roster, words = people.record(club), records.Roster.load(), menu.words
+    seated = dict(record.names)
+
+    def adjust(seat: int, by: int) -> None:
+        others = {name for other, name in seated.items() if other != seat}
+        choices = [name for name in dict.fromkeys(["", *record.present, *roster.names()]) if name not in others]
+        seated[seat] = stepped(choices, seated.get(seat, ""), by)
+
+    def note() -> notes.Note:
+        sat_out = [name for name in record.sat_out if name not in seated.values()]
+        return notes.names(record, {seat: name for seat, name in seated.items() if name}, sat_out)
+
+    def row(seat: int) -> Row:
+        name = people.name_words(club, seated[seat]) if seated.get(seat) else words("no_name")
+        type_in = partial(menu.ask, words("nickname"), partial(seated.__setitem__, seat))
+        return Row(words("seat", seat=seat), type_in, name, partial(adjust, seat))
+
+    return lambda: Menu(words("names"), [*map(row, record.seats), _store_row(club, menu, note)])
+
+
+def _roles(club: Club, menu: Navigator) -> Source:
+    record, words = people.record(club), menu.words
+    roles = {seat: record.roles.get(seat, record.rules.cast.filler) for seat in record.seats}
+
+    def adjust(seat: int, by: int) -> None:
+        roles[seat] = stepped(list(record.rules.roles), roles[seat], by)
+
+    def row(seat: int) -> Row:
+        return Row(words("seat", seat=seat), value=words("role", role=roles[seat]), adjust=partial(adjust, seat))
+
+    return lambda: Menu(
+        words("roles"), [*map(row, record.seats), _store_row(club, menu, partial(notes.roles, record, roles))]
+    )
+
+
+def _points(club: Club, menu: Navigator) -> Source:
+    record, words = people.record(club), menu.words
+    seat, points, why = 1, 0.0, ""
+
+    def change(seats: int = 0, steps: int = 0, text: str | None = None) -> None:
+        nonlocal seat, points, why
+        seat, points = stepped(record.seats, seat, seats), round(points + steps * _POINTS_STEP, 2) or 0.0
+        why = why if text is None else text
+
+    def page() -> Menu:
+        rows = [
+            Row(words("player"), value=words("seat", seat=seat), adjust=change, note=Words(record.names.get(seat, ""))),
+            Row(words("points"), value=words("number", count=points), adjust=lambda by: change(steps=by)),
+            Row(words("remark"), lambda: menu.ask(words("remark"), lambda text: change(text=text)), Words(why)),
+        ]
+        return Menu(
+            words("points"), [*rows, _store_row(club, menu, partial(notes.extra_points, record, seat, points, why))]
+        )
+
+    return page
+
+
+def _result(club: Club, menu: Navigator) -> Source:
+    record, words = people.record(club), menu.words
+    winner = record.winner or DRAW
+
+    def adjust(by: int) -> None:
+        nonlocal winner
+        winner = stepped([*record.rules.sides, DRAW], winner, by)
+
+    def page() -> Menu:
+        row = Row(words("winner"), value=words("side", side=winner), adjust=adjust)
+        return Menu(words("result"), [row, _store_row(club, menu, partial(notes.result, record, winner))])
+
+    return page
+
+
+def evening_rows(club: Club, menu: Navigator) -> list[Row]:
+    def leaders() -> None:
+        lines = records.leaders(club.language)
+        menu.tell(Words("", lines), aloud=True)
+
+    def export() -> None:
+        sticks = records.usb_sticks()
+        if not sticks:
+            return menu.tell(menu.words("no_stick"))
+        if club.table.journal.trouble:
+            raise Problem(club.language.text("host.faults.not_saved"))
+        done = records.export(sticks[0], club.language)
+        menu.tell(Words(f"{menu.words('exported').text} {done.folder}", menu.words("exported").lines))
+        for problem in done.skipped:
+            club.passing("problem", problem, text=problem)
+
+    return [Row(menu.words("leaders"), leaders), Row(menu.words("export"), export)]

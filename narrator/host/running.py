@@ -1,0 +1,31 @@
+"""Bringing the live narrator up, and down again whatever happens."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from narrator.host import faults
+from narrator.host.club import Club
+from narrator.host.loop import Loop
+from narrator.host.rig import Rig
+from narrator.keypad.pad import Pad
+from narrator.language import Language
+from narrator.settings import Store
+from narrator.table.table import Table
+
+
+@contextmanager
+def narrator(store: Store, words: Language, table: Table, *, screen: bool) -> Iterator[Loop]:
+    faults.start_log()
+    with ExitStack() as stack:
+        stack.callback(table.journal.close)
+        club = Club(store, words, stack.enter_context(closing(Rig(words, store.now))), table)
+        stack.callback(lambda: club.table.journal.close())
+        stack.callback(lambda: club.table.checkpoint())
+        # The devices open in the background while the window does.
+        pad = stack.enter_context(closing(Pad(screen, fullscreen=store.now.fullscreen)))
+        for name in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, name, signal.signal(name, lambda *_: setattr(club, "closing", True)))
+        if store.damage:
+            club.faults.raise_("settings", "settings_damaged")
+        yield Loop(club, pad)

@@ -1,0 +1,192 @@
+"""The sound check, step by step: spoken, and shown as a menu page. The measuring is the hearing's."""
+
+import re
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+from narrator.errors import Problem
+from narrator.hearing import soundcheck
+from narrator.hearing.audio import RATE, Samples
+from narrator.host.club import Club
+from narrator.host.menus.navigator import Menu, Navigator, Row, Words
+from narrator.language.cues import Cue, Music, Tone
+from narrator.settings import setting
+from narrator.sound.devices import Devices, list_devices
+from narrator.sound.microphone import Microphone
+
+T = TypeVar("T")
+Steps = Generator[None, None, T]
+"""Runs a little on each turn of the loop, so that the screen and the keys stay alive."""
+
+ROOM_SECONDS = 5
+ANSWER_SECONDS = 4
+TAKE_SECONDS = 2.6
+MOST_DEVICES = 4
+_BETTER_DB = 6
+_PLUGINS = re.compile(
+    r"(sys)?default|pulse|pipewire|jack|oss|dmix|dsnoop|front|rear|side|center_lfe|surround\d+|iec958|spdif|hdmi|"
+    r"lavrate|samplerate|speex(rate)?|upmix|vdownmix|a52|modem|phoneline"
+)
+
+
+def real_devices() -> Devices:
+    """Without ALSA's plug-ins, which are only other names for the same cards."""
+    found = list_devices()
+    return Devices(
+        *([name for name in names if not _PLUGINS.fullmatch(name)] for names in (found.speakers, found.microphones))
+    )
+
+
+def _joined(blocks: list[Samples]) -> Samples:
+    return np.concatenate([np.zeros(0, np.float32), *blocks])
+
+
+def _clarity(sound: Samples) -> float:
+    """How far, in dB, the loudest tenth stands above the quietest."""
+    frame = RATE // 50
+    if len(sound) < RATE:
+        return 0.0
+    powers = sound[: len(sound) // frame * frame].reshape(-1, frame).var(axis=1) + 1e-8
+    return float(10 * np.log10(np.percentile(powers, 90) / np.percentile(powers, 10)))
+
+
+class SoundCheck:
+    def __init__(self, club: Club, menu: Navigator, done: Callable[[bool], None] | None = None) -> None:
+        """`done` is told whether the host was heard at all."""
+        self._club, self._menu, self._done = club, menu, done
+        self._note, self._row = Words(), Row(menu.words("stop"), menu.back)
+        self.on_step: Callable[[str], None] = lambda text: None
+        self.on_stop: Callable[[], None] = lambda: None
+        self._heard_speaker = False
+        self._steps = self._run()
+
+    def begin(self) -> None:
+        self._club.mouth.cut()
+        self._club.rig.tap = lambda block: None
+        self._menu.push(self._page, self._leave, self._tick)
+
+    def _page(self) -> Menu:
+        return Menu(self._menu.words("soundcheck"), [self._row], self._note, meter=True)
+
+    def _leave(self) -> None:
+        self._steps.close()
+        self._club.rig.tap = None
+        self._club.mouth.cut()
+        self._club.mouth.say([Music(False)])
+        self.on_stop()
+
+    def _tick(self, _: float) -> None:
+        try:
+            next(self._steps, None)
+        except Problem:
+            self._menu.back()
+            raise
+
+    def _words(self, key: str, /, **facts: object) -> Words:
+        return Words.of(self._club.language, f"host.soundcheck.{key}", **facts)
+
+    def _say(self, words: Words, *more: Cue) -> Steps[None]:
+        self._note = words
+        self.on_step(words.text)
+        self._menu.refresh()
+        self._club.mouth.say([*words.lines, *more])
+        while self._club.mouth.busy:
+            yield
+
+    def _wait(self, seconds: float, or_until: Callable[[], bool] = lambda: False) -> Steps[None]:
+        end = time.monotonic() + seconds
+        while time.monotonic() < end and not or_until():
+            yield
+
+    def _record(self, steps: Steps[None]) -> Steps[Samples]:
+        blocks: list[Samples] = []
+        self._club.rig.tap = blocks.append
+        yield from steps
+        self._club.rig.tap = lambda block: None
+        return _joined(blocks)
+
+    def _in_background(self, work: Callable[[], T]) -> Steps[T]:
+        pool = ThreadPoolExecutor(1)
+        future = pool.submit(work)
+        pool.shutdown(wait=False)
+        while not future.done():
+            yield
+        return future.result()
+
+    def _run(self) -> Steps[None]:
+        club = self._club
+        found = yield from self._in_background(real_devices)
+        yield from self._pick_speaker(found.speakers)
+        yield from self._pick_microphone(found.microphones)
+
+        yield from self._say(self._words("room"))
+        yield from self._wait(0.4)
+        room = yield from self._record(self._wait(ROOM_SECONDS))
+        club.mouth.say([Music(True)])
+        yield from self._say(self._words("quiet"))
+        speaker = yield from self._record(self._say(self._words("narrator"), Music(False)))
+        yield from self._say(self._words("commands"))
+        takes = []
+        for prompt in soundcheck.prompts(club.language):
+            yield from self._say(Words.plain(prompt.phrase), Tone.DONE)
+            yield from self._wait(0.15)
+            takes.append((yield from self._record(self._wait(TAKE_SECONDS))))
+
+        yield from self._say(self._words("thinking"))
+        words, hearing = club.language, club.store.now.hearing
+        result = yield from self._in_background(lambda: soundcheck.analyse(words, hearing, room, speaker, takes))
+        club.change(setting("hearing", host_level=result.settings.host_level, recogniser=result.settings.recogniser))
+        verdict = [self._words(finding.key, **finding.numbers) for finding in result.verdict]
+        self._row = Row(self._menu.words("close"), self._menu.back)
+        yield from self._say(Words(" ".join(it.text for it in verdict), [line for it in verdict for line in it.lines]))
+        club.rig.tap = None
+        if self._done:
+            self._done(all(finding.key != "no_voice" for finding in result.verdict))
+
+    def _pick_speaker(self, others: list[str]) -> Steps[None]:
+        """Only a person can tell which socket has a speaker in it, so each is tried until the host answers."""
+        club, stop = self._club, self._row
+        present = club.store.now.sound.speaker
+        candidates = list(dict.fromkeys([present, *others]))[:MOST_DEVICES]
+        if len(candidates) == 1:
+            return
+        self._row = Row(self._menu.words("yes"), lambda: setattr(self, "_heard_speaker", True))
+        chosen = present
+        try:
+            for name in candidates:
+                club.store.override(setting("sound", speaker=name))
+                club.change(setting())
+                yield from self._say(self._words("speaker"))
+                yield from self._wait(ANSWER_SECONDS, lambda: self._heard_speaker)
+                if self._heard_speaker:
+                    chosen = name
+                    break
+        finally:
+            self._row = stop
+            club.change(setting("sound", speaker=chosen))
+
+    def _pick_microphone(self, others: list[str]) -> Steps[None]:
+        club = self._club
+        present = club.store.now.sound.microphone
+        tapes: dict[str, list[Samples]] = {name: [] for name in others[:MOST_DEVICES] if name != present}
+        if not tapes:
+            return
+
+        def listen(name: str) -> Microphone:
+            return Microphone(name, lambda block, at: tapes[name].append(block), lambda status: None)
+
+        microphones = [listen(name) for name in tapes]
+        try:
+            yield from self._say(self._words("microphone"), Tone.DONE)
+            for tape in tapes.values():
+                tape.clear()
+            sound = yield from self._record(self._wait(ANSWER_SECONDS))
+        finally:
+            for microphone in microphones:
+                microphone.close()
+        clarity = {present: _clarity(sound) + _BETTER_DB} | {name: _clarity(_joined(it)) for name, it in tapes.items()}
+        club.change(setting("sound", microphone=max(clarity, key=clarity.__getitem__)))

@@ -1,0 +1,78 @@
+"""A speaker on paper, for the logic that needs no device: each line takes two seconds of a virtual clock."""
+
+from narrator import language, rulesets
+from narrator.game.commands import parse
+from narrator.hearing import Heard
+from narrator.host.hosting import Hosting
+from narrator.host.mouth import Mouth
+from narrator.language.cues import Line, Rest
+from narrator.sound.reports import Finished, Speaking
+from narrator.table.journal import Journal, new_header
+from narrator.table.table import Table
+from narrator.table.timer import VirtualClock
+
+LINE_SECONDS = 2
+
+
+class Hosted:
+    def __init__(self, rules="sport", roles=None, players=10):
+        self.clock, self.mouth = VirtualClock(), Mouth(self)
+        self.table = Table(Journal(new_header(rulesets.load(rules), players)), self.clock, speech_takes_time=True)
+        self.hosting = Hosting(self.table, language.load("en"), self.mouth, self.clock)
+        self.sounded = []
+        """Each cue, with the time at which it began."""
+        self._queue, self._tickets, self._free = [], 0, 0.0
+        self.press(*(f"role {seat} {role}" for seat, role in (roles or {}).items()), "start")
+
+    def play(self, cues):
+        self._tickets += 1
+        self._queue += [*cues, self._tickets]
+        return self._tickets
+
+    def cut(self):
+        tickets, self._queue, self._free = [it for it in self._queue if isinstance(it, int)], [], self.clock.now
+        for ticket in tickets:
+            self.mouth.take(Finished(ticket, self.clock.now, cut=True))
+
+    def run(self, seconds):
+        for _ in range(round(seconds * 8)):
+            self.clock.now += 1 / 8
+            self.mouth.tick(self.clock.now)
+            self.hosting.tick()
+            while self._queue and self._free <= self.clock.now:
+                self._sound(self._queue.pop(0), self.clock.now)
+        return self
+
+    def _sound(self, cue, now):
+        if isinstance(cue, int):
+            return self.mouth.take(Finished(cue, now, cut=False))
+        self.sounded.append((now, cue))
+        self._free = now + (cue.seconds if isinstance(cue, Rest) else LINE_SECONDS * isinstance(cue, Line))
+        if isinstance(cue, Line):
+            self.mouth.take(Speaking(cue.text, now, self._free))
+
+    def until(self, phase, *, announced=True, **fields):
+        for _ in range(20_000):
+            view = self.table.view()
+            fits = view.phase == phase and all(getattr(view, key) == value for key, value in fields.items())
+            if fits and self.table.announcing != announced:
+                return self.run(0.5) if announced else self
+            self.run(1 / 8)
+        raise AssertionError(f"never reached {phase} {fields}")
+
+    def press(self, *lines):
+        for line in lines:
+            self.hosting.press(parse(line))
+        return self
+
+    def say(self, line, began_ago=0.0):
+        self.hosting.hear(Heard(parse(line), line, self.clock.now - began_ago, self.clock.now))
+        return self
+
+    @property
+    def view(self):
+        return self.table.view()
+
+    @property
+    def lines(self):
+        return [cue.text for _, cue in self.sounded if isinstance(cue, Line)]

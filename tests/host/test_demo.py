@@ -1,0 +1,68 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+
+from narrator import language, rulesets
+from narrator.host.demo import Demo
+from narrator.language import script
+from tests.sound.pulse import Pulse, until
+
+
+class Silence:
+    def play(self, cues):
+        pass
+
+    def wait(self, seconds):
+        pass
+
+
+def transcript(capsys, rules, players, code="en", seed=1):
+    demo = Demo(rulesets.load(rules), players, language.load(code), Silence(), seed)
+    demo.run()
+    ending = script.spoken(
+        script.cues(language.load(code).within(demo.table.state.rules.vocabulary), demo.table.state.prompt)
+    )
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[-1] == ending[-1]
+    return lines
+
+
+@pytest.mark.parametrize("code", ["en", "ru", "de", "ar"])
+@pytest.mark.parametrize("rules", rulesets.BUILT_IN)
+def test_every_ruleset_plays_to_its_end_at_every_head_count(capsys, rules, code):
+    sizes = rulesets.load(rules).cast
+    for players in range(sizes.min_players, sizes.max_players + 1):
+        for seed in range(4):
+            assert len(transcript(capsys, rules, players, code, seed)) > 10
+
+
+def test_a_seed_gives_one_game(capsys):
+    games = [transcript(capsys, "sport", 10, seed=seed) for seed in (1, 1, 2)]
+    assert games[0] == games[1] != games[2]
+
+
+def demo(*flags):
+    return [sys.executable, "-m", "narrator", "demo", *map(str, flags)]
+
+
+@pytest.mark.devices
+@pytest.mark.parametrize("code", ["en", "ru", "de", "ar"])
+def test_the_demo_writes_a_game_with_sound(tmp_path, code):
+    flags = ("--rules", "party", "--players", 4, "--lang", code, "--out", tmp_path / "game.flac")
+    done = subprocess.run(demo(*flags), capture_output=True, text=True, check=True)
+    sound, rate = soundfile.read(tmp_path / "game.flac")
+    assert "Traceback" not in done.stderr
+    assert len(sound) / rate > len(done.stdout.splitlines())
+    assert np.mean(np.abs(sound) > 0.003) > 0.4
+
+
+@pytest.mark.devices
+def test_the_demo_plays_to_the_speaker():
+    with Pulse() as pulse, pulse.record() as tape, subprocess.Popen(demo(), env=pulse.env) as process:
+        try:
+            assert until(lambda: tape.loud_seconds() > 1, 60)
+        finally:
+            process.kill()
