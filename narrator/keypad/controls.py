@@ -76,7 +76,8 @@ class Controls:
     def _follow_deal(self, scene: Scene) -> None:
         """A deal may also come from the menu or by voice."""
         deal = next((secret for secret in reversed(scene.secrets) if secret.kind == "deal"), self._deal)
-        is_dealt = deal != self._deal or (self.round is not None and scene.host.roles != self._roles)
+        # By identity: at a small table two deals running are often the same.
+        is_dealt = deal is not self._deal or (self.round is not None and scene.host.roles != self._roles)
         self._deal, self._roles = deal, scene.host.roles
         if scene.view.phase is not Phase.SETUP or not scene.view.has_roles:
             self.round = None

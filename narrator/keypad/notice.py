@@ -17,7 +17,7 @@ _NEVER_NOTED = ("deal", "role", "seated", "night_ended", "ignored")
 _ANSWERS = ("choice", "check", "visitors")
 _WORTH_SAYING = (
     *(Verb.START, Verb.NEXT, Verb.NOMINATE, Verb.WITHDRAW, Verb.BEST_MOVE, Verb.VOTES_FOR, Verb.VOTES_AGAINST),
-    *(Verb.VOTES, Verb.OUT, Verb.KILLED, Verb.TARGET, Verb.MISS, Verb.MAYOR, Verb.SHEET, Verb.FOUL),
+    *(Verb.VOTES, Verb.OUT, Verb.KILLED, Verb.TARGET, Verb.MISS, Verb.SHEET, Verb.FOUL),
 )
 
 
@@ -121,9 +121,8 @@ def _standing(scene: Scene) -> Notice:
     if view.phase is Phase.VOTE and view.seat and view.counts:
         lines.append("  ·  ".join(language.text("screen.count", seat=s, count=n) for s, n in view.counts.items()))
     if task == "none":
-        key = "screen.buttons.menu" if view.phase is Phase.OVER else "screen.buttons.next"
-        helps = view.phase is Phase.OVER or Verb.NEXT in view.verbs
-        return Notice(f"{language.text(key)}: +" if helps else "", detail="\n".join(lines))
+        key = "to_next" if Verb.NEXT in view.verbs else "to_menu" if view.phase is Phase.OVER else "nothing_to_key"
+        return Notice(detail="\n".join([language.text(f"screen.{key}"), *lines]))
     prompt = language.text(f"screen.fields.{tasks.next_field(task, 0)}")
     return Notice(language.text(f"screen.tasks.{task}"), detail="\n".join([prompt, *lines]))
 
@@ -140,6 +139,8 @@ def _before_the_game(scene: Scene) -> Notice:
 
 def cast_line(scene: Scene) -> str:
     """The set that a deal would use."""
+    if scene.view.rules.cast.hidden:
+        return scene.language.text("screen.hidden_set")
     counts = Counter(scene.host.cast)
     names = ((scene.language.name("roles", role), counts[role]) for role in scene.view.rules.roles if counts[role])
     return scene.language.about.comma.join(name if count == 1 else f"{name}×{count}" for name, count in names)
