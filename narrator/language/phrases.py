@@ -1,40 +1,26 @@
-"""The spoken commands of a language, from templates such as "foul [to] number {seat}"."""
+"""The commands of a language, from templates such as "foul [to] number {seat}"."""
 
 import itertools
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from narrator.errors import Problem
 from narrator.game.commands import SHAPES, Command, Verb
 from narrator.language.folding import fold
+from narrator.language.templates import BadTemplate, wordings
 
-MAX_WORDINGS = 500
-"""For one template."""
 MAX_PHRASES = 200_000
+MAX_ALL_WORDINGS = 20_000
 
-_GROUP = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 _SLOT = re.compile(r"\{([^{}]*)\}")
+_FIXED = re.compile(r"=(\d\d?)")
+_UMLAUT = re.compile("(?<=[aou])e+")
 
-Slots = Mapping[str, Mapping[str, Sequence[str]]]
-"""A slot's name, a number, and the words for that number."""
-
-
-def wordings(template: str) -> list[str]:
-    """Expand `(this|that)` and `[optional]`."""
-    done: dict[str, None] = {}
-    waiting = [template]
-    for _ in range(MAX_WORDINGS * 4):
-        if not waiting:
-            return list(done)
-        text = waiting.pop()
-        if group := _GROUP.search(text):
-            choices = group[1].split("|") if group[1] is not None else [*group[2].split("|"), ""]
-            waiting += [text[: group.start()] + choice + text[group.end() :] for choice in reversed(choices)]
-        else:
-            done[" ".join(text.split())] = None
-    raise Problem(f"The phrase {template!r:.80} has more than {MAX_WORDINGS} wordings.")
+Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -44,104 +30,168 @@ class Wording:
     texts: tuple[str, ...]
     """What stands before, between and after the slots."""
     slots: tuple[str, ...]
+    """`=2` is no slot of the file's: it gives the number 2, and takes no word."""
     order: tuple[int, ...]
     """For each of the command's numbers, the slot that gives it."""
 
     def filled(self, numbers: Sequence[int]) -> Command:
         return Command(self.command.verb, tuple(numbers[slot] for slot in self.order), self.command.words)
 
+    def written(self, words: Sequence[str]) -> str:
+        return " ".join("".join(text + word for text, word in zip(self.texts, [*words, ""], strict=True)).split())
 
-def _wording(key: str, text: str, known: Slots) -> Wording:
-    """The key is a verb, or `ruling_` and a side. `{seat:2}` gives the command's second number, wherever it stands."""
+
+def _command(table: str, key: str) -> Command:
+    """The key is a verb, or `ruling_` and a side."""
     if key.startswith("ruling_"):
-        command = Command(Verb.RULING, words=(key.removeprefix("ruling_"),))
-    elif key in set(Verb) - {Verb.RULING, Verb.EXPIRE, Verb.ROLE, Verb.SET}:
-        command = Command(Verb(key))
-    else:
-        raise Problem(f"`phrases.{key}` is not a command that can be spoken.")
+        return Command(Verb.RULING, words=(key.removeprefix("ruling_"),))
+    if key in set(Verb) - {Verb.RULING, Verb.EXPIRE, Verb.SET} and (key != Verb.ROLE or table == "typed"):
+        return Command(Verb(key))
+    raise Problem(f"`{table}.{key}` is not a command that can be {'typed' if table == 'typed' else 'spoken'}.")
+
+
+def _wording(command: Command, text: str, known: Mapping[str, object]) -> Wording:
+    """`{seat:2}` gives the command's second number, wherever it stands."""
     parts = _SLOT.split(text)
     slots = [part.partition(":") for part in parts[1::2]]
     for name, _, _ in slots:
-        if name not in known:
-            raise Problem(f"`phrases.{key}` uses {{{name}}}. The slots are: {', '.join(known)}.")
+        if name not in known and not _FIXED.fullmatch(name):
+            raise BadTemplate(f"uses {{{name}}}, and the slots are: {', '.join(known)}")
+    if {"{", "}"} & set("".join(parts[::2])):
+        raise BadTemplate("has a stray { or }")
     places = [place or str(index) for index, (_, _, place) in enumerate(slots, 1)]
     wanted = [str(place) for place in range(1, len(SHAPES.get(command.verb, "")) + 1)]
-    if sorted(places) != wanted or not text:
-        raise Problem(f"`phrases.{key}`: {text!r} must hold words and exactly {len(wanted)} number slots.")
-    names = tuple(name for name, _, _ in slots)
-    return Wording(command, tuple(parts[::2]), names, tuple(map(places.index, wanted)))
+    if sorted(places) != wanted:
+        raise BadTemplate(f"must hold exactly {len(wanted)} number slots")
+    if all(name not in known for name, _, _ in slots) and not fold("".join(parts[::2])):
+        raise BadTemplate("can be empty")
+    return Wording(command, tuple(parts[::2]), tuple(name for name, _, _ in slots), tuple(map(places.index, wanted)))
+
+
+def parsed(tables: Mapping[str, Any], table: str, key: str) -> Iterator[Wording]:
+    """The wordings of one command in `phrases` or `typed`."""
+    command, listed = _command(table, key), tables[table][key]
+    for template in [listed] if isinstance(listed, str) else listed:
+        try:
+            for text in wordings(template, tables.get("parts")):
+                yield _wording(command, text, tables.get("slots", {}))
+        except BadTemplate as fault:
+            raise Problem(f"`{table}.{key}`: {template!r:.80} {fault}.") from fault
+
+
+@dataclass
+class _Node:
+    """A tree of wordings that share their first words."""
+
+    words: dict[str, "_Node"] = field(default_factory=dict)
+    slots: dict[str, "_Node"] = field(default_factory=dict)
+    ends: list[Wording] = field(default_factory=list)
 
 
 class Phrasebook:
-    def __init__(self, templates: Mapping[str, Sequence[str]], slots: Slots) -> None:
+    def __init__(self, tables: Mapping[str, Any]) -> None:
+        self._abbreviations = {fold(short): fold(full) for short, full in tables.get("abbreviations", {}).items()}
         self._slots = {
             name: [(word, int(number)) for number, words in numbers.items() for word in words]
-            for name, numbers in slots.items()
+            for name, numbers in tables.get("slots", {}).items()
         }
-        self._wordings = [
-            _wording(key, text, slots) for key, listed in templates.items() for one in listed for text in wordings(one)
-        ]
+        self.spoken, self.typed = (self._listed(tables, table) for table in ("phrases", "typed"))
+        if sum(math.prod(len(self._choices(slot)) for slot in it.slots) for it in self.spoken) > MAX_PHRASES:
+            raise Problem(f"`phrases` makes more than {MAX_PHRASES:,} phrases.")
+
+    @staticmethod
+    def _listed(tables: Mapping[str, Any], table: str) -> list[Wording]:
+        every = (wording for key in tables.get(table, {}) for wording in parsed(tables, table, key))
+        listed = list(itertools.islice(every, MAX_ALL_WORDINGS + 1))
+        if len(listed) > MAX_ALL_WORDINGS:
+            raise Problem(f"`{table}` has more than {MAX_ALL_WORDINGS:,} wordings.")
+        return listed
+
+    def _choices(self, slot: str) -> list[tuple[str, int]]:
+        return self._slots[slot] if slot in self._slots else [("", int(slot[1:]))]
 
     def generate(self, seats: int) -> Iterator[tuple[str, Command]]:
-        """Every phrase that makes sense at a table of this size."""
-        fillings = (
-            (wording, filling)
-            for wording in self._wordings
-            for filling in itertools.product(*(self._slots[slot] for slot in wording.slots))
-        )
-        for made, (wording, filling) in enumerate(fillings):
-            if made > MAX_PHRASES:
-                raise Problem(f"The language has more than {MAX_PHRASES:,} phrases.")
-            command = wording.filled([number for _, number in filling])
-            named = command.seats
-            # A revealed mayor makes one vote more than there are seats.
-            possible = max(command.numbers, default=0) <= seats + 1 and all(1 <= seat <= seats for seat in named)
-            if possible and len(set(named)) == len(named):
-                words = [*(word for word, _ in filling), ""]
-                yield "".join(text + word for text, word in zip(wording.texts, words, strict=True)).lower(), command
+        """Every spoken phrase that makes sense at a table of this size."""
+        for wording in self.spoken:
+            for filling in itertools.product(*map(self._choices, wording.slots)):
+                command = wording.filled([number for _, number in filling])
+                named = command.seats
+                # A revealed mayor makes one vote more than there are seats.
+                possible = max(command.numbers, default=0) <= seats + 1 and all(1 <= seat <= seats for seat in named)
+                if possible and len(set(named)) == len(named):
+                    yield wording.written([word for word, _ in filling]).lower(), command
 
     def example(self, command: Command) -> str | None:
-        """The first phrase listed for this command."""
-        for wording in self._wordings:
+        """The first spoken phrase listed for this command."""
+        for wording in self.spoken:
             if (wording.command.verb, wording.command.words) == (command.verb, command.words):
                 numbers = dict(zip(wording.order, command.numbers, strict=False))
                 words = [
-                    next((word for word, number in self._slots[slot] if number == numbers.get(index)), None)
+                    next((word for word, number in self._choices(slot) if number == numbers.get(index)), None)
                     for index, slot in enumerate(wording.slots)
                 ]
                 if None not in words:
-                    return "".join(text + (word or "") for text, word in zip(wording.texts, [*words, ""], strict=True))
+                    return wording.written([word or "" for word in words])
         return None
-
-    @cached_property
-    def _folded_slots(self) -> dict[str, dict[str, int]]:
-        return {name: {fold(word): number for word, number in words} for name, words in self._slots.items()}
 
     def readings(self, text: str) -> set[Command]:
         """What a whole typed phrase can mean. Digits may stand for number words."""
-        said = fold(text)
-        return {
-            wording.filled(numbers)
-            for wording, texts in self._folded_wordings
-            for numbers in self._match(said, texts, wording.slots)
-        }
+        found = set()
+        said = self._words(text)
+        waiting: list[tuple[_Node, int, tuple[int, ...]]] = [(self._tree, 0, ())]
+        while waiting:
+            node, at, numbers = waiting.pop()
+            for wording in node.ends:
+                # A role's name is the rest of the line. Only the ruleset knows the roles.
+                if wording.command.verb is Verb.ROLE and at < len(said):
+                    found.add(Command(Verb.ROLE, numbers, (" ".join(fold(text).split()[at - len(said) :]),)))
+                elif wording.command.verb is not Verb.ROLE and at == len(said):
+                    found.add(wording.filled(numbers))
+            if at < len(said) and said[at] in node.words:
+                waiting.append((node.words[said[at]], at + 1, numbers))
+            for slot, after in node.slots.items():
+                waiting += [(after, at + used, (*numbers, number)) for used, number in self._numbers(slot, said[at:])]
+        return found
+
+    def _words(self, text: str) -> Words:
+        # An umlaut may be typed without its dots too.
+        full = " ".join(self._abbreviations.get(word, word) for word in fold(text).split())
+        return tuple(_UMLAUT.sub("", full).split())
+
+    def _numbers(self, slot: str, said: Words) -> Iterator[tuple[int, int]]:
+        """How many of the first words can fill the slot, and with what."""
+        if slot not in self._slots:
+            yield 0, int(slot[1:])
+        elif said and said[0].isdecimal():
+            number = int(said[0])
+            yield 1, number
+            # "5-го" fits where "пятого" does, so an ordinal is still no count.
+            spellings = (words for listed in self._starts[slot].values() for words, it in listed if it == number)
+            if said[1:] and any(words[-1].endswith(said[1]) and words[-1] != said[1] for words in spellings):
+                yield 2, number
+        elif said:
+            listed = self._starts[slot].get(said[0], ())
+            yield from ((len(words), number) for words, number in listed if said[: len(words)] == words)
 
     @cached_property
-    def _folded_wordings(self) -> list[tuple[Wording, list[str]]]:
-        return [(wording, [fold(text) for text in wording.texts]) for wording in self._wordings]
+    def _starts(self) -> dict[str, dict[str, list[tuple[Words, int]]]]:
+        """Each slot's spellings, by their first word."""
+        starts: dict[str, dict[str, list[tuple[Words, int]]]] = {slot: {} for slot in self._slots}
+        for slot, choices in self._slots.items():
+            for words, number in dict.fromkeys((self._words(word), number) for word, number in choices):
+                starts[slot].setdefault(words[0], []).append((words, number))
+        return starts
 
-    def _match(self, said: str, texts: Sequence[str], slots: Sequence[str]) -> Iterator[list[int]]:
-        if not said.startswith(texts[0]):
-            return
-        rest = said.removeprefix(texts[0]).lstrip()
-        if not slots:
-            if not rest:
-                yield []
-            return
-        words = self._folded_slots[slots[0]]
-        tokens = rest.split(" ")
-        for length in range(1, len(tokens) + 1):
-            word = " ".join(tokens[:length])
-            number = int(word) if word.isdecimal() else words.get(word)
-            if number is not None:
-                yield from ([number, *more] for more in self._match(" ".join(tokens[length:]), texts[1:], slots[1:]))
+    @cached_property
+    def _tree(self) -> _Node:
+        root, every = _Node(), (*self.spoken, *self.typed)
+        words = {text: self._words(text) for text in {text for wording in every for text in wording.texts}}
+        for wording in every:
+            node = root
+            for text, slot in itertools.zip_longest(wording.texts, wording.slots):
+                for word in words[text]:
+                    node = node.words.setdefault(word, _Node())
+                if slot is not None:
+                    node = node.slots.setdefault(slot, _Node())
+            node.ends.append(wording)
+        return root

@@ -91,9 +91,8 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
             return say(decision_key(facts["key"], facts["value"]))
         case "speech":
             length = facts["length"] if facts["length"] != "full" or facts["seconds"] == 60 else "timed"
-            if facts["first"] and length == "full":
-                return say("script.speech.opens")
-            return say(f"script.speech.{length}")
+            opening = say("script.speech.opens") if facts["first"] else []
+            return opening if opening and length == "full" else [*opening, *say(f"script.speech.{length}")]
         case "last_word":
             just_named = before.kind == "exit" and before.facts == {"seat": facts["seat"], "cause": "killed"}
             return say("script.last_word_of_victim" if just_named else "script.last_word")

@@ -11,14 +11,9 @@ from narrator.files import merged
 from narrator.game.commands import Command
 from narrator.language.cues import Line
 from narrator.language.folding import unvowelled
+from narrator.language.keys import NAMED, PLACEHOLDER, clips, find
 from narrator.language.numbers import Numbers
 from narrator.language.phrases import Phrasebook
-
-PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
-"""`{seat}`, or with a number form, a counted noun or a role's case: `{seat:ordinal}`, `{votes:votes}`, `{role:the}`."""
-
-_NAMED = {"role": "roles", "roles": "roles", "side": "sides"}
-"""The facts that are keys, and the table that names them. Any other text is put in as it is."""
 
 
 class About(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,23 +31,28 @@ class About(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Language:
-    def __init__(self, about: About, tables: Mapping[str, Any]) -> None:
+    def __init__(self, about: About, tables: Mapping[str, Any], missing: tuple[str, ...] = ()) -> None:
         self.about = about
         self.code = about.code
         self.tables = tables
+        self.missing = missing
+        """The keys that a club's new language lacks: such a line is said in English, and a command is unheard."""
         self.decoys: tuple[str, ...] = tuple(tables.get("decoys", ()))
         self.numbers = Numbers(tables["numbers"], tables["counted"], tables.get("plurals", {}), about.decimal_mark)
 
     @cached_property
     def phrasebook(self) -> Phrasebook:
-        return Phrasebook(self.tables.get("phrases", {}), self.tables.get("slots", {}))
+        return Phrasebook(self.tables)
 
     def phrases(self, seats: int = 10) -> Mapping[str, Command]:
-        return dict(self.phrasebook.generate(seats))
+        """A phrase with two meanings is left out: it must not be obeyed as either."""
+        commands: dict[str, Command] = {}
+        doubtful = {text for text, it in self.phrasebook.generate(seats) if commands.setdefault(text, it) != it}
+        return {text: command for text, command in commands.items() if text not in doubtful}
 
     def within(self, vocabulary: str) -> "Language":
         """The same language in one ruleset's terms: red and black, or village and mafia."""
-        return Language(self.about, merged(self.tables, self._find(f"vocabulary.{vocabulary}") or {}))
+        return Language(self.about, merged(self.tables, self._find(f"vocabulary.{vocabulary}") or {}), self.missing)
 
     def has(self, key: str) -> bool:
         return self._find(key) is not None
@@ -73,10 +73,7 @@ class Language:
         return str(self._find(f"{table}.{key}.{form}") or self._find(f"{table}.{key}.name") or key.replace("_", " "))
 
     def _find(self, key: str) -> Any:
-        found: Any = self.tables
-        for part in key.split("."):
-            found = found.get(part) if isinstance(found, dict) else None
-        return found
+        return find(self.tables, tuple(key.split(".")))
 
     def keys(self, table: str) -> Iterator[str]:
         """The key of every line in a table, at any depth."""
@@ -87,12 +84,12 @@ class Language:
         found = self._find(key)
         if not isinstance(found, str | list):
             raise KeyError(key)
-        return [template for template in ([found] if isinstance(found, str) else found) if template]
+        return [template for template in clips(found) if template.strip()]
 
     def filled(self, template: str, facts: Mapping[str, Any], *, spoken: bool) -> str:
         def fill(placeholder: re.Match[str]) -> str:
             text = self._value(placeholder[1], facts[placeholder[1]], placeholder[2], spoken)
-            opens_sentence = placeholder.start() == 0 and (placeholder[1] in _NAMED or spoken)
+            opens_sentence = placeholder.start() == 0 and (placeholder[1] in NAMED or spoken)
             return text[:1].upper() + text[1:] if opens_sentence else text
 
         return PLACEHOLDER.sub(fill, template if spoken else unvowelled(template))
@@ -101,9 +98,9 @@ class Language:
         if isinstance(value, list | tuple):
             return self.about.comma.join(self._value(name, item, form, spoken) for item in value)
         if isinstance(value, str):
-            if name not in _NAMED:
+            if name not in NAMED:
                 return value
-            words = self._name(_NAMED[name], value, form or "name")
+            words = self._name(NAMED[name], value, form or "name")
         elif form in self.numbers.counted:
             words = self.numbers.count(value, str(form), spoken=spoken)
         else:
