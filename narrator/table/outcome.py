@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from narrator.game.commands import Verb
+from narrator.game.commands import Command, Verb
 from narrator.game.events import Event, Public, Refused, RefusedInSecret, Secret
 from narrator.game.state import FLOOR, MASKED, Phase, State
 from narrator.table.history import Undoing
@@ -41,18 +41,23 @@ def refused(state: State, refusal: Refused) -> Outcome:
     return Outcome([Public("refused", state.day, {"key": refusal.key, "facts": refusal.facts})], refusal=refusal)
 
 
+def _sayable(before: State, command: Command) -> dict[str, object]:
+    """What the table may hear of a command taken back. A night's secret stays one by day."""
+    verb = command.verb
+    if before.phase is Phase.DAWN and verb in (Verb.KILLED, Verb.MISS):
+        return {"verb": str(Verb.KILLED), "seat": None}
+    hidden = verb in (Verb.TARGET, Verb.MISS) or (verb is Verb.FOUL and before.rules.fouls.hidden_at_night)
+    if verb in _UNSPOKEN or (hidden and before.phase in MASKED):
+        return {"verb": "entry"}
+    return {"verb": str(verb), "seat": command.seats[0] if command.seats else None}
+
+
 def undone(was: State, undoing: Undoing) -> Outcome:
     now, command = undoing.state, undoing.cancelled.command
     outcome = Outcome(secrets=[Secret("undone", now.day, {"command": str(command)})])
     if was.phase in MASKED:
         return outcome
-    # What was keyed in at night stays unsaid, even when it is taken back by day.
-    keyed_at_night = undoing.cancelled.before.phase in MASKED and command.verb not in (Verb.KILLED, Verb.RULING)
-    if keyed_at_night or command.verb in _UNSPOKEN:
-        outcome.public.append(Public("undone", now.day, {"verb": "entry"}))
-    else:
-        seat = command.seats[0] if command.seats else None
-        outcome.public.append(Public("undone", now.day, {"verb": str(command.verb), "seat": seat}))
+    outcome.public.append(Public("undone", now.day, _sayable(undoing.cancelled.before, command)))
     outcome.public += [Public("returns", now.day, {"seat": seat}) for seat in sorted(now.alive - was.alive)]
     outcome.public += [Public("gone", now.day, {"seat": seat}) for seat in sorted(was.alive - now.alive)]
     outcome.public += [Public("silenced", now.day, {"seat": seat}) for seat in sorted(now.silenced - was.silenced)]

@@ -18,7 +18,8 @@ SIZES = [
 _WEIGHTS = {
     **dict.fromkeys((Verb.TARGET, Verb.VOTES, Verb.VOTES_FOR, Verb.NOMINATE), 12),
     **dict.fromkeys((Verb.NEXT, Verb.KILLED, Verb.RESUME, Verb.VOTES_AGAINST), 8),
-    **dict.fromkeys((Verb.FOUL, Verb.UNDO, Verb.BOMB, Verb.MAYOR), 3),
+    **dict.fromkeys((Verb.BOMB, Verb.MAYOR, Verb.BEST_MOVE), 20),
+    **dict.fromkeys((Verb.FOUL, Verb.UNDO), 3),
     **dict.fromkeys((Verb.REMOVE, Verb.LEAVE, Verb.SWAP), 0.4),
     Verb.RULING: 0.03,
 }
@@ -48,13 +49,13 @@ def random_roles(rules, players, dice):
 
 
 class Host:
-    """The same seed gives the same game. `rules` is a name or a Ruleset."""
+    """The same seed gives the same game. `rules` is a Ruleset, or a name to be given random options."""
 
     def __init__(self, rules, players, seed, **game):
         self.dice = random.Random(seed)
-        rules = rulesets.load(rules) if isinstance(rules, str) else rules
-        self.rules = rulesets.with_options(rules, random_options(rules, self.dice))
-        self.players = players
+        if isinstance(rules, str):
+            rules = rulesets.with_options(rulesets.load(rules), random_options(rulesets.load(rules), self.dice))
+        self.rules, self.players = rules, players
         self.roles = random_roles(self.rules, players, self.dice)
         self.game = Game(self.rules, self.roles, players, **game)
         self.sent = []
@@ -71,6 +72,12 @@ class Host:
         likely = [*view.alive, *view.leaving * 4, *view.nominees * 2]
         return self.dice.choice(likely if likely and self.dice.random() < 0.9 else range(self.players + 2))
 
+    def _seat_with_a_day_power(self):
+        roles = ((seat, self.rules.roles[role]) for seat, role in self.roles.items())
+        return self.dice.choice(
+            [seat for seat, it in roles if it.drags or it.extra_votes or it.bombs != "never"] or [1]
+        )
+
     def _count(self):
         """Often one that ties."""
         view = self.game.table.view()
@@ -81,6 +88,8 @@ class Host:
         shape = "s" * self.dice.randint(0, 3) if verb is Verb.TIE else SHAPES.get(verb, "")
         words = {Verb.ROLE: list(self.rules.roles), Verb.RULING: [*self.rules.sides, "draw", "nobody"]}.get(verb)
         numbers = tuple(self.seat() if kind == "s" else self._count() for kind in shape)
+        if verb in (Verb.BOMB, Verb.MAYOR, Verb.OUT, Verb.TARGET) and self.dice.random() < 0.3:
+            numbers = (self._seat_with_a_day_power(), *numbers[1:])
         return str(Command(verb, numbers, (self.dice.choice(words),) if words else ()))
 
     def line(self):

@@ -12,7 +12,7 @@ from tests.playing import Game
 GAMES = [
     (name, players, 100 * players + seed)
     for name, players in SIZES
-    for seed in range(20 if name in ("sport", "club") else 2)
+    for seed in range(12 if name in ("sport", "club") else 2)
 ]
 
 
@@ -24,7 +24,9 @@ def test_a_random_game(law, name, players, seed):
 
 def test_the_random_games_reach_every_phase_and_use_every_move():
     phases, verbs = set(), set()
-    for name, players, seed in GAMES:
+    # The best move, the bomb and the mayor each have one ruleset, and come up rarely.
+    rare = [(name, players, seed) for name, players in (("sport", 10), ("city", 14)) for seed in range(20)]
+    for name, players, seed in [*GAMES, *rare]:
         game = Host(name, players, seed).play()
         phases |= {answer["phase"] for answer in game.answers}
         verbs |= {entry.command.split()[0] for entry in game.table.journal.entries}

@@ -152,6 +152,10 @@ def test_what_was_keyed_at_night_stays_unsaid_when_undone_by_day(night):
     assert night().play("undo").said[0] == "The last entry is taken back."
 
 
+def test_a_nights_foul_that_dawn_announced_is_taken_back_by_name():
+    sport().play("foul 6").night().play("undo").shows(fouls={}, said=["The foul for number six is taken back."])
+
+
 def test_an_undone_check_changes_nothing_by_day():
     game = party().night(mafia=1, detective=5).play("wait 30", "undo").shows(seconds=150, paused=False)
     assert game.out == [1]
