@@ -1,13 +1,19 @@
 """What the table hears. The speaker plays these and nothing else, and the script makes them from public events."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
     text: str
-    """Ready for the speech engine: numbers are spelled out."""
+    """Ready for the speech engine: numbers are spelled out, and words that it would misread are respelt."""
+    written: str = field(default="", compare=False)
+    """Before the respelling, if there was any."""
+
+    def __str__(self) -> str:
+        """For a reader."""
+        return self.written or self.text
 
 
 class Tone(StrEnum):

@@ -14,7 +14,7 @@ NAMED = {"role": "roles", "roles": "roles", "side": "sides"}
 """The facts that are keys, and the table that names them. Any other text is put in as it is."""
 
 LISTENING = ("phrases", "typed", "parts", "slots", "abbreviations", "decoys")
-NOT_LINES = ("version", "extends", "about", "plurals", "numbers", "counted", *LISTENING)
+NOT_LINES = ("version", "extends", "about", "plurals", "numbers", "counted", "pronunciation", *LISTENING)
 
 _CALLS = ("meet", "act", "report")
 _OWN_LINES: dict[str, dict[str, tuple[str, ...]]] = {

@@ -74,7 +74,7 @@ class ClubFile:
 def read(path: Path) -> ClubFile:
     own, english = read_toml(path), built_in_tables("en")
     if own.get("version", VERSION) != VERSION:
-        raise Problem(f"{path}: `version` is {own['version']!r:.60}; this narrator reads version {VERSION}.")
+        raise Problem(f"{path}: `version` is {own['version']!r:.60}. This narrator reads `version = {VERSION}`.")
     code = path.stem.lower()
     extends = own.pop("extends", code if code in built_in() else None)
     if extends is not None and str(extends).lower() not in built_in():

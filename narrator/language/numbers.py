@@ -53,8 +53,10 @@ class Numbers:
     def count(self, number: float, noun: str, *, spoken: bool = True) -> str:
         wordings = self.counted[noun]
         classes = [name for name, endings in self.plurals.items() if abs(number) % 100 in endings]
-        keys = [figures(number), *(classes if number == int(number) else ["fraction"]), "other"]
-        wording = next(wordings[key] for key in keys if key in wordings)
+        keys = [figures(abs(number)), *(classes if number == int(number) else ["fraction"]), "other"]
+        fitting = [wordings[key] for key in keys if key in wordings]
+        # A wording without its number, such as "half a point", would lose the minus.
+        wording = next((it for it in fitting if number >= 0 or "{n}" in it), fitting[-1])
         form = wordings.get("form", "cardinal")
         return wording.replace("{n}", self.spell(number, form) if spoken else self.written(number))
 

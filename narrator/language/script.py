@@ -26,7 +26,7 @@ _LISTS_SEATS = ("ballot", "tie", "lift")
 
 
 def spoken(cues: Iterable[Cue]) -> list[str]:
-    return [cue.text for cue in cues if isinstance(cue, Line)]
+    return [str(cue) for cue in cues if isinstance(cue, Line)]
 
 
 def reason(language: Language, refusal: Refused) -> str:

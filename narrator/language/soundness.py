@@ -24,7 +24,7 @@ _PATTERNS = {
     "negative": ("n",),
     "units": (),
 }
-_DEPTHS = {"about": 2, "plurals": 2, "phrases": 2, "typed": 2, "parts": 2, "abbreviations": 2}
+_DEPTHS = {"about": 2, "plurals": 2, "phrases": 2, "typed": 2, "parts": 2, "abbreviations": 2, "pronunciation": 2}
 _DEPTHS |= {"numbers": 3, "counted": 3, "slots": 3, "decoys": 1, "version": 1, "extends": 1}
 _NUMBER = re.compile(r"0|[1-9][0-9]{0,5}")
 _AMOUNT = re.compile(r"(0|[1-9][0-9]{0,5})(\.[0-9]?[1-9])?")
@@ -65,6 +65,8 @@ def _setting(path: KeyPath, value: Any, _: Tables) -> str | None:
             return ""
         case ("about", "direction"):
             return _must(value in ("ltr", "rtl"), value, '"ltr" or "rtl"')
+        case ("about", "code" | "name"):
+            return _must(isinstance(value, str) and value.strip(), value, "a name in quotes")
         case ("about", field) if field not in About.__struct_fields__:
             return None
         case ("plurals", _):
@@ -75,6 +77,8 @@ def _setting(path: KeyPath, value: Any, _: Tables) -> str | None:
             return None
         case ("decoys",) | ("slots", _, _):
             return _must(_texts(value) and all(map(fold, value)), value, "a list of words in quotes")
+        case ("pronunciation" | "abbreviations", words) if not fold(words):
+            return None
         case ("abbreviations", _):
             return _must(isinstance(value, str) and len(fold(value).split()) == 1, value, "one word in quotes")
         case ("numbers", _, key) if key not in _PATTERNS and not _NUMBER.fullmatch(key):

@@ -14,6 +14,7 @@ from narrator.language.folding import unvowelled
 from narrator.language.keys import NAMED, PLACEHOLDER, clips, find
 from narrator.language.numbers import Numbers
 from narrator.language.phrases import Phrasebook
+from narrator.language.pronouncing import Pronunciation
 
 
 class About(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,6 +45,10 @@ class Language:
     def phrasebook(self) -> Phrasebook:
         return Phrasebook(self.tables)
 
+    @cached_property
+    def _pronounced(self) -> Pronunciation:
+        return Pronunciation(self.tables.get("pronunciation", {}))
+
     def phrases(self, seats: int = 10) -> Mapping[str, Command]:
         """A phrase with two meanings is left out: it must not be obeyed as either."""
         commands: dict[str, Command] = {}
@@ -59,7 +64,8 @@ class Language:
 
     def say(self, key: str, /, **facts: Any) -> list[Line]:
         """For the speaker. A list in the file is several lines, each cached as a clip of its own."""
-        return [Line(self.filled(template, facts, spoken=True)) for template in self.templates(key)]
+        texts = (self.filled(template, facts, spoken=True) for template in self.templates(key))
+        return [Line(self._pronounced(text), text) for text in texts]
 
     def text(self, key: str, /, **facts: Any) -> str:
         """For a screen or a page: numbers stay figures, and Arabic loses its vowel marks."""
