@@ -1,0 +1,152 @@
+"""scripts/install-pi, for real but under a prefix. Its downloads go to a mirror that has no voice."""
+
+import configparser
+import os
+import pty
+import shlex
+import shutil
+import termios
+import tomllib
+
+import pytest
+
+from tests.appliance.programs import CHECKOUT, copy_checkout, output, run, until_ready
+from tests.install.mirror import MODEL, Mirror, model_zip
+from tests.records import club
+from tests.sound.pulse import Pulse
+
+UNIT = "etc/systemd/system/narrator.service"
+
+
+class Pi:
+    def __init__(self, folder, mirror):
+        self.checkout, self.root = copy_checkout(folder / "club's narrator"), folder / "root"
+        self.home, self.command = self.root / "var/lib/narrator", self.root / "usr/local/bin/narrator"
+        self.env = {"NARRATOR_MIRROR": mirror.url, "no_proxy": "127.0.0.1", "NARRATOR_DOWNLOADS": ""}
+
+    def install(self, *arguments, **env):
+        return run(self.checkout / "scripts/install-pi", *arguments, "--prefix", self.root, env=self.env | env)
+
+    @property
+    def data(self):
+        files = (path for kind in ("config", "data/games") for path in (self.home / kind).rglob("*"))
+        return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+
+    @property
+    def service(self):
+        unit = configparser.ConfigParser(interpolation=None)
+        unit.read(self.root / UNIT)
+        return unit["Service"]
+
+
+@pytest.fixture(scope="module")
+def pi(tmp_path_factory):
+    mirror = Mirror()
+    pi = Pi(tmp_path_factory.mktemp("pi"), mirror)
+    pi.first = pi.install("EN")
+    assert pi.first.returncode == 0, pi.first.stdout
+    club.ruled(folder=pi.home / "data/games")
+    yield pi
+    mirror.stop()
+
+
+@pytest.mark.devices
+def test_a_failed_download_is_told_and_the_stand_in_voice_is_warmed(pi):
+    assert "lines are ready in the voice espeak-ng" in pi.first.stdout and "is incomplete" in pi.first.stdout
+    assert tomllib.loads((pi.home / "config/settings.toml").read_text())["language"] == "en"
+    assert pi.home.stat().st_mode & 0o077 == 0
+    assert "Failures: 0" in output(pi.command, "doctor", "settings", "journals", env=pi.env)
+
+
+@pytest.mark.devices
+def test_systemd_accepts_the_unit_and_would_reject_a_slip(pi, tmp_path):
+    # It only warns of a line that it ignores.
+    def complaints(unit):
+        done = run("systemd-analyze", "verify", "--recursive-errors=no", unit)
+        return done.returncode, [line for line in done.stdout.splitlines() if "narrator" in line]
+
+    assert complaints(pi.root / UNIT) == (0, [])
+    (tmp_path / "narrator.service").write_text((pi.root / UNIT).read_text().replace("=on-failure", "=on-fail"))
+    assert complaints(tmp_path / "narrator.service")[1]
+    assert (pi.root / "etc/systemd/system/multi-user.target.wants/narrator.service").samefile(pi.root / UNIT)
+
+
+@pytest.mark.devices
+def test_the_units_command_gets_ready_on_the_usb_names_hides_the_keys_and_stops_cleanly(pi):
+    keyboard, console = pty.openpty()
+    with Pulse() as pulse:
+        # Through ~/.asoundrc, as usb-sound gives them.
+        names = pi.root / "run/narrator-sound/asoundrc"
+        names.parent.mkdir(parents=True)
+        names.write_text("pcm.usb-speaker { type pulse }\npcm.usb-microphone { type pulse }\n")
+        env = pulse.env | pi.env | {"SDL_VIDEODRIVER": "kmsdrm", "SDL_KMSDRM_DEVICE_INDEX": "99"}
+        said = until_ready(*shlex.split(pi.service["ExecStart"]), env=env, cwd=pi.home, stdin=console)
+    assert "Ready: speaking with espeak-ng; listening with pocketsphinx" in said
+    assert not termios.tcgetattr(console)[3] & termios.ECHO
+    os.close(keyboard), os.close(console)
+
+
+@pytest.mark.devices
+def test_an_upgrade_needs_no_network_and_keeps_the_data(pi, tmp_path):
+    with (pi.home / "config/settings.toml").open("a") as settings:
+        settings.write("music_volume = 30\n")
+    before, frame = pi.data, pi.checkout / "narrator/cli/__init__.py"
+    frame.write_text(frame.read_text().replace("to start:", "to begin:"))
+    (tmp_path / "the model.zip").write_bytes(model_zip())
+    done = pi.install("en", f"--from={tmp_path}/the model.zip", PIP_NO_INDEX="1")
+    assert done.returncode == 0, done.stdout
+    assert "to begin:" in output(pi.command, "--help") and pi.data == before
+    assert len(list(pi.root.glob("opt/narrator/program-*"))) == 1
+    shutil.rmtree(pi.home / "data/models" / MODEL)
+
+
+@pytest.mark.devices
+@pytest.mark.parametrize(
+    ("file", "addition", "message"),
+    [
+        ("narrator/host/loop.py", "def (", "is broken"),
+        ("narrator/host/loop.py", "import absent", "does not start"),
+        ("narrator/rulesets/party.toml", "[[[", "cannot"),
+        ("requirements.lock", "six==0.0", "pip failed"),
+    ],
+)
+def test_a_failed_upgrade_leaves_the_old_version_working(pi, file, addition, message):
+    path, before, version = pi.checkout / file, pi.data, pi.command.resolve()
+    whole = path.read_text()
+    path.write_text(f"{whole}\n{addition}\n")
+    done = pi.install("en", PIP_NO_INDEX="1")
+    path.write_text(whole)
+    assert done.returncode == 2 and message in done.stdout and "still in place" in done.stdout
+    assert pi.command.resolve() == version and pi.data == before
+    assert "Heron" in output(pi.command, "ratings")
+
+
+@pytest.mark.devices
+def test_uninstalling_leaves_the_data_alone(pi, tmp_path):
+    shutil.copytree(pi.root, tmp_path / "spare", symlinks=True, copy_function=os.link)
+    before = pi.data
+    for _ in range(2):
+        done = pi.install("--uninstall")
+        assert done.returncode == 0 and f"kept in {pi.home}" in done.stdout
+    left = [path for path in pi.root.rglob("*") if not path.is_dir() and not path.is_relative_to(pi.home)]
+    assert not left and pi.data == before
+    shutil.rmtree(pi.root)
+    (tmp_path / "spare").rename(pi.root)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "name a language"),
+        (["en", "--uninstall"], "name a language"),
+        (["en", "de"], "'de' is not understood"),
+        (["--form", "x"], "'--form' is not understood"),
+        (["en", "--from", "absent.zip"], "no file or folder 'absent.zip'"),
+        (["en", "--from"], "no file or folder"),
+        (["en", "--prefix", "two words"], "letters, digits"),
+    ],
+)
+def test_bad_arguments_change_nothing(arguments, message, tmp_path):
+    done = run(CHECKOUT / "scripts/install-pi", "--prefix", tmp_path / "root", *arguments, cwd=tmp_path)
+    assert done.returncode == 2 and message in done.stdout
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,70 @@
+"""Installed outside the checkout, the narrator has all its words, rules, fonts and pages."""
+
+import sys
+
+import pytest
+import soundfile
+
+from tests.appliance.programs import CHECKOUT, UV, copy_checkout, output, until_ready
+from tests.records import club
+from tests.sound.pulse import Pulse
+from tests.sound.voices import english_voice
+
+pytestmark = pytest.mark.devices
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def venv(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    source = copy_checkout(folder / "source")
+    if request.param == "wheel":
+        output(*UV, "build", "--no-build-isolation", "--python", sys.executable, "--out-dir", folder, source)
+        (package,) = folder.glob("*.whl")
+    else:
+        git = ("git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.org")
+        for step in (("init",), ("add", "."), ("commit", "--no-gpg-sign", "--message", "All")):
+            output(*git, *step)
+        package = f"git+{source.as_uri()}"
+    # The wheel's own metadata must bring in every library; the lock only holds their versions.
+    output(*UV, "venv", "--python", sys.executable, folder / "venv")
+    output(*UV, "pip", "install", "--python", folder / "venv", "--constraint", source / "requirements.lock", package)
+    source.rename(folder / "gone")
+    return folder / "venv"
+
+
+@pytest.fixture
+def narrator(venv, monkeypatch, tmp_path):
+    monkeypatch.setenv("NARRATOR_DOWNLOADS", str(english_voice().parents[1]))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.chdir(tmp_path)
+    return venv / "bin/narrator"
+
+
+def test_every_file_of_the_package_is_installed(venv):
+    def files(package):
+        return {path.relative_to(package) for path in package.rglob("*.*") if "__pycache__" not in path.parts}
+
+    assert files(next(venv.glob("lib/*/site-packages/narrator"))) == files(venv.parent / "gone/narrator")
+    assert str(CHECKOUT) not in output(venv / "bin/python", "-I", "-c", "import narrator; print(narrator.__file__)")
+
+
+def test_the_demo_plays_a_game(narrator):
+    assert "The game is over" in output(narrator, "demo", "--rules", "party", "--players", 4, "--out", "game.wav")
+    sound, rate = soundfile.read("game.wav")
+    assert len(sound) > 30 * rate and abs(sound).max() > 0.1
+
+
+def test_play_gets_ready(narrator):
+    with Pulse() as pulse:
+        said = until_ready(narrator, "play", "--no-screen", env=pulse.env)
+    assert "Ready: speaking with en_US-ljspeech-medium; listening with" in said
+
+
+def test_the_records_and_the_fonts_work(narrator):
+    club.ruled()
+    sheet = output(narrator, "sheet", "--html")
+    assert "<html" in sheet and "Лиса" in sheet
+    assert "<html" in output(narrator, "card", "--lang", "ar", "--html")
+    assert "Heron" in output(narrator, "ratings")
+    assert "Heron" in output(narrator, "ratings", "--html")
+    assert "Failures: 0" in output(narrator, "doctor", "libraries", "fonts")
