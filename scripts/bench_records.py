@@ -28,7 +28,7 @@ RUNS = 5
 def write_season(folder: Path, games: int) -> None:
     """Six games an evening. Fifty real games are stored over and over, with new ids, dates and players."""
     dice = random.Random(0)
-    played = [random_game(*TABLES[seed % len(TABLES)], seed) for seed in range(DISTINCT_GAMES)]
+    played = [random_game(*TABLES[seed % len(TABLES)], seed).journal for seed in range(DISTINCT_GAMES)]
     bodies = [b"".join(map(entries.line, journal.entries)) for journal in played]
     records = [record_of(journal.header, journal.entries) for journal in played]
     folder.mkdir(parents=True)

@@ -11,6 +11,7 @@ from narrator.game.ruleset import DRAW
 from narrator.language import Language, fold, script
 from narrator.records import Archive, Record, Roster, listings, notes
 from narrator.records.sheet import Sheet
+from narrator.table.journal import serial
 
 _SIDES = {"red": "town", "village": "town", "black": "mafia"}
 
@@ -91,8 +92,8 @@ def _notes(args: argparse.Namespace, record: Record, roster: Roster, words: Lang
 def run(args: argparse.Namespace) -> int:
     archive, roster, words = Archive(args.folder), Roster.load(), recordflags.language_of(args)
     game = archive.find(args.game)
-    if archive.skipped and not args.game:
-        recordflags.warn_of_skipped(archive)
+    if not args.game and (later := [path for path in archive.skipped if serial(path) > serial(game.path)]):
+        raise Problem(f"{archive.skipped[later[0]]} Name the GAME to amend: the latest sound one is {game.number}.")
     # All are checked before any is stored.
     additions = list(_notes(args, game.record, roster, words.within(game.record.rules.vocabulary)))
     if not additions:

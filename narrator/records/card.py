@@ -143,11 +143,9 @@ class Card:
         above = sum(0.2 + 1.25 * lines(it, 0.3) for it in sentences)
         above += sum(0.5 + 1.25 * lines(f"{it.name:14}{it.powers}", 0.3) for it in self.roles)
         above += sum(0.5 + 1.25 * lines(it.what, 0.16) for it in (*self.meetings, *self.calls))
-        said = sum(
-            0.35 + 1.25 * max(sum(lines(one, 0.2) for one in it), lines(does, 0.22)) for it, does in self.phrases
-        )
-        keyed = sum(0.5 + 1.25 * lines(does, 0.3) for _, does in self.keys)
-        return size * (17 + (above + 20) / 3 + max(said, keyed))
+        said = sum(max(sum(lines(one, 0.19) for one in it), lines(does, 0.2)) for it, does in self.phrases)
+        keyed = sum(0.55 + 1.25 * lines(does, 0.42) for _, does in self.keys)
+        return size * (11 + (above + 20) / 3 + max(1.25 * said + 0.4 * len(self.phrases) + 1.5, keyed))
 
     def html(self) -> str:
         return pages.render("card", self.words, card=self, size=pages.fitting(self._height, LARGEST))

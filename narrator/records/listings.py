@@ -23,7 +23,8 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
     for seat in sheet.seats:
         fouls = str(seat.fouls + seat.hidden_fouls or "") + "*" * bool(seat.hidden_fouls)
         bar = "─" * (seat.stay - bool(seat.mark)) + seat.mark
-        rows.append([str(seat.number), seat.name, seat.role, fouls, "".join(seat.points[-1:]), bar, seat.left])
+        left = words.listing(filter(None, (seat.left, seat.cause)))
+        rows.append([str(seat.number), seat.name, seat.role, fouls, "".join(seat.points[-1:]), bar, left])
     yield from terminal.table(rows, right=(0, 4))
     if any(seat.hidden_fouls for seat in sheet.seats):
         yield f"* {words('sheet.hidden_foul')}"

@@ -10,8 +10,8 @@ from narrator.records.wording import Wording, capital
 
 PAGE_POINTS = 770
 """The height of A4 inside its margins is 785 pt."""
-LETTERS_ACROSS = 930
-"""On a full line at 1 pt, in the widest of the usual fonts."""
+LETTERS_ACROSS = 1060
+"""On a full line at 1 pt, in Arial and its likes, with some lost at each line's end."""
 SMALLEST = 4.0
 
 

@@ -26,6 +26,7 @@ class Seat(NamedTuple):
     fouls: int
     hidden_fouls: int
     left: str
+    cause: str
     stay: int
     """How many nights and days it saw begin."""
     mark: str
@@ -100,10 +101,10 @@ class Sheet:
         record, story, words = self.record, self._story, self.words
         role = record.roles.get(seat) or story.revealed_roles.get(seat)
         side = record.rules.roles[role].side if role else story.revealed_sides.get(seat)
-        left, stay, mark = "", self.halves, ""
+        left, how, stay, mark = "", "", self.halves, ""
         if seat in record.exits:
             day, cause = record.exits[seat]
-            left = words("sheet.left", when=self._when(day, cause == "killed"), how=words(f"sheet.causes.{cause}"))
+            left, how = self._when(day, cause == "killed"), words(f"sheet.causes.{cause}")
             stay, mark = 2 * day - (cause == "killed"), MARKS[cause]
         points: tuple[str, ...] = ()
         if record.roles:
@@ -112,7 +113,7 @@ class Sheet:
             points = (*parts, words.number(score.total))
         name = self._roster.player(record.names[seat]).name if seat in record.names else ""
         shown = capital(words.role(role) if role else words.side(side, "member") if side else "")
-        return Seat(seat, name, shown, side, story.fouls[seat], story.hidden_fouls[seat], left, stay, mark, points)
+        return Seat(seat, name, shown, side, story.fouls[seat], story.hidden_fouls[seat], left, how, stay, mark, points)
 
     def _when(self, day: int, at_night: bool) -> str:
         return self.words("sheet.night_number" if at_night else "sheet.day_number", number=day)

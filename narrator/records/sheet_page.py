@@ -17,7 +17,7 @@ def _height(sheet: Sheet, size: float) -> float:
         return ceil(len(text) / (pages.LETTERS_ACROSS * share / size))
 
     ems = 22.0
-    ems += sum(0.55 + _LINE * max(1, lines(it.name, 0.15), lines(it.left, 0.19)) for it in sheet.seats)
+    ems += sum(0.55 + _LINE * max(1, lines(it.name, 0.13)) for it in sheet.seats)
     for row in sheet.rows:
         night = max((lines(" ".join(action), 0.07) for action in row.actions), default=1)
         said = sum(lines(result, 0.17) for result in row.results)

@@ -2,10 +2,11 @@
 
 import random
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import msgspec
 
-from narrator import folders, language, rulesets
+from narrator import folders, language, records, rulesets
 from narrator.cli import main
 from narrator.records import notes, record_of
 from narrator.table import entries
@@ -105,7 +106,12 @@ def random_game(rules, players, seed, journal=None, *, zeal=0.6):
             console.send("miss" if view.phase in ("dawn", "drag") else f"votes {votes}")
         elif dice.random() < 0.4:
             console.send("next")
-    return journal
+    return table
+
+
+def as_game(journal):
+    contents = entries.Contents(journal.header, journal.entries, 0, None)
+    return records.Game(1, EVENING, EVENING.date(), Path(), contents, record_of(journal.header, journal.entries))
 
 
 def run(capsys, *arguments, code=0):
