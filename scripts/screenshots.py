@@ -118,7 +118,11 @@ def _others(words: Language) -> Iterator[Shot]:
 
     title, note = words.text("screen.buttons.menu"), words.text("screen.deal.hold")
     roles = [words.name("roles", role) for role in stage.table.state.rules.roles]
-    items = (Item(roles[0], "12"), Item(roles[1], "80 %", adjustable=True), Item(roles[2], ticked=True))
+    items: tuple[Item, ...] = (
+        Item(roles[0], "12"),
+        Item(roles[1], "80 %", adjustable=True),
+        Item(roles[2], ticked=True),
+    )
     items += (Item(roles[3], ticked=False), *map(Item, roles[4:]))
     yield stage.shot("menu", page=Page(title, items, 1, note))
     yield stage.shot("meter", page=Page(title, items[:1], 0, note, meter=True))

@@ -165,7 +165,7 @@ class Canvas:
             # In a levelled panel a filled button would use up all the ink.
             if theme is _STENCIL:
                 face = theme.card
-                self.fill(box.inset(-1), theme.muted, 11)
+                self.fill(box.inset(-2), theme.muted, 12)
             elif strong:
                 face, ink, cap = theme.accent, theme.ground, theme.ground
         self.fill(box, face)

@@ -16,6 +16,8 @@ QUESTION_SECONDS = 10
 SECOND_DIGIT_SECONDS = 0.6
 MAX_DIGITS = 3
 """One more than any seat or count, so that a stutter is refused and not cut down to a real seat."""
+_NO_OK = ("more", Verb.ROLE, Verb.FOUL, Verb.REMOVE, Verb.LEAVE, Verb.RULING)
+"""These reveal nothing, or ask a question of their own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +116,7 @@ class Entry:
         return []
 
     def pick(self, number: int, scene: Scene, now: float) -> list[Action]:
-        """A touch on a number. It is entered at once, unless that one touch would make a whole command."""
+        """A touch on a number. The last number of most entries waits for OK, so that a double tap does no harm."""
         if self.draft and self.draft.is_late(scene.view):
             self.clear()
         self._touched, self.asking = now, None
@@ -122,7 +124,7 @@ class Entry:
         is_last = tasks.next_field(draft.task, len(draft.numbers) + 1) is None
         if draft.task == "none":
             self.clear()
-        elif draft.chosen or draft.field == "role" or not is_last:
+        elif draft.task in _NO_OK or not is_last:
             return self._enter(draft, scene)
         return []
 

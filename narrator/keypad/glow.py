@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from narrator.keypad.lettering import Colour
 
-_SHARES = (0.020, 0.020, 0.075)
+_SHARES = (0.025, 0.045, 0.065)
 """How much of the panel has each shade of ink, from the faintest."""
 
 
 @lru_cache(maxsize=8)
 def _from_the_edge(width: int, height: int) -> NDArray[np.intp]:
     """Every pixel, ring by ring, and within a ring from the corners."""
-    x, y = np.indices((width, height))
+    x, y = np.indices((width, height), np.int16)
     across, down = np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)
     return np.lexsort((np.maximum(across, down).ravel(), np.minimum(across, down).ravel()))
 

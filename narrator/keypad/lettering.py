@@ -44,10 +44,12 @@ def width(text: str, pixels: int, bold: bool, rtl: bool) -> int:
 def line(text: str, pixels: int, bold: bool, rtl: bool, colour: Colour) -> pygame.Surface:
     runs = [(_font(pixels, bold, backwards), run) for run, backwards in bidi.runs(text, rtl)]
     drawn = [font.render(run, True, colour) for font, run in runs if font.size(run)[0]]
-    size = sum(piece.get_width() for piece in drawn), _font(pixels, bold, False).get_height()
+    # The dots under some Arabic letters hang below the font's own height.
+    margin = pixels // 3
+    size = sum(piece.get_width() for piece in drawn), _font(pixels, bold, False).get_height() + 2 * margin
     surface, x = pygame.Surface(size, pygame.SRCALPHA), 0
     for piece in drawn:
-        surface.blit(piece, (x, 0))
+        surface.blit(piece, (x, margin))
         x += piece.get_width()
     return surface
 

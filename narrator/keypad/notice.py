@@ -1,6 +1,7 @@
 """What the screen tells the host in words: the panel beside the seats, and the phrases worth saying."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from narrator.game.commands import SHAPES, Command, Verb, parse
@@ -48,6 +49,11 @@ def notice(scene: Scene, entry: Entry, turn: int = 0) -> Notice:
     return news or _standing(scene)
 
 
+def in_turn(pages: Sequence[str], turn: int) -> str:
+    index = turn % len(pages)
+    return pages[index] + (f" ({index + 1}/{len(pages)})" if len(pages) > 1 else "")
+
+
 def _question(language: Language, order: Command) -> str:
     key = DRAW if order.words == (DRAW,) else order.verb
     return language.text(f"screen.questions.{key}", seat=order.numbers, side=order.words)
@@ -93,7 +99,7 @@ def _news(scene: Scene, turn: int) -> Notice | None:
     lines = [line for secret in shown for line in _noted(scene, secret)]
     at_once = 1 if answer or idle else NOTES_AT_ONCE
     pages = ["\n".join(lines[first : first + at_once]) for first in range(0, len(lines), at_once)] or [""]
-    detail = pages[turn % len(pages)] + (f" ({turn % len(pages) + 1}/{len(pages)})" if len(pages) > 1 else "")
+    detail = in_turn(pages, turn)
     if answer:
         facts, large = answer.facts, ""
         if answer.kind == "check":

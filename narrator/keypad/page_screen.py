@@ -9,6 +9,7 @@ from narrator.keypad.spelling import Spelling
 from narrator.keypad.table_screen import draw_meter, draw_warnings
 
 ROW_HEIGHT = 58
+NOTE_HEIGHT = 68
 METER_HEIGHT = 90
 
 
@@ -37,9 +38,10 @@ def draw(canvas: Canvas, scene: Scene, page: Page, spelling: Spelling, top: int,
         canvas.text(body.inset(40, 16), page.note, 28, theme.ink, align="centre")
         canvas.touch(body, MenuKey.CHOOSE)
         return 0
-    if page.note:
-        spare = body.height - ROW_HEIGHT * len(page.items) - 6
-        note, body = body.cut_bottom(max(68, spare), 6)
+    spare = body.height - ROW_HEIGHT * len(page.items) - 6
+    # A full list keeps room for a note, or its rows would move under the finger as notes come and go.
+    if page.note or spare < NOTE_HEIGHT:
+        note, body = body.cut_bottom(max(NOTE_HEIGHT, spare), 6)
         canvas.text(note.inset(12, 0), page.note, 24 if spare > 120 else 19, theme.muted, align="centre")
     return _rows(canvas, body, page, top, follows_cursor)
 

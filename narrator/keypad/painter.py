@@ -9,12 +9,12 @@ from narrator.game.state import MASKED
 from narrator.keypad import deal_screen, page_screen, table_screen
 from narrator.keypad.canvas import DAY, NIGHT, Canvas, Scroll, Spot
 from narrator.keypad.controls import Controls, Input
-from narrator.keypad.notice import notice
+from narrator.keypad.notice import in_turn, notice
 from narrator.keypad.scene import Scene
 from narrator.keypad.table_screen import Layout
 
 NOTE_SECONDS = 4
-"""For each page of a long note."""
+"""For each page of a long note, and each of several warnings."""
 
 
 class Painter:
@@ -42,6 +42,8 @@ class Painter:
         if scene.secrets != self._news[0]:
             self._news = scene.secrets, now
         told = notice(scene, controls.entry, int((now - self._news[1]) / NOTE_SECONDS))
+        if len(scene.warnings) > 1:
+            scene = replace(scene, warnings=(in_turn(scene.warnings, int(now / NOTE_SECONDS)),))
         # The timer and the meter change all the time, and have their own small redraws.
         # A language is compared by its code, since `within` makes a new one each time.
         still = replace(view, seconds=None), scene.host, page, dict(scene.names), scene.heard, scene.warnings

@@ -92,7 +92,7 @@ def _whose_turn(scene: Scene) -> str:
         name = scene.names.get(view.seat, "")
         return language.text("screen.seat", seat=view.seat) + (f" · {name}" if name else "")
     if view.phase is Phase.SETUP:
-        return f"{view.rules.name} · {language.text('screen.players', players=view.players)}"
+        return f"{language.text('screen.players', players=view.players)} · {view.rules.name}"
     return language.text("screen.winner") if view.winner else ""
 
 
@@ -138,14 +138,20 @@ def _notice(canvas: Canvas, box: Box, scene: Scene, notice: Notice) -> None:
             if notice.answer:
                 label = scene.language.text(f"screen.buttons.{notice.answer}")
                 canvas.button(answer, label, Press(Key.ENTER), key="↵", strong=True)
+        # A long headline is news, and takes as much room as the detail under it.
+        detail_share = 0.9 if notice.large else 1.0 if len(notice.headline) > 24 else 2.2
         parts = [
-            (notice.headline, 22, 1.0, theme.alarm if notice.is_alarm else theme.ink, not masked),
+            (notice.headline, 24, 1.0, theme.alarm if notice.is_alarm else theme.ink, not masked),
             (notice.large, 36, 1.6, theme.accent, True),
-            (notice.detail, 19, 0.9 if notice.large else 2.2, theme.muted if notice.headline else theme.ink, False),
+            (
+                notice.detail,
+                19 if notice.large else 22,
+                detail_share,
+                theme.muted if notice.headline else theme.ink,
+                False,
+            ),
         ]
         parts = [part for part in parts if part[0]]
-        if len(parts) == 2 and not notice.large and len(notice.headline) > 24:
-            parts = [(*part[:2], 1.0, *part[3:]) for part in parts]
         unit = rest.height / (sum(part[2] for part in parts) or 1)
         for text, size, share, ink, bold in parts:
             part, rest = rest.cut_top(unit * share)

@@ -16,6 +16,10 @@ from narrator.keypad.scene import Scene
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
+from tests.playing import TEN
+
+CITY = {1: "boss", 2: "silencer", 3: "bomber", 4: "mafia", 5: "detective", 6: "doctor", 7: "sniper", 8: "mayor"}
+"""For 13 or 14 players."""
 
 
 def keys_of(text):
@@ -124,6 +128,10 @@ class Host:
             if event:
                 self.give(event)
             self.give(Release())
+
+
+def in_speech(**settings):
+    return Host("sport", TEN, **settings).until("speech")
 
 
 def light(pixels):

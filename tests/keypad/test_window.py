@@ -54,7 +54,7 @@ class WindowHost(Host):
 
 @pytest.fixture(scope="module")
 def display():
-    with xvfb() as display:
+    with xvfb((1024, 600)) as display:
         yield display
 
 
@@ -121,7 +121,7 @@ def test_roles_show_only_while_held_and_go_with_the_focus(hosting, display):
     display.hold(".")
     assert host.shown() != table
     root = display.run("xdotool", "search", "--maxdepth", 0, "").split()[0]
-    host.xdotool("windowfocus", root)
+    host.xdotool("mousemove", 1000, 590, "windowfocus", root)
     # SDL waits 0.2 s before it believes that the focus has gone.
     host.wait(0.3)
     hidden = host.shown()
@@ -155,6 +155,25 @@ def test_a_name_is_typed_in_any_script(hosting, display, layout, name):
         display.run("setxkbmap", "us")
 
 
+def test_a_command_is_returned_before_anything_is_drawn(hosting, display):
+    host = hosting("sport", TEN).until("speech")
+    host.press("7")
+    before = host.shown()
+    display.press("Enter")
+    pygame.mouse.get_pos(desktop=True)
+    assert list(map(str, host.pad.update(host.scene))) == ["nominate 7"]
+    assert pygame.image.tobytes(pygame.display.get_surface(), "RGB") == before != host.shown()
+
+
+def test_a_resized_window_is_laid_out_again(hosting):
+    host = hosting("sport", TEN, size=(480, 320)).until("speech")
+    host.xdotool("windowsize", pygame.display.get_wm_info()["window"], 480, 320)
+    host.xdotool("mousemove", *host.spot(Press(Key.NEXT)), "click", 1)
+    assert host.view.seat == 2
+    host.pixels()
+    assert host.shown() == pygame.image.tobytes(host.painter.surface, "RGB")
+
+
 def test_the_pad_opens_no_sound_and_dies_of_sigterm(display):
     program = (
         "from narrator.keypad.pad import Pad; import time\n"
@@ -166,4 +185,4 @@ def test_the_pad_opens_no_sound_and_dies_of_sigterm(display):
         line = child.stdout.readline()
         child.terminate()
         assert child.wait(10) == -signal.SIGTERM
-    assert line == "True None (800, 480)\n"
+    assert line == "True None (1024, 600)\n"

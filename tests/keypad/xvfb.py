@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from contextlib import contextmanager
 
 # X key codes, not names: with NumLock off, xdotool would press Shift or NumLock to make a `KP_1`.
@@ -15,7 +16,7 @@ KEY_CODES = {
 class Display:
     def __init__(self, name):
         self.name = name
-        self.env = {"DISPLAY": name, "SDL_VIDEODRIVER": "x11"}
+        self.env = {"DISPLAY": name, "SDL_VIDEODRIVER": "x11", "SDL_VIDEO_WINDOW_POS": "0,0"}
         """What a program needs in its environment to open its window here."""
 
     def run(self, *command):
@@ -25,7 +26,16 @@ class Display:
     def press(self, keys):
         """The pad's keys, such as "- 3 Enter". A number is typed digit by digit."""
         names = [name for word in keys.split() for name in (word if word.isdecimal() else [word])]
-        self.run("xdotool", "key", "--delay", 2, *(f"{KEY_CODES[name]:03}" for name in names))
+        batches = [[]]
+        for name in names:
+            code = f"{KEY_CODES[name]:03}"
+            if batches[-1][-1:] == [code]:
+                batches.append([])
+            batches[-1].append(code)
+        for batch in filter(None, batches):
+            self.run("xdotool", "key", "--delay", 2, *batch)
+            # SDL takes a key that comes down again within 2 ms for auto-repeat.
+            time.sleep(0.003)
 
     def hold(self, key):
         self.run("xdotool", "keydown", f"{KEY_CODES[key]:03}")
@@ -39,7 +49,7 @@ class Display:
 
 @contextmanager
 def xvfb(size=(800, 480)):
-    """There is no window manager: a window of the same size covers the screen, and has the keys."""
+    """There is no window manager: a window opens in the top left corner, and has the keys."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "{}x{}x24".format(*size), "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:

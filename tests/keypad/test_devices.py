@@ -1,0 +1,154 @@
+"""The pad with no display: real `input_event` bytes, through FIFOs that stand in for /dev/input."""
+
+import errno
+import os
+import struct
+
+import pytest
+
+from narrator.game.commands import Command, Verb
+from narrator.keypad.devices import SCAN_SECONDS, Devices
+from narrator.keypad.pad import Pad
+from narrator.keypad.scene import Talk
+from tests.keypad.hosting import Host, in_speech, keys_of, play_whole_game
+from tests.playing import TEN
+
+# From linux/input-event-codes.h.
+CODES = {"7": 71, "8": 72, "9": 73, "-": 74, "4": 75, "5": 76, "6": 77, "+": 78, "1": 79, "2": 80, "3": 81, "0": 82}
+CODES |= {".": 83, "Enter": 96, "/": 98, "*": 55, "Backspace": 14}
+NUMLOCK = 69
+
+
+def report(code, value):
+    """As a USB keyboard sends it: the scancode, the key, and the end of the report."""
+    events = ((4, 4, 0x70059), (1, code, value), (0, 0, 0))
+    return b"".join(struct.pack("@llHHi", 1_700_000_000, 250, *event) for event in events)
+
+
+class Bench:
+    def __init__(self, folder):
+        self.folder, self.now, self.pipes = folder, 0.0, {}
+
+    def pad(self, screen=False):
+        return Pad(screen, devices=lambda: Devices(self.folder, self.folder / "class"), clock=lambda: self.now)
+
+    def plug(self, name="event3", keys=None):
+        os.mkfifo(self.folder / name)
+        self.pipes[name] = os.open(self.folder / name, os.O_RDWR)
+        if keys:
+            described = self.folder / "class" / name / "device/capabilities"
+            described.mkdir(parents=True)
+            (described / "key").write_text(keys + "\n")
+        self.now += SCAN_SECONDS
+
+    def unplug(self, name="event3"):
+        os.close(self.pipes.pop(name))
+        (self.folder / name).unlink()
+        self.now += SCAN_SECONDS
+
+    def write(self, data, name="event3"):
+        os.write(self.pipes[name], data)
+
+    def type(self, keys, name="event3"):
+        self.write(b"".join(report(CODES[key], value) for key in keys_of(keys) for value in (1, 0)), name)
+
+
+@pytest.fixture
+def bench(tmp_path):
+    bench = Bench(tmp_path)
+    yield bench
+    for name in list(bench.pipes):
+        bench.unplug(name)
+
+
+@pytest.mark.parametrize(("rules", "players"), [("sport", 10), ("club", 10), ("party", 12), ("city", 14)])
+def test_a_whole_game_with_no_screen(bench, rules, players):
+    bench.plug()
+    pad, host = bench.pad(), Host(rules, players=players)
+    host.wait = lambda: host.act(pad.update(host.scene))
+
+    def press(keys):
+        bench.type(keys)
+        host.wait()
+
+    assert play_whole_game(host, press) in (*host.view.rules.sides, "draw")
+    assert not pad.has_screen and pad.problem is None
+
+
+def test_repeats_and_numlock_are_ignored(bench):
+    bench.plug()
+    bench.write(report(NUMLOCK, 1) + report(NUMLOCK, 0) + report(78, 1) + report(78, 2) * 9 + report(78, 0))
+    assert bench.pad().update(in_speech().scene) == [Command(Verb.NEXT)]
+
+
+def test_a_pad_may_come_and_go_and_its_held_key_is_let_go(bench):
+    pad, host = bench.pad(), in_speech()
+    host.extras = {"push_to_talk": True}
+    assert pad.problem == "screen.problems.no_keyboard" and host.language.has(pad.problem)
+    for _ in range(2):
+        bench.plug()
+        assert pad.update(host.scene) == [] and pad.problem is None
+        bench.write(report(CODES["."], 1))
+        assert pad.update(host.scene) == [Talk(True)]
+        bench.unplug()
+        assert pad.update(host.scene) == [Talk(False)] and pad.problem
+
+
+def test_a_device_that_fails_to_read_is_opened_again(bench, monkeypatch):
+    def gone(*_):
+        raise OSError(errno.ENODEV, "No such device")
+
+    bench.plug()
+    pad, scene = bench.pad(), in_speech().scene
+    pad.update(scene)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "read", gone)
+        pad.update(scene)
+    assert pad.problem
+    bench.now += SCAN_SECONDS
+    pad.update(scene)
+    bench.type("+")
+    assert pad.update(scene) == [Command(Verb.NEXT)]
+
+
+def test_a_power_button_is_no_number_pad(bench):
+    bench.plug("event0", keys="10000000000000 0")
+    pad = bench.pad()
+    assert pad.problem == "screen.problems.no_keyboard"
+    bench.plug("event1", keys="5000fff80 80000000004000")
+    pad.update(in_speech().scene)
+    assert pad.problem is None
+
+
+def test_a_device_that_may_not_be_read_names_the_cure(bench, monkeypatch):
+    def forbidden(*_):
+        raise PermissionError
+
+    bench.plug()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", forbidden)
+        problem = bench.pad().problem
+    assert "input" in in_speech().language.text(problem)
+
+
+def test_a_key_that_went_down_as_the_timer_ran_out_belongs_to_the_old_step(bench):
+    bench.plug()
+    pad, host = bench.pad(), Host("sport", TEN).until("night", "mafia")
+    pad.update(host.scene)
+    bench.type("5")
+    host.says("expire").act(pad.update(host.scene))
+    bench.type("Enter")
+    host.act(pad.update(host.scene))
+    assert host.refusal.key == "stale"
+
+
+def test_with_no_display_the_screen_is_given_up_and_the_pad_works(bench, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    bench.plug()
+    pad = bench.pad(screen=True)
+    assert (pad.has_screen, pad.problem) == (False, "screen.problems.no_display")
+    bench.type("- - 3 Enter")
+    assert pad.update(in_speech().scene) == [] and pad.asking == Command(Verb.REMOVE, (3,))
+    pad.close()
