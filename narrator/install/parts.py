@@ -154,13 +154,10 @@ def _settle(bench: Path) -> None:
 
 
 def _speaks(file: Path) -> bool:
-    trial = Piper(file)
     try:
-        trial.render("1")
+        Piper(file).check()
     except Problem:
         return False
-    finally:
-        trial.rest()
     return True
 
 

@@ -43,14 +43,15 @@ def true_name(installed: Path, usual: str) -> str:
 class Piper:
     """Its process starts with the first line, so a warm cache never pays for it."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, niceness: int = 10) -> None:
+        self._niceness = niceness
         self.name = true_name(file, file.name.removesuffix(".onnx"))
         self._file = file.absolute()
         self._child: Child | None = None
 
     def render(self, text: str) -> Clip:
         try:
-            child = self._child = self._child or Child("narrator.sound.synthesis", str(self._file))
+            child = self._child = self._child or Child("narrator.sound.synthesis", str(self._file), str(self._niceness))
             child.send(text)
             clip = child.receive(_PATIENCE_SECONDS + len(text) / 5)
         except Lost as lost:
@@ -63,6 +64,14 @@ class Piper:
         child, self._child = self._child, None
         if child:
             child.end()
+
+    def check(self) -> None:
+        """Raise `Problem` unless it speaks. At full priority, or a busy machine would pass for a damaged voice."""
+        trial = Piper(self._file, niceness=0)
+        try:
+            trial.render("1")
+        finally:
+            trial.rest()
 
     def identify(self) -> str:
         """The hash of the voice's files. They are read, and tried, only when they are new or have changed."""
@@ -79,7 +88,7 @@ class Piper:
             digest = "".join(map(_digest, files))
         except OSError as error:
             raise Problem(f"cannot read the voice {self._file}: {error.strerror}") from error
-        self.render("1")
+        self.check()
         with contextlib.suppress(OSError):
             note.parent.mkdir(parents=True, exist_ok=True)
             note.write_text(digest, "ascii")

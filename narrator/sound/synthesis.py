@@ -43,6 +43,6 @@ def serve(parent: Parent, file: Path) -> None:
 
 if __name__ == "__main__":
     if sys.platform != "win32":
-        os.nice(10)  # Before any thread starts: on Linux each has its own priority.
+        os.nice(int(sys.argv[2]))  # Before any thread starts: on Linux each has its own priority.
     with Parent() as asker:
         serve(asker, Path(sys.argv[1]))

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -196,6 +197,8 @@ def test_a_device_that_takes_one_rate_and_only_stereo_works(pulse, start, opened
             assert not log.finished(speaker.play([Tone.WARNING, Rest(0.5)])).cut
         finally:
             jack.terminate()  # Before its clients are killed, or it leaves its shared memory behind.
+    for leftover in Path("/dev/shm").glob(f"jack_sem.*_{pulse.folder.name}_*"):
+        leftover.unlink(missing_ok=True)
     assert pitch(ear.samples, RATE) == pytest.approx(784, abs=10)
     assert np.abs(ear.samples).max() == pytest.approx(np.abs(tap.samples).max(), rel=0.25)  # Both channels play.
 

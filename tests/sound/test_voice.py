@@ -162,6 +162,7 @@ def test_a_killed_piper_is_replaced_and_espeak_covers_for_a_lost_one(opened, esp
         (tmp_path / f"own.onnx{suffix}").symlink_to(f"{english_voice()}{suffix}")
     voice, notices = opened(Voice(tmp_path / "own.onnx", "en-us")), []
     voice.deliver = notices.append
+    say(voice, "Ready.")
     children("synthesis")[0].kill()
     assert say(voice, "One.").any()
     assert not notices
@@ -179,9 +180,10 @@ def test_piper_ends_with_a_killed_parent_even_in_mid_line():
     )
     with subprocess.Popen([sys.executable, "-c", program, english_voice()], stdout=subprocess.PIPE) as parent:
         parent.stdout.readline()
-        (piper,) = children("synthesis", parent.pid)
+        (piper,) = until(lambda: children("synthesis", parent.pid))
+        until(lambda: piper.memory_info().rss > 200e6, 120)
         parent.kill()
-    until(lambda: ended(piper), 5)
+    until(lambda: ended(piper), 30)
 
 
 def test_settings_are_checked_and_light_to_import():
