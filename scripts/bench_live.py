@@ -44,7 +44,8 @@ def footprint(process: psutil.Process) -> str:
     members = family(process)
     memory = [it.memory_full_info() for it in members]
     pss, rss = (sum(getattr(it, kind) for it in memory) / 1e6 for kind in ("pss", "rss"))
-    return f"{pss:.0f} MB PSS, {rss:.0f} MB RSS, {sum(it.num_fds() for it in members)} open files, {len(members)} processes"
+    files = sum(it.num_fds() for it in members)
+    return f"{pss:.0f} MB PSS, {rss:.0f} MB RSS, {files} open files, {len(members)} processes"
 
 
 def cpu_seconds(process: psutil.Process) -> float:
@@ -138,9 +139,7 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
             delays.append(next(at for at, report in heard if isinstance(report, Speaking)) - pressed[-1])
         loop.pad.update, club.mouth.take = update, take
     # A key is dated to the poll before the one that found it, and a sound to when the loop learns that it began.
-    print(
-        f"key press to the first sample of its line, at most: p95 {1000 * statistics.quantiles(delays, n=20)[-1]:.0f} ms"
-    )
+    print(f"key to first sample, at most: p95 {1000 * statistics.quantiles(delays, n=20)[-1]:.0f} ms")
 
 
 def evening(loop, pulse: Pulse) -> None:

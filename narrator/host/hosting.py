@@ -61,7 +61,7 @@ class Hosting:
     def press(self, command: Command) -> None:
         if command.verb is Verb.CONFIRM:
             self._confirm(self._clock())
-        elif command.verb is Verb.NEXT and self._too_soon(self._clock()):
+        elif command.verb is Verb.NEXT and self.too_soon(self._clock()):
             self._refuse_softly()
         else:
             self._submit(command)
@@ -79,7 +79,7 @@ class Hosting:
         self.last_heard = report.phrase
         if command.verb is Verb.CONFIRM:
             self._confirm(report.began)
-        elif command.verb in (Verb.NEXT, *_COUNTS) and self._too_soon(report.began):
+        elif command.verb in (Verb.NEXT, *_COUNTS) and self.too_soon(report.began):
             self._refuse_softly()
         elif listening.is_grave(self.table.state, command):
             self._ask(command, report.phrase)
@@ -89,7 +89,7 @@ class Hosting:
     def _step_at(self, moment: float) -> int:
         return next((step for since, step in reversed(self._steps) if since <= moment), -1)
 
-    def _too_soon(self, began: float) -> bool:
+    def too_soon(self, began: float) -> bool:
         """A step cannot be ended before it is announced: such a command was meant for the step before."""
         return self.table.announcing or began < max(self._announced, self._steps[-1][0] + BOUNCE_SECONDS)
 
@@ -98,12 +98,18 @@ class Hosting:
 
     def _ask(self, command: Command, phrase: str) -> None:
         self.question = Question(command, phrase, self._clock())
-        if self.table.state.phase is not Phase.NIGHT:
-            if command.verb is Verb.RULING:
-                key = "host.sure.draw" if command.words == ("draw",) else "host.sure.ruling"
-                self._mouth.say(self.language.say(key, side=command.words[0]))
-            else:
-                self._mouth.say(self.language.say("host.sure.seat", seat=command.numbers[0]))
+        self.ask_aloud(command)
+
+    def ask_aloud(self, command: Command) -> None:
+        if self.table.state.phase is Phase.NIGHT:
+            return
+        if command.verb is Verb.RULING:
+            key = "host.sure.draw" if command.words == ("draw",) else "host.sure.ruling"
+            self._mouth.say(self.language.say(key, side=command.words[0]))
+        elif command.verb in (Verb.FOUL, Verb.REMOVE, Verb.LEAVE):
+            self._mouth.say(self.language.say("host.sure.seat", seat=command.numbers[0]))
+        elif not self.asleep:
+            self._mouth.say([Tone.AGAIN])
 
     def _confirm(self, began: float) -> None:
         question, self.question = self.question, None

@@ -37,6 +37,7 @@ class Loop:
         self._bugs: deque[float] = deque(maxlen=_BUGS_IN_A_ROW)
         self._scene: Scene | None = None
         self._scene_due = 0.0
+        self._asked: Command | None = None
 
     def run(self, *, greets: bool = True) -> None:
         if greets:
@@ -73,6 +74,10 @@ class Loop:
         for action in self.pad.update(self._scene):
             self._scene = None
             self._act(action)
+        if self.pad.asking is not self._asked:
+            self._asked = self.pad.asking
+            if self._asked and not self.pad.has_screen:
+                club.hosting.ask_aloud(self._asked)
 
     def _act(self, action: Action) -> None:
         club = self.club
@@ -82,7 +87,9 @@ class Loop:
             case Talk(held):
                 club.rig.ear.push_to_talk(held)
             case Command(Verb.START) if club.table.state.phase is Phase.OVER:
-                people.rematch(club)
+                # One press too many on the last step must not close the game's record.
+                if not club.hosting.too_soon(time.monotonic()):
+                    people.rematch(club)
             case Command():
                 club.hosting.press(action)
             case MenuKey.OPEN:

@@ -54,7 +54,7 @@ class Entry:
         self._nominees: tuple[int, ...] = ()
 
     def clear(self) -> None:
-        self.draft = self.asking = self._hinted = None
+        self.draft = self.asking = None
 
     def open_draft(self, view: View) -> Draft:
         """The entry that a digit would go to."""
@@ -66,6 +66,11 @@ class Entry:
         earlier, self._nominees = self._nominees, view.nominees
         if asking and (waited > QUESTION_SECONDS or (asking.step != view.step and asking.verb not in tasks.ANY_STEP)):
             self.clear()
+        if self._hinted and not (draft and draft.task is Verb.NOMINATE and int(draft.digits or 0) == self._hinted):
+            # A seat that was erased, or grew another digit, must not be what "accepted" nominates.
+            erased, self._hinted = self._hinted, None
+            if view.hint == erased:
+                return [Command(Verb.HINT, (0,), step=view.step)]
         if draft is None:
             return []
         if waited > DRAFT_SECONDS:
@@ -92,7 +97,7 @@ class Entry:
             case Key.ENTER if scene.question:
                 return [Command(Verb.CONFIRM, step=view.step)]
             case Key.BACK if draft:
-                self.draft, self._hinted = _erased(draft, view), None
+                self.draft = _erased(draft, view)
             case Key.BACK if not asking:
                 self.asking = Command(Verb.UNDO, step=view.step)
             case Key.ESCAPE:
@@ -148,7 +153,7 @@ class Entry:
             # Undo does not take a start back.
             self.asking = Command(Verb.START, step=view.step)
             return []
-        return [MenuKey.OPEN if view.phase is Phase.OVER else Command(Verb.NEXT, step=view.step)]
+        return [Command(Verb.START if view.phase is Phase.OVER else Verb.NEXT, step=view.step)]
 
     def _enter(self, draft: Draft, scene: Scene) -> list[Action]:
         if not draft.digits:

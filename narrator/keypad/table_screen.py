@@ -178,7 +178,7 @@ def _strip(canvas: Canvas, box: Box, scene: Scene) -> None:
 def _bar(canvas: Canvas, box: Box, scene: Scene) -> None:
     language, view = scene.language, scene.view
     nobody = tasks.NOBODY.get(tasks.of_step(view))
-    onward = {Phase.SETUP: "start", Phase.OVER: "menu"}.get(view.phase, "resume" if view.paused else "next")
+    onward = {Phase.SETUP: "start", Phase.OVER: "rematch"}.get(view.phase, "resume" if view.paused else "next")
     playing = Verb.FOUL in view.verbs
     buttons: list[tuple[str, str, Input, bool]] = [
         ("⌫", "buttons.undo", Press(Key.BACK), True),

@@ -91,9 +91,11 @@ class Table:
         return result
 
     def _take_hint(self, command: Command) -> Outcome:
-        if self.state.phase is not Phase.SPEECH or command.numbers[0] not in self.state.seats:
+        """Seat 0 takes the hint back."""
+        (seat,) = command.numbers
+        if self.state.phase is not Phase.SPEECH or seat > self.state.players:
             raise RefusedInSecret("no_nominating")
-        self._hint = (command.numbers[0], self._clock() + HINT_SECONDS)
+        self._hint = (seat, self._clock() + HINT_SECONDS) if seat else None
         return Outcome()
 
     @property

@@ -40,7 +40,7 @@ class PaperRig:
 
 
 class Evening:
-    problem = None
+    problem = asking = None
 
     def __init__(self, *, screen=True):
         self.has_screen, self._actions, self.rig, store = screen, [], PaperRig(), Store()

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from narrator.hearing import NearMiss, Unsure
@@ -108,7 +110,7 @@ def test_the_seats_are_counted_at_an_even_pace():
         due.append(table.table.next_due())
         table.clock.now = due[-1]
         table.table.tick()
-    assert [round(later - earlier, 3) for earlier, later in zip(due, due[1:], strict=False)] == [1.5] * 9
+    assert [round(later - earlier, 3) for earlier, later in pairwise(due)] == [1.5] * 9
 
 
 def test_doubt_is_asked_about_by_day():

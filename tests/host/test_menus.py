@@ -1,3 +1,4 @@
+import time
 from collections import Counter
 
 import pytest
@@ -6,6 +7,7 @@ from narrator import folders, records, rulesets, settings
 from narrator.game.commands import Command, Verb
 from narrator.hearing import Heard
 from narrator.host import games
+from narrator.host.hosting import BOUNCE_SECONDS
 from narrator.host.menus import main
 from narrator.keypad.scene import MenuKey, Typed
 from narrator.settings import Settings
@@ -63,6 +65,9 @@ def test_seats_are_drawn_and_a_rematch_lets_the_one_who_sat_out_play():
     assert not any("[[" in line or "=" in line for line in evening.rig.said)
     first = evening.club.table.journal.path
     evening.press("deal", "start", "red wins", Command(Verb.START))
+    assert evening.state.phase == "over"
+    time.sleep(BOUNCE_SECONDS)
+    evening.press(Command(Verb.START))
     assert (evening.state.phase, waiting in evening.scene.names.values()) == ("setup", True)
     assert evening.club.table.journal.path != first
 
@@ -112,6 +117,12 @@ def test_only_an_unfinished_game_is_offered():
     assert games.unfinished()[0] == evening.club.table.journal.path
     evening.press("draw")
     assert games.unfinished() is None
+
+
+def test_with_no_screen_a_grave_key_is_asked_about_aloud():
+    evening = Evening(screen=False).press("start", "expire", "expire", "expire")
+    evening.asking = Command(Verb.REMOVE, (3,))
+    assert evening.press().rig.said.count("Number three leaves. Sure?") == 1
 
 
 def test_the_language_changes_without_a_restart():

@@ -186,6 +186,13 @@ def test_one_is_hinted_only_when_no_second_digit_follows():
     assert host.view.hint == 1
 
 
+def test_an_erased_seat_is_no_hint():
+    host = in_speech()
+    host.press("7 Backspace")
+    host.wait()
+    assert host.view.hint is None
+
+
 def test_a_foul_being_typed_is_no_hint():
     host = in_speech()
     host.press("- 7")

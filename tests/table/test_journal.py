@@ -4,6 +4,8 @@ import resource
 import shutil
 import signal
 import stat
+import subprocess
+import sys
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -200,3 +202,36 @@ def test_a_journal_of_version_1_replays_whole(tmp_path, rules):
     game = Game(path=path)
     assert (game.table.journal.path, game.phase) == (path, "over")
     assert game.winner == last["events"][-1]["facts"]["winner"]
+
+
+ON_A_SMALL_DISK = """
+import subprocess, sys
+from contextlib import suppress
+from pathlib import Path
+from tests.playing import TEN, Game
+
+disk, fault = Path(sys.argv[1]), sys.argv[2]
+mount = lambda *words: subprocess.run(["mount", *words, disk], check=True)
+mount("-t", "tmpfs", "-o", "size=64k", "tmpfs")
+Game("sport", TEN, path=disk / "game.jsonl").until("speech").close()
+if fault == "full":
+    with suppress(OSError):
+        (disk / "filler").write_bytes(bytes(100_000))
+else:
+    mount("-o", "remount,ro")
+game = Game(path=disk / "game.jsonl").play(*["foul 3", "undo"] * 50, "foul 4")
+print(game.table.journal.trouble)
+(disk / "filler").unlink() if fault == "full" else mount("-o", "remount,rw")
+game.table.checkpoint()
+print(game.table.journal.trouble)
+game.close()
+print(Game(path=disk / "game.jsonl").fouls)
+"""
+
+
+@pytest.mark.parametrize(("fault", "trouble"), [("full", "No space left on device"), ("ro", "Read-only file system")])
+def test_on_a_full_or_read_only_disk_the_game_goes_on_and_is_written_later(tmp_path, fault, trouble):
+    # A mount namespace of its own lets an ordinary user mount a tiny disk that nobody else sees.
+    command = ["unshare", "--map-root-user", "--mount", sys.executable, "-c", ON_A_SMALL_DISK, tmp_path, fault]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2], check=False)
+    assert done.stdout.splitlines() == [trouble, "None", "{'4': 1}"], done.stderr
