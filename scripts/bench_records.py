@@ -22,7 +22,7 @@ from tests.records.club import EVENING, random_game
 TABLES = [("sport", 10)] * 5 + [("club", 10)] * 3 + [("party", 12), ("city", 12)]
 DISTINCT_GAMES = 50
 PEOPLE = [f"Player {number}" for number in range(1, 61)]
-RUNS = 5
+RUNS = 3
 
 
 def write_season(folder: Path, games: int) -> None:

@@ -105,7 +105,7 @@ class Sheet:
         if seat in record.exits:
             day, cause = record.exits[seat]
             left, how = self._when(day, cause == "killed"), words(f"sheet.causes.{cause}")
-            stay, mark = 2 * day - (cause == "killed"), MARKS[cause]
+            stay, mark = min(stay, 2 * day - (cause == "killed")), MARKS[cause]
         points: tuple[str, ...] = ()
         if record.roles:
             score = record.score(seat)

@@ -10,6 +10,11 @@ LARGEST = 10.0
 _LINE = 1.3
 
 
+def _across(sheet: Sheet) -> int:
+    """How many nominees fit in a line beside the night's columns."""
+    return 10 if len(sheet.columns) <= 3 else 5
+
+
 def _height(sheet: Sheet, size: float) -> float:
     """In points, and a little over. It follows the spacing in the template, since a page runs no script."""
 
@@ -20,8 +25,9 @@ def _height(sheet: Sheet, size: float) -> float:
     ems += sum(0.55 + _LINE * max(1, lines(it.name, 0.13)) for it in sheet.seats)
     for row in sheet.rows:
         night = max((lines(" ".join(action), 0.07) for action in row.actions), default=1)
+        grid = 1.05 * (1 + len(row.counts)) * ceil(len(row.nominees) / _across(sheet))
         said = sum(lines(result, 0.17) for result in row.results)
-        ems += 0.6 + _LINE * max(night, said, 1.05 * (1 + len(row.counts)), lines(row.died, 0.05))
+        ems += 0.6 + _LINE * max(night, said, grid, lines(row.died, 0.05))
     notes = [[" ".join(it) for it in sheet.extras], [" ".join(it) for it in sheet.corrections], sheet.decisions]
     for listed in filter(None, notes):
         ems += 3 + _LINE * (sum(lines(note, 0.42) for note in listed) / 2 + 1)
@@ -30,4 +36,6 @@ def _height(sheet: Sheet, size: float) -> float:
 
 
 def html(sheet: Sheet) -> str:
-    return pages.render("sheet", sheet.words, sheet=sheet, size=pages.fitting(partial(_height, sheet), LARGEST))
+    # Each night role past five narrows the type, as each round lowers it.
+    size = pages.fitting(partial(_height, sheet), min(LARGEST, 100 / (5 + len(sheet.columns))))
+    return pages.render("sheet", sheet.words, sheet=sheet, size=round(size, 2), across=_across(sheet))

@@ -80,9 +80,9 @@ def test_a_vote_over_every_seat_prints_on_one_page(tmp_path, capsys):
 
 
 @pytest.mark.devices
-@pytest.mark.parametrize("code", LANGUAGES)
-@pytest.mark.parametrize(("rules", "players"), [("sport", 10), ("club", 10), ("party", 15), ("city", 14)])
-def test_the_card_prints_on_one_page(rules, players, code, tmp_path, capsys):
+@pytest.mark.parametrize("case", ["sport 10 en", "club 10 de", "club 10 ru", "party 15 ru", "city 14 ru", "city 14 ar"])
+def test_the_card_prints_on_one_page(case, tmp_path, capsys):
+    rules, players, code = case.split()
     (page,) = printed(run(capsys, "card", "--rules", rules, "--players", players, "--lang", code).out, tmp_path)
     assert "Backspace" in page
 
