@@ -27,6 +27,7 @@ def serve(parent: Parent, file: Path) -> None:
     options.enable_cpu_mem_arena = False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     config = PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
+    config.sample_rate = int(config.sample_rate)  # An editor may have saved it as 22050.0.
     if not 8000 <= config.sample_rate <= 96000:
         raise ValueError(f"its sample rate is {config.sample_rate}")
     voice = PiperVoice(onnxruntime.InferenceSession(str(file), options, ["CPUExecutionProvider"]), config)

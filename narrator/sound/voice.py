@@ -1,5 +1,6 @@
 """The narrator's voice: lines come from the cache, and are rendered into it ahead of need."""
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -117,13 +118,15 @@ class Voice:
                 break
             try:
                 clip = polish(self._engine.render(text))
-            except Problem as problem:
+                self._cache.put(text, clip)
+            except Exception as problem:  # Even a bug: if this thread ended, the game would wait for a line for ever.
+                if not isinstance(problem, Problem):
+                    logging.getLogger(__name__).exception("A line could not be rendered")
                 if last_try and not self._closed:
                     self._failing = True
                     self._notify(str(problem))
             else:
                 self._failing = False
-                self._cache.put(text, clip)
                 return clip
         return None
 

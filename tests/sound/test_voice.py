@@ -95,6 +95,12 @@ def test_a_damaged_cache_is_rebuilt_with_one_notice(espeak):
     assert len(notices) == 1
 
 
+def test_a_bug_in_rendering_is_logged_and_never_leaves_a_line_waiting(espeak, monkeypatch, caplog):
+    monkeypatch.setattr(cache.PhraseCache, "put", None)
+    assert say(espeak, "One.").any()
+    assert "TypeError" in caplog.text
+
+
 def test_with_no_disk_the_first_lines_are_the_ones_kept(opened, home, monkeypatch):
     monkeypatch.setattr(cache, "MEMORY_BYTES", 400_000)
     home.touch()
