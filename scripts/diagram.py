@@ -36,7 +36,7 @@ def diagram() -> str:
     rulings = MACHINE.get_transitions("ruling")
     lines = ["flowchart TD", '    subgraph play ["in play"]', *(f"        {phase}" for phase in IN_PLAY), "    end"]
     lines += [_arrow(row.sources, str(number), row.dest) for number, row in enumerate(TABLE, 1)]
-    lines.append(_arrow(tuple(it.source.lower() for it in rulings), "ruling", rulings[0].dest.lower()))
+    lines.append(_arrow(tuple(it.source.lower() for it in rulings), "ruling", str(rulings[0].dest).lower()))
     return "\n".join(lines)
 
 

@@ -137,6 +137,12 @@ class Game:
         assert {field: self.answers[-1][field] for field in fields} == fields
         return self
 
+    def has_read(self, counts):
+        """Whether the latest answer read out these counts by seat, in this order."""
+        say = self.console.language.say
+        lines = (line.text for seat, votes in counts.items() for line in say("script.count", seat=seat, votes=votes))
+        return " ".join(lines) in self.heard
+
     @property
     def heard(self):
         """What was said in the latest answer, as one text."""

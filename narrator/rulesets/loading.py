@@ -20,6 +20,7 @@ BUILT_IN = ("sport", "club", "party", "city")
 VERSION = 1
 MAX_EXTENDS = 8
 USUAL_PLAYERS = 10
+_TITLE = re.compile(r"[^\x00-\x1f\x7f-\x9f]{1,60}")
 _CLUB_KEYS = ("version", "name", "extends", "options")
 _TABLES = ("vocabulary", "cast", "roles", "night", "day", "vote", "reveal", "fouls", "victory", "points")
 
@@ -100,7 +101,9 @@ def _load(name: str, beside: Path, depth: int) -> Ruleset:
 def _club_file(path: Path, depth: int) -> Ruleset:
     own = read_toml(path)
     if own.get("version", VERSION) != VERSION:
-        raise Problem(f"{path}: `version` is {own['version']!r}; this narrator reads version {VERSION}.")
+        raise Problem(
+            f"{path}: `version` is {own['version']!r:.60}; this narrator reads version {VERSION} (no quotes)."
+        )
     for key in sorted(own.keys() - {*_CLUB_KEYS, *_TABLES}):
         allowed = ", ".join((*_CLUB_KEYS, *_TABLES))
         raise Problem(f"{path}: unknown key `{key}`. Allowed: {allowed}. Table decisions go under [options].")
@@ -111,8 +114,8 @@ def _club_file(path: Path, depth: int) -> Ruleset:
         )
     if not isinstance(options, dict):
         raise Problem(f"{path}: `options` must be a table, headed [options].")
-    if "name" in own and not (isinstance(own["name"], str) and own["name"].isprintable() and 0 < len(own["name"]) < 61):
-        raise Problem(f"{path}: `name` must be one line of text in quotes, of up to 60 characters.")
+    if "name" in own and not (isinstance(own["name"], str) and _TITLE.fullmatch(own["name"])):
+        raise Problem(f"{path}: `name` must be one line of text in quotes, of 1 to 60 characters.")
     try:
         base = _load(extends, path.parent, depth - 1)
     except Problem as problem:

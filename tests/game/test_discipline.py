@@ -172,4 +172,4 @@ def test_a_player_who_goes_home_cancels_no_vote(phase):
 
 def test_the_vote_goes_on_without_a_nominee_who_goes_home():
     game = sport().nominate(3, 5, 6).vote(2).play("leave 5").shows(phase="vote", seat=6, nominees=[3, 6])
-    assert "Number six. Seven votes." in game.play("wait").heard
+    assert game.play("wait").has_read({3: 2, 6: 7})

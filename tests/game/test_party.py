@@ -134,7 +134,7 @@ def test_the_seat_with_most_votes_leaves_with_its_role_revealed_and_no_last_word
     game = party().until("discussion").play("next").shows(phase="vote", seat=None, seconds=None)
     game.point({3: 2, 1: 1}).shows(phase="night", day=2)
     assert game.out == [3]
-    assert "Number one. One vote. Number three. Two votes." in game.heard
+    assert game.has_read({1: 1, 3: 2})
     assert "The role was the detective." in game.said
 
 

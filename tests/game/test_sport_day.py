@@ -99,7 +99,7 @@ def test_a_count_above_the_unused_votes_is_refused():
 @pytest.mark.parametrize("ending", ["wait", "votes 0", "votes 2", "votes 7"])
 def test_unused_votes_go_to_the_last_nominee_and_each_count_is_read(ending):
     game = sport().nominate(3, 5).vote(3).play(ending).shows(phase="last_word", seat=5, seconds=60)
-    assert "Number three. Three votes. Number five. Seven votes." in game.heard
+    assert game.has_read({3: 3, 5: 7})
     assert game.out == [5]
 
 

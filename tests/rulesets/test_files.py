@@ -127,6 +127,11 @@ def test_a_file_that_cannot_be_read_says_why(load, text, cause):
     assert cause in str(problem.value)
 
 
+def test_a_name_may_hold_joiners_and_direction_marks(load):
+    name = "\u200fالجمعة 🕵\u200d♂"
+    assert load(f'extends = "sport"\nname = "{name}"').name == name
+
+
 def test_a_file_may_extend_another_beside_it(load):
     load('extends = "sport"\n[day]\nseconds = 45', "first")
     rules = load('extends = "first"\n[options]\ndraws = false')

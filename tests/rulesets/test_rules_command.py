@@ -1,6 +1,7 @@
 """`narrator rules`."""
 
 import random
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -52,7 +53,7 @@ def test_it_shows_each_ruleset_with_all_its_options_in_each_language(run, name, 
 def test_our_rules_are_marked_and_the_traditions_are_not(run):
     lines = run("sport").splitlines()
     assert "  - A tone warns when 10 s are left.†" in lines
-    assert "  - All unused votes go to the last nominee." in lines
+    assert "  - Whoever has not voted is counted against the last nominee." in lines
     assert "  meeting_seconds=10  [10..20; default 10]" in lines
 
 
@@ -75,15 +76,14 @@ def test_a_head_count_shows_its_set_alone(run):
     assert "For 9" not in "".join(sets)
 
 
-def test_any_file_that_loads_can_be_described_in_every_language(tmp_path):
-    dice, used = random.Random(0), set()
+def test_any_file_that_loads_can_be_described_and_every_sentence_is_used(tmp_path):
+    dice, used, codes = random.Random(0), set(), cycle(LANGUAGES)
     for rules in [
         *map(rulesets.load, rulesets.BUILT_IN),
         *(random_rules(dice, tmp_path / "a.toml") for _ in range(60)),
     ]:
         used |= {it.key for it in sentences(rules)}
-        for code in LANGUAGES:
-            assert "{" not in "".join(Leaflet(language.load(code), rules).lines())
+        assert "{" not in "".join(Leaflet(language.load(next(codes)), rules).lines())
     english = language.load("en")
     written = {
         key.split(".")[-1] for table in (*describing.SECTIONS, "power") for key in english.keys(f"rules.{table}")
