@@ -14,6 +14,7 @@ from narrator.language.keys import KeyPath, Tables, find, leaves
 from narrator.language.words import About, Language
 
 VERSION = 1
+MAX_KEYS = 10_000
 _HERE = Path(__file__).parent
 
 
@@ -75,6 +76,8 @@ def read(path: Path) -> ClubFile:
     own, english = read_toml(path), built_in_tables("en")
     if own.get("version", VERSION) != VERSION:
         raise Problem(f"{path}: `version` is {own['version']!r:.60}. This narrator reads `version = {VERSION}`.")
+    if sum(1 for _ in leaves(own)) > MAX_KEYS:
+        raise Problem(f"{path} has more than the limit of {MAX_KEYS:,} keys.")
     code = path.stem.lower()
     extends = own.pop("extends", code if code in built_in() else None)
     if extends is not None and str(extends).lower() not in built_in():

@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from narrator.errors import Problem
@@ -50,6 +51,10 @@ def _guess(path: KeyPath, english: Tables) -> str:
 
 def _must(fits: object, value: Any, wanted: str) -> str:
     return "" if fits else f"is {value!r:.60}. It must be {wanted}."
+
+
+def _some(names: Iterable[str]) -> str:
+    return ", ".join(islice(names, 30)) or "none"
 
 
 def _texts(value: Any) -> bool:
@@ -104,10 +109,10 @@ def _line(path: KeyPath, value: Any, english: Tables) -> str | None:
 
 def faults(own: Tables, whole: Tables, english: Tables) -> Iterator[str]:
     """How the keys of a file that is not `misshapen` fit the `whole` language that it makes."""
-    forms = {"": {*whole["numbers"], *whole["counted"]}}
+    forms = {"": dict.fromkeys([*whole["numbers"], *whole["counted"]])}
     for table in ("roles", "sides"):
         named = (path for path, _ in leaves(whole) if keys.general(path)[:1] == (table,))
-        forms[table] = {"the", *(path[-1] for path in named if keys.is_name(keys.general(path)))}
+        forms[table] = dict.fromkeys(["the", *(path[-1] for path in named if keys.is_name(keys.general(path)))])
     for path, value in leaves(own):
         found = _misfits(path, value, whole, english, forms) if value != {} else ()
         yield from (f"`{'.'.join(path)}` {fault}" for fault in found)
@@ -121,13 +126,13 @@ def _misfits(path: KeyPath, value: Any, whole: Tables, english: Tables, forms: T
     match path:
         case ("numbers", _, "units") | ("counted", _, "form"):
             if value not in whole["numbers"]:
-                yield _must(False, value, f"a form under [numbers]: {', '.join(whole['numbers'])}")
+                yield _must(False, value, f"a form under [numbers]: {_some(whole['numbers'])}")
         case ("numbers", _, key):
             yield from _placeholders(value, _PATTERNS.get(key, ()), {})
         case ("counted", _, key):
-            classes = dict.fromkeys([*whole.get("plurals", {}), "fraction", "other"])
-            if key not in classes and not _AMOUNT.fullmatch(key):
-                yield f"is an unknown key. It must be a number, or one of: {', '.join(classes)}."
+            classes = whole.get("plurals", {})
+            if key not in classes and key not in ("other", "fraction") and not _AMOUNT.fullmatch(key):
+                yield f"is an unknown key. It must be a number, `other`, `fraction` or a class under [plurals]."
             yield from _placeholders(value, ("n",), {})
         case _ if path[0] not in keys.NOT_LINES:
             line = keys.general(path)
@@ -146,7 +151,7 @@ def _placeholders(text: str, facts: Sequence[str], forms: Tables) -> Iterator[st
             allowed = ", ".join(f"{{{it}}}" for it in facts) or "none"
             yield f"has the bad placeholder {placeholder[0]}. It can hold: {allowed}."
         elif form and form not in known:
-            yield f"has the bad placeholder {placeholder[0]}. The forms are: {', '.join(sorted(known)) or 'none'}."
+            yield f"has the bad placeholder {placeholder[0]}. The forms are: {_some(known)}."
     if {"{", "}"} & set(PLACEHOLDER.sub("", text)):
         yield "has a bad placeholder. One is written like {seat}, with no spaces."
 
@@ -160,7 +165,6 @@ def _phrase_faults(whole: Tables) -> Iterator[str]:
         for table, key in commands[:_MOST_COMMANDS]:
             try:
                 # Bounded, since the fault may be that there are too many.
-                for _ in zip(range(phrases.MAX_ALL_WORDINGS // 20), phrases.parsed(whole, table, key), strict=False):
-                    pass
+                list(islice(phrases.parsed(whole, table, key), phrases.MAX_ALL_WORDINGS // 20))
             except Problem as other:
                 yield str(other)

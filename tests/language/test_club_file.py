@@ -136,6 +136,8 @@ def test_a_partial_language_speaks_english_where_it_has_no_line_and_says_what_it
         ('phrases.next = ["[go]"]', "can be empty"),
         ('typed.next = ["(go"]', "`typed.next`: '(go' lacks a )"),
         ('phrases.best_move = ["' + "(a|b|c) " * 5 + '{seat} {seat} {seat}"]', "more than 200,000 phrases"),
+        ("".join(f"k{key} = 1\n" for key in range(10_001)), "limit of 10,000 keys"),
+        ('about.name = ""', "`about.name`"),
         ("script = [", "not valid TOML"),
     ],
     ids=lambda text: text[:40],

@@ -157,12 +157,12 @@ def test_what_piper_would_say(phonemes, code, key, facts, sounds):
 
 
 @pytest.mark.devices
-@pytest.mark.parametrize("code", TRANSLATED)
+@pytest.mark.parametrize("code", CODES)
 def test_piper_reads_every_word_in_the_language_and_finds_a_vowel_in_it(phonemes, code):
     for line in everything_spoken(code):
         said = unicodedata.normalize("NFD", phonemes(code, line))
         assert "(" not in said, f"{line} is read in another language"
-        assert all(re.search("[aeiouyɑɛɪɔʊʌɵøœʏəɜɐ]", word) for word in said.split() if len(word) > 3), (line, said)
+        assert all(re.search("[aeiouyɑɛɪɔʊʌɵøœʏəɜɐæɒɚᵻ]", word) for word in said.split() if len(word) > 3), (line, said)
 
 
 @pytest.fixture(scope="module")
@@ -170,4 +170,6 @@ def phonemes():
     from piper.phonemize_espeak import EspeakPhonemizer
 
     phonemizer = EspeakPhonemizer()
-    return lambda code, line: " ".join(map("".join, phonemizer.phonemize(code, line.text)))
+    return lambda code, line: " ".join(
+        map("".join, phonemizer.phonemize(language.load(code).about.espeak_voice, line.text))
+    )
