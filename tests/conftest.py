@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -7,8 +9,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def no_network():
+    """The address of a port of ours that refuses every connection."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{closed.getsockname()[1]}"
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """Keep every test away from the user's own settings and games."""
+def home(tmp_path, monkeypatch, no_network):
+    """Keep every test away from the user's own settings and games, and off the network."""
+    monkeypatch.setenv("NARRATOR_MIRROR", no_network)
     monkeypatch.setenv("NARRATOR_HOME", str(tmp_path / "home"))
     return tmp_path / "home"

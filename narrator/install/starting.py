@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
+from narrator import folders
 from narrator.errors import Problem
 from narrator.install.parts import Model, Part, PiperVoice, parts
 from narrator.language import Language
@@ -24,13 +25,10 @@ def installed_model(language: Language) -> Path | None:
 def first_run(language: Language, say: Callable[[str], None], own_voice: bool = False, own_model: bool = False) -> None:
     """Fetch what the language lacks, and `say` how it went. A failed download is never an error.
 
-    Once the language's voice is installed this opens no connection. A model is tried only once, so that a start with
-    a voice of the user's own stays off the network too.
+    A model is tried only once, so with a voice installed every later start stays off the network.
     """
-    if installed_voice(language):
-        return
     for part in parts(language):
-        tried = part.path.with_name(f".{part.name}.tried")
+        tried = folders.data() / f".{part.name}.tried"
         if part.installed or (own_model or tried.exists() if isinstance(part, Model) else own_voice):
             continue
         say(f"Fetching the {part.kind} {part.name}")
@@ -40,6 +38,7 @@ def first_run(language: Language, say: Callable[[str], None], own_voice: bool = 
             say(f"No {part.kind} was fetched ({problem}). To try again, run `narrator install {language.code}`.")
             if isinstance(part, Model):
                 with contextlib.suppress(OSError):
+                    tried.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                     tried.touch()
             return
         say(f"Installed {part.describe()}")

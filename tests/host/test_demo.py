@@ -9,6 +9,7 @@ from narrator import language, rulesets
 from narrator.host.demo import Demo
 from narrator.language import script
 from tests.sound.pulse import Pulse, until
+from tests.sound.voices import english_voice
 
 
 class Silence:
@@ -45,6 +46,7 @@ def test_a_seed_gives_one_game(capsys):
 
 
 def demo(*flags):
+    english_voice()
     return [sys.executable, "-m", "narrator", "demo", *map(str, flags)]
 
 

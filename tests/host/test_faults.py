@@ -8,10 +8,11 @@ import time
 import psutil
 import pytest
 
-from narrator import folders, settings
+from narrator import folders, install, language, settings
 from tests.host.live import Live
 from tests.playing import TEN, Game
 from tests.sound.pulse import Pulse, until
+from tests.sound.voices import english_voice
 
 pytestmark = pytest.mark.devices
 
@@ -141,7 +142,9 @@ def test_damaged_files_are_named_and_kept_and_the_narrator_starts(pulse, journal
     assert (settings.path().read_text(), journal.read_bytes()) == ("language = [", b"rubbish\n")
 
 
-def test_it_opens_no_network_socket(pulse, journal):
+def test_after_its_first_run_it_opens_no_network_socket(pulse, journal):
+    english_voice()
+    install.first_run(language.load("en"), print)
     spy = (
         "import os, socket, sys; from narrator.cli import main; "
         "sys.addaudithook(lambda event, args: event in ('socket.connect', 'socket.getaddrinfo') and os._exit(9)); "

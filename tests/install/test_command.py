@@ -125,6 +125,14 @@ def test_only_the_first_run_uses_the_network(mirror, voice, english, model_is_th
     assert not mirror.asked
 
 
+@devices
+def test_a_demo_fetches_the_voice_and_the_first_game_the_model(mirror, voice, english):
+    first_run(english, print, own_model=True)
+    assert (bool(installed_voice(english)), installed_model(english)) == (True, None)
+    first_run(english, print)
+    assert installed_model(english)
+
+
 def test_a_first_run_with_no_network_says_so_and_goes_on(mirror, english):
     mirror.stop()
     said = []
