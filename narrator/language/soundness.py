@@ -132,7 +132,7 @@ def _misfits(path: KeyPath, value: Any, whole: Tables, english: Tables, forms: T
         case ("counted", _, key):
             classes = whole.get("plurals", {})
             if key not in classes and key not in ("other", "fraction") and not _AMOUNT.fullmatch(key):
-                yield f"is an unknown key. It must be a number, `other`, `fraction` or a class under [plurals]."
+                yield "is an unknown key. It must be a number, `other`, `fraction` or a class under [plurals]."
             yield from _placeholders(value, ("n",), {})
         case _ if path[0] not in keys.NOT_LINES:
             line = keys.general(path)
