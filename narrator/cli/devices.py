@@ -7,6 +7,7 @@ from narrator import install, language, settings
 from narrator.errors import Problem
 from narrator.host import faults
 from narrator.language import Language
+from narrator.language.loading import load_built_in
 from narrator.settings import Store, setting
 from narrator.sound.devices import choose, list_devices
 
@@ -72,7 +73,7 @@ def language_of(args: argparse.Namespace, store: Store) -> Language:
         if args.lang:
             raise
         faults.report(f"{settings.path()}: {problem} English is used.")
-        return language.load("en")
+        return load_built_in("en")
 
 
 def fetch_missing(words: Language, store: Store, *, listens: bool) -> None:

@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
 
         recordflags.write(ranking_page.html(rated, words), args.html, "ratings.html")
     elif args.leaders:
-        print(" ".join(line.text for line in ratings.leaders(words, rated)))
+        print(" ".join(str(line) for line in ratings.leaders(words, rated)))
     else:
         print("\n".join(listings.ratings_lines(rated, words)))
     return 0

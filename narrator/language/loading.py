@@ -50,12 +50,16 @@ def club_file(name: str | Path) -> Path | None:
     return Path(name)
 
 
+def load_built_in(code: str) -> Language:
+    tables = built_in_tables(code)
+    return Language(schema.convert(tables["about"], About, code), tables)
+
+
 def load(name: str | Path = "en") -> Language:
     """`name` is a code, or the path of a club's file."""
     path = club_file(name)
     if path is None:
-        tables = built_in_tables(str(name).lower())
-        return Language(schema.convert(tables["about"], About, name), tables)
+        return load_built_in(str(name).lower())
     file = read(path)
     if file.faults:
         more = f" `narrator language check` names all {len(file.faults)} faults." if file.faults[1:] else ""

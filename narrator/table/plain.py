@@ -90,7 +90,7 @@ def status(language: Language, view: View) -> str:
 
 def render(console: Console, answer: Answer, width: int = 100) -> str:
     language, view = console.language, console.table.view()
-    heard = [cue.text if isinstance(cue, Line) else _TONES.get(cue, "") for cue in answer.cues]
+    heard = [str(cue) if isinstance(cue, Line) else _TONES.get(cue, "") for cue in answer.cues]
     lines = (
         []
         if answer.error

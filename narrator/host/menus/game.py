@@ -46,7 +46,11 @@ def rows(club: Club, menu: Navigator) -> list[Row]:
         club.change(setting(players=players))
         _replace_game(club, rules, players)
 
-    name = words(f"rulesets.{rules.name}") if rules.name in rulesets.BUILT_IN else people.name_words(club, rules.name)
+    name = (
+        Words.of(club.language, f"pages.rulesets.{rules.name}")
+        if rules.name in rulesets.BUILT_IN
+        else people.name_words(club, rules.name)
+    )
     made = [Row(words("ruleset"), value=name, adjust=other_rules)]
     if rules.cast.min_players < rules.cast.max_players:
         made.append(Row(words("head_count"), value=words("number", count=state.players), adjust=other_count))
