@@ -19,3 +19,7 @@ def dbfs(power: float) -> float:
 
 def frames(seconds: float) -> int:
     return round(seconds / FRAME_S)
+
+
+def pcm(samples: Samples) -> bytes:
+    return bytes((np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes())

@@ -6,16 +6,17 @@ from itertools import islice
 
 import numpy as np
 
-from narrator.hearing.audio import FRAME_S, SILENCE_DBFS, Samples, dbfs, frames
+from narrator.hearing.audio import FRAME, FRAME_S, SILENCE_DBFS, Samples, dbfs, frames
 
 LONGEST_S = 3.6
 SHORTEST_S = 0.08
 LEAD_S = 0.24
 """Sound kept before the first loud frame: an "f" or a "th" is far below the gate."""
-PAUSE_S = 0.26
-"""After this much quiet an utterance is ready to be read."""
+PAUSE_S = (0.24, 0.36)
+"""After this much quiet an utterance is read. A loud table hides a phrase's soft end, so there it waits longer."""
 CLOSE_S = 0.5
 """Speech that goes on sooner than this is the same utterance."""
+_ROOM_S = 1.0
 
 # In dB from the speaker's level.
 _OPENS = -5.0
@@ -32,6 +33,8 @@ class Utterance:
     ended: float
     level: float
     """dBFS, RMS from the first loud frame to the last."""
+    table: Samples
+    """The room, shortly before."""
 
 
 class Gate:
@@ -41,12 +44,15 @@ class Gate:
         """When the last utterance ended."""
         self.quiet_s = 0.0
         """How long the open utterance has paused."""
-        self._sound: deque[Samples] = deque(maxlen=frames(LEAD_S + LONGEST_S + PAUSE_S))
+        silence = [np.zeros(FRAME, np.float32)] * frames(LEAD_S)
+        self._sound: deque[Samples] = deque(silence, maxlen=frames(LEAD_S + LONGEST_S + PAUSE_S[1]))
         self._powers: deque[float] = deque([0.0], maxlen=self._sound.maxlen)
         self._table: deque[float] = deque([0.0], maxlen=frames(3))
+        self._room: deque[Samples] = deque(maxlen=frames(_ROOM_S + LEAD_S))
         self._length = 0
         self._quiet = 0
         self._holds = SILENCE_DBFS
+        self._pause = 0
         self._close = frames(close_s)
 
     @property
@@ -65,13 +71,14 @@ class Gate:
         if not self.open:
             if level <= self.level + _OPENS or not self._begin(level):
                 self._table.append(power)
+                self._room.append(frame)
             return None
         self._length += 1
         self._quiet = 0 if level > self._holds else self._quiet + 1
         self.quiet_s = self._quiet * FRAME_S
         if self._quiet >= self._close:
             self.close()
-        return self._utterance(now) if self._quiet == frames(PAUSE_S) else None
+        return self._utterance(now) if self._quiet == self._pause else None
 
     def _begin(self, level: float) -> bool:
         low, high = (self.level + offset for offset in _HOLDS)
@@ -79,6 +86,7 @@ class Gate:
         self._holds = min(max(dbfs(table) + _ABOVE_TABLE, low), high)
         if level <= self._holds:
             return False
+        self._pause = frames(float(np.interp(self._holds, (low, high), PAUSE_S)))
         # A soft first syllable belongs to the utterance too.
         self._length, self.quiet_s = 1, 0.0
         for back, power in enumerate(islice(reversed(self._powers), frames(0.4)), 1):
@@ -94,5 +102,6 @@ class Gate:
         if dbfs(np.sort(powers)[-frames(0.1) :].mean()) < self.level + _LEAST_PEAK:
             return None
         samples = np.concatenate(list(self._sound)[-self._length - frames(LEAD_S) :])
+        table = np.concatenate([*list(self._room)[: -frames(LEAD_S)], samples[: frames(0.1) * FRAME]])
         self.last_spoke = now - self.quiet_s
-        return Utterance(samples, now - self._length * FRAME_S, self.last_spoke, dbfs(powers.mean()))
+        return Utterance(samples, now - self._length * FRAME_S, self.last_spoke, dbfs(powers.mean()), table)

@@ -1,26 +1,25 @@
-"""Vosk: the step's phrases compete with decoys, and the model's full vocabulary has a veto."""
+"""Vosk: the step's phrases compete with decoys in one search, and must win it clearly."""
 
 import json
 import unicodedata
 from collections.abc import Collection, Iterable
-from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import vosk
 
-from narrator.hearing.audio import RATE, Samples
+from narrator.hearing.audio import RATE, pcm
+from narrator.hearing.gate import Utterance
 from narrator.hearing.recogniser import Grammar, Reading, Unusable, damaged
-from narrator.language import fold
 
 _ALTERNATIVES = 6
 _LEAD = 1.0
-"""The log likelihood by which a command must beat any other reading."""
-_LEAST_LIKENESS = 0.6
-"""Between the command's letters and the free reading's: "for boats" passes for "four votes"."""
+"""The log likelihood by which a command must beat any other reading. Vosk keeps rivals only within its lattice
+beam, which is 2 in some models."""
+_PHRASE_WEIGHT = 6
+"""A phrase counts as this many decoys, or "pass" could never lead "past"."""
 _INTERCHANGEABLE = {"ё": "её", "ß": ("ß", "ss"), "ة": "ةه", "ى": "ىي", **dict.fromkeys("اأإآ", "اأإآ")}
 _MOST_SPELLINGS = 256
 
@@ -45,14 +44,12 @@ class Vosk:
         self._recogniser = lru_cache(maxsize=4)(self._compile)
 
     def spelling(self, word: str) -> str | None:
-        bare = "".join(letter for letter in unicodedata.normalize("NFC", word) if unicodedata.category(letter) != "Mn")
-        variants = map("".join, product(*(_INTERCHANGEABLE.get(letter, letter) for letter in bare)))
-        tries = [word, bare, *(variant for variant, _ in zip(variants, range(_MOST_SPELLINGS), strict=False))]
-        return next((one for one in tries if self._model.vosk_model_find_word(one) >= 0), None)
+        return next((one for one in spellings(word) if self._model.vosk_model_find_word(one) >= 0), None)
 
-    def read(self, samples: Samples, grammar: Grammar) -> Reading | None:
-        pcm = (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
-        found = _decode(self._recogniser(grammar), pcm).get("alternatives", [])
+    def read(self, utterance: Utterance, grammar: Grammar) -> Reading | None:
+        recogniser = self._recogniser(grammar)
+        recogniser.AcceptWaveform(pcm(utterance.samples))
+        found = json.loads(recogniser.FinalResult()).get("alternatives", [])
         readings = [(one["text"].strip(), one["confidence"]) for one in found]
         # Vosk recombines a grammar's words freely, so a reading need not be one of its phrases.
         phrase, score = next((reading for reading in readings if reading[0] in grammar.phrases), ("", 0))
@@ -64,19 +61,21 @@ class Vosk:
             rival = grammar.phrases.get(text)
             if rival != command:
                 (numbers if rival and rival.verb is command.verb else talk).append(score - other)
-        confidence = max(min(talk) / _LEAD - 1, -1) / 2
-        if confidence > 0:
-            # A new recogniser each time: one that is kept caches ever more of the model's whole graph.
-            free = _decode(vosk.KaldiRecognizer(self._model, RATE), pcm).get("text", "")
-            confidence = min(confidence, (likeness(phrase, free) - _LEAST_LIKENESS) / 0.2)
-        return Reading(phrase, confidence, clear=min(numbers) >= _LEAD)
+        return Reading(phrase, (min(talk) / _LEAD - 1) / 2, clear=min(numbers) >= _LEAD)
 
     def _compile(self, grammar: Grammar) -> Any:
         # `SetGrammar` aborts the process once a recogniser has had audio, so each grammar gets its own.
-        sentences = json.dumps([*covering(grammar.phrases), *self._decoys], ensure_ascii=False)
-        recogniser = vosk.KaldiRecognizer(self._model, RATE, sentences)
+        sentences = [*covering(grammar.phrases) * _PHRASE_WEIGHT, *self._decoys, *grammar.other_words]
+        recogniser = vosk.KaldiRecognizer(self._model, RATE, json.dumps(sentences, ensure_ascii=False))
         recogniser.SetMaxAlternatives(_ALTERNATIVES)
         return recogniser
+
+
+def spellings(word: str) -> list[str]:
+    """The ways in which a model may write a word, the given one first."""
+    bare = "".join(letter for letter in unicodedata.normalize("NFC", word) if unicodedata.category(letter) != "Mn")
+    variants = map("".join, product(*(_INTERCHANGEABLE.get(letter, letter) for letter in bare)))
+    return [word, bare, *islice(variants, _MOST_SPELLINGS)]
 
 
 def covering(phrases: Collection[str]) -> list[str]:
@@ -92,14 +91,3 @@ def covering(phrases: Collection[str]) -> list[str]:
             seen |= pairs
             kept.append(phrase)
     return kept
-
-
-def likeness(phrase: str, free: str) -> float:
-    said, heard = (unicodedata.normalize("NFD", fold(text)).replace(" ", "") for text in (phrase, free))
-    return SequenceMatcher(None, said, heard).ratio()
-
-
-def _decode(recogniser: Any, pcm: bytes) -> dict[str, Any]:
-    recogniser.AcceptWaveform(pcm)
-    result: dict[str, Any] = json.loads(recogniser.FinalResult())
-    return result

@@ -112,7 +112,7 @@ class Listener:
         return pending.report
 
     def _judge(self, utterance: Utterance) -> _Pending | None:
-        reading = self._grammar and self._recogniser.read(utterance.samples, self._grammar)
+        reading = self._grammar and self._recogniser.read(utterance, self._grammar)
         if not (self._grammar and reading) or reading.confidence < -1:
             return None
         command, phrase = self._grammar.phrases[reading.phrase], self._vocabulary.written[reading.phrase]
@@ -138,7 +138,7 @@ class Listener:
         if self._host.last_spoke > utterance.began or not _HINT_S[0] < utterance.ended - utterance.began < _HINT_S[1]:
             return None
         self._player.close()
-        reading = self._recogniser.read(utterance.samples, self._hints)
+        reading = self._recogniser.read(utterance, self._hints)
         if not (reading and reading.clear and reading.confidence >= _SURE):
             return None
         command, phrase = self._hints.phrases[reading.phrase], self._vocabulary.written[reading.phrase]

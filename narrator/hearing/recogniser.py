@@ -1,6 +1,6 @@
 """What the hearing asks of a recogniser, and which one it gets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -8,7 +8,7 @@ from typing import Protocol
 from narrator import folders
 from narrator.errors import Problem
 from narrator.game.commands import Command
-from narrator.hearing.audio import Samples
+from narrator.hearing.gate import Utterance
 from narrator.hearing.settings import HearingSettings
 from narrator.language import Language
 
@@ -19,6 +19,8 @@ class Grammar:
 
     phrases: Mapping[str, Command]
     """In the model's own spelling."""
+    other_words: Sequence[str] = ()
+    """The words of the commands that this step does not take."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class Recogniser(Protocol):
     def spelling(self, word: str) -> str | None:
         """How the model writes this word; None if it does not know it."""
 
-    def read(self, samples: Samples, grammar: Grammar) -> Reading | None:
-        """The phrase that best fits one whole utterance."""
+    def read(self, utterance: Utterance, grammar: Grammar) -> Reading | None:
+        """The phrase that best fits the whole utterance."""
 
 
 class Unusable(Problem):

@@ -1,64 +1,94 @@
-"""pocketsphinx: the step's grammar must fit the sound nearly as well as a free string of decoys."""
+"""English with no download, on the model and the dictionary that come with pocketsphinx."""
 
-import math
-import tempfile
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
 import pocketsphinx
 
-from narrator.hearing.audio import Samples
-from narrator.hearing.features import COSINES, Matrix, bands
+from narrator.hearing.gate import Utterance
 from narrator.hearing.recogniser import Grammar, Reading
+from narrator.hearing.verifier.evidence import Evidence, Finding, Verifier
+from narrator.hearing.verifier.features import Matrix
+
+# Printed by scripts/fit_verifier.py. They give the log odds that a phrase was said.
+WEIGHTS = Evidence(0.0367, 1.81, -2.03, 0.7, 3.33)
+BIAS = -3.31
+
+_LEAST_ODDS = 1.0
+_NEAR_MISS_ODDS = 2.5
+"""How far below the least odds a near miss reaches."""
+_CLEAR_LEAD = 32.0
+"""Of the best command's score over the next one's."""
+_MANY_PHRASES = 40
+"""A verb with more, such as the best move, is first searched by the decoder. The verifier weighs the rest whole."""
+_FINAL = 1
 
 
 class Sphinx:
     name = "pocketsphinx"
 
     def __init__(self, decoys: Iterable[str]) -> None:
-        self._decoder = decoder = pocketsphinx.Decoder(
-            lm=None, loglevel="FATAL", bestpath=False, fwdflat=False, compallsen=True
-        )
-        decoder.config["cmn"] = "none"
+        # With its usual beams the decoder often loses the phrase's end in a loud room.
+        beams = {"beam": 1e-70, "pbeam": 1e-70, "wbeam": 1e-50}
+        self._decoder = decoder = pocketsphinx.Decoder(lm=None, loglevel="FATAL", bestpath=False, **beams)
+        decoder.config["cmn"] = "none"  # The verifier has already taken out the channel.
         decoder.reinit_feat()
-        words = list(dict.fromkeys(word for decoy in decoys for word in decoy.split() if self.spelling(word)))
-        unigrams = [f"{-math.log10(10 * (rank + 5)):.3f} {word}" for rank, word in enumerate(words)]
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "decoys.lm")
-            lines = ["\\data\\", f"ngram 1={len(words) + 2}", "", "\\1-grams:", "-99 <s>", "-1 </s>", *unigrams]
-            path.write_text("\n".join([*lines, "", "\\end\\", ""]), encoding="utf-8")
-            decoder.add_lm_file("decoys", str(path))
-        self._search = lru_cache(maxsize=1)(self._compile)
+        words = dict.fromkeys(word for decoy in decoys for word in decoy.lower().split() if self.spelling(word))
+        self._verifier = Verifier(Path(decoder.config["hmm"]), self._pronunciations, words or ["the"])
+        self._compiled = lru_cache(maxsize=1)(self._compile)
 
     def spelling(self, word: str) -> str | None:
         return word if self._decoder.lookup_word(word) else None
 
-    def read(self, samples: Samples, grammar: Grammar) -> Reading | None:
-        cepstra = np.log(bands(samples)) @ COSINES
-        cepstra -= cepstra[20:-20].mean(axis=0)
-        phrase, score = self._decode(self._search(grammar), cepstra)
-        if phrase not in grammar.phrases:
+    def read(self, utterance: Utterance, grammar: Grammar) -> Reading | None:
+        finding = self.examine(utterance, grammar)
+        if not finding:
             return None
-        margin = (score - self._decode("decoys", cepstra)[1] - 500) / max(len(cepstra) - 45, 20)
-        return Reading(phrase, (margin + 8) / 8)
+        confidence = (float(np.dot(WEIGHTS, finding.evidence)) + BIAS - _LEAST_ODDS) / _NEAR_MISS_ODDS
+        command, least = grammar.phrases[finding.phrase], finding.scores[finding.phrase] - _CLEAR_LEAD
+        rivals = {grammar.phrases[phrase] for phrase, score in finding.scores.items() if score > least} - {command}
+        if any(rival.verb is not command.verb or rival.words != command.words for rival in rivals):
+            confidence = min(confidence, 0)
+        return Reading(finding.phrase, confidence, clear=not rivals)
 
-    def _compile(self, grammar: Grammar) -> str:
+    def examine(self, utterance: Utterance, grammar: Grammar) -> Finding | None:
+        sound = self._verifier.prepare(utterance)
+        few, many = self._compiled(grammar)
+        found = self._decode(sound.cleaned) if many else []
+        near = [" ".join(words) for words in many if len(words) == len(found) and _differences(words, found) <= 1]
+        return self._verifier.weigh(sound, few + near) if few or near else None
+
+    def _pronunciations(self, word: str) -> list[str]:
+        entries = (f"{word}({number})" if number > 1 else word for number in count(1))
+        return list(takewhile(bool, map(self._decoder.lookup_word, entries)))
+
+    def _compile(self, grammar: Grammar) -> tuple[list[str], list[tuple[str, ...]]]:
+        """Split the phrases into those of small verbs and those of large ones, and give the decoder the latter."""
+        sizes = Counter(command.verb for command in grammar.phrases.values())
+        few = [phrase for phrase, command in grammar.phrases.items() if sizes[command.verb] <= _MANY_PHRASES]
+        many = [tuple(phrase.split()) for phrase, one in grammar.phrases.items() if sizes[one.verb] > _MANY_PHRASES]
         states: dict[tuple[str, ...], int] = {(): 0}
         arcs = set()
-        for phrase in grammar.phrases:
-            words = tuple(phrase.split())
+        for words in many:
             for end, word in enumerate(words, 1):
-                target = 1 if end == len(words) else states.setdefault(words[:end], len(states) + 1)
+                target = _FINAL if end == len(words) else states.setdefault(words[:end], len(states) + 1)
                 arcs.add((states[words[: end - 1]], target, 1.0, word))
-        self._decoder.add_fsg("step", self._decoder.create_fsg("step", 0, 1, sorted(arcs)))
-        return "step"
+        if arcs:
+            self._decoder.add_fsg("step", self._decoder.create_fsg("step", 0, _FINAL, sorted(arcs)))
+            self._decoder.activate_search("step")
+        return few, many
 
-    def _decode(self, search: str, cepstra: Matrix) -> tuple[str, float]:
-        self._decoder.activate_search(search)
+    def _decode(self, cepstra: Matrix) -> list[str]:
         self._decoder.start_utt()
         self._decoder.process_cep(cepstra.astype(np.float32).tobytes(), full_utt=True)
         self._decoder.end_utt()
         best = self._decoder.hyp()
-        return (best.hypstr, math.log(best.score, 1.0001)) if best and best.score else ("", -math.inf)
+        return list(best.hypstr.split()) if best else []
+
+
+def _differences(words: Sequence[str], others: Sequence[str]) -> int:
+    return sum(word != other for word, other in zip(words, others, strict=True))

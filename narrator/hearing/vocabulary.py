@@ -34,6 +34,7 @@ class Vocabulary:
                 # A hint is a player's, and players do not address the narrator.
                 spoken = spoken if command.verb is Verb.HINT else f"{wake} {spoken}".strip()
                 self.written[spoken], self._commands[spoken] = phrase, command
+        self._words = {word for phrase in self._commands for word in phrase.split()}
 
         sayable = set(self._commands.values())
         lost = [command for command in dict.fromkeys(phrases.values()) if command not in sayable]
@@ -57,4 +58,5 @@ class Vocabulary:
             for phrase, command in self._commands.items()
             if command.verb in verbs and max(command.numbers, default=0) <= highest
         }
-        return Grammar(phrases) if phrases else None
+        used = {word for phrase in phrases for word in phrase.split()}
+        return Grammar(phrases, sorted(self._words - used)) if phrases else None

@@ -41,3 +41,16 @@ def bands(samples: Samples) -> Matrix:
     emphasised = 32768 * (samples[1:] - 0.97 * samples[:-1])
     spectra = np.fft.rfft(sliding_window_view(emphasised, len(_WINDOW))[::HOP] * _WINDOW, _FFT)
     return np.array(np.abs(spectra) ** 2 @ _FILTERS + 1, np.float32)
+
+
+def streams(cepstra: Matrix) -> list[Matrix]:
+    """The cepstra, their speed and their acceleration."""
+    wide = np.pad(cepstra, ((3, 3), (0, 0)), "edge")
+    return [cepstra, wide[5:-1] - wide[1:-5], (wide[6:] - wide[2:-4]) - (wide[4:-2] - wide[:-6])]
+
+
+def loudness(powers: Matrix) -> Matrix:
+    """Each frame's level in dB, with the emphasis and the filters' heights undone."""
+    emphasis = np.abs(1 - 0.97 * np.exp(-2j * np.pi * _FILTERS.argmax(axis=0) / _FFT)) ** 2
+    total = powers @ (1 / emphasis / _FILTERS.max(axis=0))
+    return np.array(10 * np.log10(np.convolve(np.pad(total, 1, "edge"), np.ones(3) / 3, "valid")), np.float32)

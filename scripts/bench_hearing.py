@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Measure the hearing on a seeded synthetic corpus, or on a club's own recordings. See docs/hearing.md."""
+
+import os
+
+# As in the recogniser's own process. It must be set before numpy loads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import argparse
+import itertools
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from hearing_bench import own_voice, recorded, scenes
+from hearing_bench.plain import PlainGrammar
+from hearing_bench.tally import HEADING, Tally
+from hearing_bench.voices import RATE, Studio
+
+from narrator import folders, language
+from narrator.errors import Problem
+from narrator.hearing import HearingSettings, recogniser
+from narrator.hearing.listener import Listener
+from narrator.hearing.recording import daytime_commands
+from narrator.sound import music
+
+PARTS = ("host", "table", "narrator", "human")
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--split", choices=list(scenes.HOSTS), default="reporting", help="which voices and remarks")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--takes", type=int, default=2, help="rooms of each kind for each voice")
+    parser.add_argument("--table-minutes", type=int, default=60)
+    parser.add_argument("--voices", type=Path, default=folders.voices(), help="the folder of Piper voices")
+    parser.add_argument("--cache", type=Path, default=folders.cache() / "bench", help="where rendered speech is kept")
+    parser.add_argument("--recordings", type=Path, metavar="FOLDER", help="use these in place of the corpus")
+    parser.add_argument("--lang", default="en", help="the language of --recordings")
+    parser.add_argument("--host-level", type=float, default=scenes.HOST_DBFS, help="dBFS, in --recordings")
+    parser.add_argument("--model", default="", metavar="FOLDER", help="a Vosk model")
+    parser.add_argument("--no-baseline", action="store_true", help="leave out the plain grammar")
+    parser.add_argument("--verbose", action="store_true", help="list each wrong and missed command")
+    args = parser.parse_args()
+    if args.lang != "en" and not args.recordings:
+        parser.error("the corpus is English: --lang needs --recordings")
+    return args
+
+
+def corpus(args: argparse.Namespace, words: language.Language) -> Iterator[scenes.Scene]:
+    studio = Studio(args.voices, args.cache)
+    if "host" in args.parts:
+        yield from scenes.host_scenes(studio, args.split, args.takes)
+    if "table" in args.parts:
+        yield from scenes.table_scenes(studio, args.split, args.table_minutes)
+    if "narrator" in args.parts:
+        yield own_voice.alone(studio, words, args.split)
+        tune = np.concatenate(list(itertools.islice(music.stream("", RATE, 1, print), 20)))
+        yield from own_voice.interrupted(studio, words, args.split, tune)
+    if "human" in args.parts:
+        yield from recorded.human_speech()
+
+
+def main() -> None:
+    args = arguments()
+    words, settings = language.load(args.lang), HearingSettings(args.host_level, model=args.model)
+    systems = {}
+    for name in recogniser.installed(words, settings) or ["vosk"]:
+        systems[name] = recogniser.load(name, words, settings)
+        if not args.no_baseline:
+            systems[f"{name}, plain grammar"] = PlainGrammar(systems[name], recogniser.model_folder(words, settings))
+
+    tallies = {name: defaultdict(Tally) for name in systems}
+    for scene in recorded.club(args.recordings) if args.recordings else corpus(args, words):
+        for name, system in systems.items():
+            listener = Listener(words, settings, system)
+            listener.listen_for(daytime_commands(words))
+            tallies[name][scene.kind].add(listener, scene)
+
+    for name, kinds in tallies.items():
+        print(f"\n{name}\n\n{HEADING}", *(tally.row(kind) for kind, tally in kinds.items()), sep="\n")
+        for kind, tally in kinds.items() if args.verbose else ():
+            for verdict, lines in (("wrong", tally.wrong), ("missed", tally.missed)):
+                sys.stdout.writelines(f"{kind}, {verdict}: {line}\n" for line in lines)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (Problem, OSError) as problem:
+        sys.exit(f"bench_hearing: {problem}")
