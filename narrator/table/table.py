@@ -159,7 +159,8 @@ class Table:
                 self.announcing = False
                 return by_day("resumed")
             case Verb.REPEAT:
-                return list(state.announcement) or by_day("ready")
+                # At night the call alone: the timer runs on, and the first call follows the whole day's news.
+                return list(state.prompt if state.phase in MASKED else state.announcement) or by_day("ready")
             case Verb.MORE_TIME:
                 if self._timer.left is None:
                     raise Refused("no_timer")
