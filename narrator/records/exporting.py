@@ -8,11 +8,10 @@ from pathlib import Path
 
 from narrator import language as languages
 from narrator.errors import Problem
-from narrator.files import replace_file
+from narrator.files import replace_file, sync_folder
 from narrator.language import Language
 from narrator.records import ratings, roster
 from narrator.records.archive import Archive, Game
-from narrator.table.journal import _sync_folder
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def export(
     except OSError as error:
         raise Problem(f"The export to {destination} failed: {error.strerror}. The games are still here.") from error
     for written in (folder / "journals", folder / "sheets", folder, destination, destination.parent):
-        _sync_folder(written)
+        sync_folder(written)
     finished = sum(game.record.finished for game in games)
     return Exported(folder, finished, len(games) - finished, tuple(archive.skipped.values()))
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, Self
 import msgspec
 
 from narrator.errors import Problem
-from narrator.files import replace_file
+from narrator.files import replace_file, sync_folder
 from narrator.game.ruleset import Ruleset
 from narrator.table import entries
 from narrator.table.entries import Entry, Header
@@ -148,7 +148,7 @@ class Journal:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         os.fsync(self._file.fileno())
         if not self._size:
-            _sync_folder(path.parent)
+            sync_folder(path.parent)
 
     def _claim(self, path: Path) -> BinaryIO:
         file = _open_locked(path, os.O_RDWR | os.O_CREAT)
@@ -184,13 +184,3 @@ class Journal:
         if self._file:
             self._file.close()
             self._file = None
-
-
-def _sync_folder(folder: Path) -> None:
-    """A new file's name survives a power cut only once its folder is synced. Windows cannot open a folder."""
-    with suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from narrator import records
 from narrator.errors import Problem
@@ -122,15 +123,23 @@ def evening_rows(club: Club, menu: Navigator) -> list[Row]:
         lines = records.leaders(club.language)
         menu.tell(Words("", lines), aloud=True)
 
-    def export() -> None:
-        sticks = records.usb_sticks()
-        if not sticks:
-            return menu.tell(menu.words("no_stick"))
+    def export_to(stick: Path) -> None:
         if club.table.journal.trouble:
             raise Problem(club.language.text("host.faults.not_saved"))
-        done = records.export(sticks[0], club.language)
-        menu.tell(Words(f"{menu.words('exported').text} {done.folder}", menu.words("exported").lines))
+        done = records.export(stick, club.language)
+        news = [menu.words("exported"), *([menu.words("left_at_home")] if done.unfinished else [])]
+        menu.tell(Words(" ".join(it.text for it in news), [line for it in news for line in it.lines]))
         for problem in done.skipped:
             club.passing("problem", problem, text=problem)
+
+    def export() -> None:
+        sticks = records.usb_sticks()
+        if len(sticks) > 1:
+            rows = [Row(people.name_words(club, stick.name), partial(export_to, stick)) for stick in sticks]
+            menu.push(lambda: Menu(menu.words("export"), rows))
+        elif sticks:
+            export_to(sticks[0])
+        else:
+            menu.tell(menu.words("no_stick"))
 
     return [Row(menu.words("leaders"), leaders), Row(menu.words("export"), export)]
