@@ -6,6 +6,9 @@
 # shellcheck disable=SC2034
 RUN_PACKAGES="libportaudio2 libatomic1 espeak-ng"
 
+# ONNX Runtime, which Piper runs on, reports to its makers unless it is told not to.
+export ORT_DISABLE_TELEMETRY=1
+
 say() { printf '%s\n' "$*" >&2; }
 
 fail() {
@@ -65,7 +68,7 @@ make_venv() {
 pip_install() {
     venv_python=$1/bin/python
     shift
-    "$venv_python" -m pip install --quiet --disable-pip-version-check "$@" >&2 ||
+    "$venv_python" -m pip install --quiet --disable-pip-version-check --use-pep517 "$@" >&2 ||
         fail "pip failed; its message is above. This step needs a network. Mend the cause, and try again."
 }
 

@@ -54,6 +54,9 @@ def shadow(tmp_path, monkeypatch):
 @pytest.mark.devices
 def test_a_sound_machine_passes_with_no_network_and_nothing_written(examine, shadow, home, tmp_path, monkeypatch):
     monkeypatch.setenv("NARRATOR_DOWNLOADS", str(english_voice().parents[1]))
+    # ONNX Runtime's uploader is native code, which the hook cannot see. It shows by the files that it keeps.
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home))
     hook = f"lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and os.mkdir('{tmp_path}/called')"
     shadow("sitecustomize", f"import os, sys\nopen('{tmp_path}/watched', 'w').close()\nsys.addaudithook({hook})")
     with Pulse() as pulse, xvfb() as display:

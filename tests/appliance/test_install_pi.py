@@ -45,7 +45,7 @@ def pi(tmp_path_factory):
     pi = Pi(tmp_path_factory.mktemp("pi"), mirror)
     pi.first = pi.install("EN")
     assert pi.first.returncode == 0, pi.first.stdout
-    club.ruled(folder=pi.home / "data/games")
+    club.ruled(folder=pi.home / "data/games").chmod(0o600)
     yield pi
     mirror.stop()
 
@@ -79,7 +79,7 @@ def test_the_units_command_gets_ready_on_the_usb_names_hides_the_keys_and_stops_
         names = pi.root / "run/narrator-sound/asoundrc"
         names.parent.mkdir(parents=True)
         names.write_text("pcm.usb-speaker { type pulse }\npcm.usb-microphone { type pulse }\n")
-        env = pulse.env | pi.env | {"SDL_VIDEODRIVER": "kmsdrm", "SDL_KMSDRM_DEVICE_INDEX": "99"}
+        env = pulse.env | pi.env | dict([pi.service["Environment"].split("=")], SDL_KMSDRM_DEVICE_INDEX="99")
         said = until_ready(*shlex.split(pi.service["ExecStart"]), env=env, cwd=pi.home, stdin=console)
     assert "Ready: speaking with espeak-ng; listening with pocketsphinx" in said
     assert not termios.tcgetattr(console)[3] & termios.ECHO

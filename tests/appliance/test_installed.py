@@ -33,7 +33,11 @@ def venv(request, tmp_path_factory):
 
 
 @pytest.fixture
-def narrator(venv, monkeypatch, tmp_path):
+def narrator(venv, home, monkeypatch, tmp_path):
+    # Piper renders each line once for both installs.
+    (phrases := venv.parents[1] / "phrases").mkdir(exist_ok=True)
+    home.mkdir()
+    (home / "cache").symlink_to(phrases)
     monkeypatch.setenv("NARRATOR_DOWNLOADS", str(english_voice().parents[1]))
     monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.chdir(tmp_path)
