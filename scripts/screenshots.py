@@ -116,7 +116,7 @@ def _others(words: Language) -> Iterator[Shot]:
     stage.until("discussion")
     yield stage.shot("discussion", names={}, level=None)
 
-    title, note = words.text("screen.buttons.menu"), words.text("screen.deal.hold")
+    title, note = words.text("host.menu.title"), words.text("screen.deal.hold")
     roles = [words.name("roles", role) for role in stage.table.state.rules.roles]
     items: tuple[Item, ...] = (
         Item(roles[0], "12"),

@@ -1,6 +1,7 @@
 """The screen and the keys, as the live loop sees them."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,7 @@ class Pad:
         self._keys = self._window or devices()
         self._controls = Controls(self.has_screen)
         self._clock = clock
+        self._unread: deque[Input] = deque()
         self._standing: Scene | None = None
         """The previous scene, unless a command of ours has changed it since."""
 
@@ -50,12 +52,14 @@ class Pad:
 
     def update(self, scene: Scene) -> list[Action]:
         now = self._clock()
-        events: list[Input] = list(self._keys.read(now))
+        self._unread.extend(self._keys.read(now))
+        events = bool(self._unread)
         # These keys went down before we knew of a step that a timer or a phrase has opened since the last call.
         seen = self._standing if self._standing and self._standing.view.step < scene.view.step else scene
         actions = self._controls.follow(seen if events else scene, now)
-        for event in events:
-            actions += self._controls.take(event, seen, now)
+        # The keys after an action wait for the scene that it brings about: it may open a menu, or another step.
+        while self._unread and not actions:
+            actions = self._controls.take(self._unread.popleft(), seen, now)
         self._standing = None if actions else scene
         # Drawing waits for the next call, so that it never delays a command.
         if self._window and not actions and not events:

@@ -39,6 +39,18 @@ def test_with_no_speaker_or_microphone_the_pad_sets_up_and_plays_a_game(tmp_path
     assert (game.winner, game.alive) == ("town", [2, 4])
 
 
+# libfaketime 0.9.10 breaks the absolute sleep that Python uses, so this process alone gets it, with another sleep.
+UNDER_FAKETIME = """
+import os, select, sys, time
+del os.environ["LD_PRELOAD"]
+time.sleep = lambda seconds: select.select([], [], [], seconds)
+from narrator.cli import main
+status = main()
+print("year", time.localtime().tm_year)
+sys.exit(status)
+"""
+
+
 def test_a_jump_of_the_wall_clock_leaves_the_timer_alone(tmp_path):
     journal, offset = tmp_path / "game.jsonl", tmp_path / "offset"
     Game("sport", TEN, path=journal).until("speech").close()
@@ -51,7 +63,7 @@ def test_a_jump_of_the_wall_clock_leaves_the_timer_alone(tmp_path):
     }
     with Pulse() as pulse, xvfb() as screen:
         pulse.kill()
-        with Live(pulse, journal, env=screen.env | faked) as live:
+        with Live(pulse, journal, env=screen.env | faked, command=("-c", UNDER_FAKETIME, "play")) as live:
             live.ready()
             screen.press("*")
             until(lambda: "resume" in live.commands)
@@ -63,3 +75,5 @@ def test_a_jump_of_the_wall_clock_leaves_the_timer_alone(tmp_path):
             until(lambda: "pause" in live.commands)
             assert live.entries[-1].left == pytest.approx(60 - (time.monotonic() - began), abs=2)
             assert live.entries[-1].left < 58
+            live.process.terminate()
+            assert int(live.printed("year ").split()[1]) <= time.localtime().tm_year - 2
