@@ -50,6 +50,15 @@ def test_changing_a_decision_keeps_the_deal_and_the_names():
     assert (evening.state.roles, evening.scene.names, evening.state.rules.victory.draws) == (roles, names, False)
 
 
+def test_a_decision_is_stored_with_the_rules_in_hand_and_leaves_no_spare_journal():
+    evening = Evening()
+    evening.club.new_game(rulesets.load("city"), 9)
+    evening.press("deal").choose("Table decisions").adjust("Quorum")
+    stored = settings.load()
+    assert (stored.rules, stored.players, stored.options) == ("city", 9, {"quorum": False})
+    assert list(folders.games().glob("0001-*.jsonl")) == list(folders.games().glob("*.jsonl"))
+
+
 def test_a_forbidden_set_is_refused_and_a_lopsided_one_is_warned_of():
     settings.save(Settings(rules="party"))
     evening = Evening().choose("Set of roles").adjust("Mafia", 2).choose("Use this set")

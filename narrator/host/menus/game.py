@@ -1,9 +1,10 @@
 """Setting a game up: the ruleset, the head count, the set of roles and the table decisions."""
 
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
-from narrator import rulesets
+from narrator import folders, rulesets
 from narrator.game import cast
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
@@ -19,6 +20,12 @@ from narrator.settings import setting
 def _replace_game(club: Club, rules: Ruleset, players: int) -> None:
     """The rules are in a journal's header, so other rules need another journal. The names and the deal carry over."""
     old, seated = club.table.state, people.seating_note(club)
+    journal = club.table.journal
+    journal.close()
+    if journal.path and journal.path.parent == folders.games():
+        # It never left set-up, and would leave a gap in the games' numbers.
+        with suppress(OSError):
+            journal.path.unlink()
     club.new_game(rules, players)
     if players == old.players:
         if seated:
@@ -26,6 +33,15 @@ def _replace_game(club: Club, rules: Ruleset, players: int) -> None:
         if rules.name == old.rules.name:
             for seat, role in old.roles.items():
                 club.table.submit(Command(Verb.ROLE, (seat,), (role,)))
+
+
+def _remember(club: Club) -> None:
+    """Store the game in hand as the next start's. It may have come from a flag or a journal, not from the settings."""
+    state = club.table.state
+    if state.rules.name in rulesets.available():
+        plain = rulesets.load(state.rules.name).options()
+        options = {key: value for key, value in state.rules.options().items() if value != plain.get(key, value)}
+        club.change(setting(rules=state.rules.name, options=options, players=state.players))
 
 
 def rows(club: Club, menu: Navigator) -> list[Row]:
@@ -43,8 +59,8 @@ def rows(club: Club, menu: Navigator) -> list[Row]:
 
     def other_count(by: int) -> None:
         players = stepped(range(rules.cast.min_players, rules.cast.max_players + 1), state.players, by)
-        club.change(setting(players=players))
         _replace_game(club, rules, players)
+        _remember(club)
 
     name = (
         Words.of(club.language, f"pages.rulesets.{rules.name}")
@@ -119,7 +135,7 @@ def _decisions(club: Club, menu: Navigator) -> Menu:
     def adjust(key: str, by: int) -> None:
         value = _next_value(rules, key, by)
         _replace_game(club, rulesets.with_options(rules, {key: value}), club.table.state.players)
-        club.change(setting(rules=club.store.now.rules, options={**club.store.now.options, key: value}))
+        _remember(club)
 
     def save(name: str | None = None) -> None:
         taken = rulesets.available()
