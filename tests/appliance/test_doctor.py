@@ -173,7 +173,7 @@ def test_a_display_fails_only_if_one_is_promised(examine, monkeypatch):
 def as_nobody(tmp_path, statement):
     """Root may open anything, so it gives up its rights once the code is loaded."""
     source = f"""
-import os, tempfile, pygame, narrator.keypad.window, narrator.keypad.devices, narrator.table.journal
+import os, encodings.utf_8_sig, pygame, narrator.keypad.window, narrator.keypad.devices, narrator.table.journal
 from pathlib import Path
 from narrator.doctor import devices, storage
 os.chdir({str(tmp_path)!r}); os.environ["NARRATOR_HOME"] = "home"
@@ -189,6 +189,15 @@ def test_forbidden_devices_name_their_groups(tmp_path):
         (tmp_path / "dev" / name).chmod(0)
     said = as_nobody(tmp_path, "devices.screen('', Path('dev'))")
     assert "usermod -aG video,render" in said and "grade='FAIL', text='this user may not read the keys" in said
+
+
+def test_forbidden_sound_cards_and_journals_are_told_from_absent_and_damaged_ones(tmp_path):
+    write(settings.path(), "sound.speaker = 'absent'")
+    write(tmp_path / "dev/snd/controlC0", "")
+    for path in (tmp_path / "dev/snd/controlC0", club.ruled()):
+        path.chmod(0)
+    said = as_nobody(tmp_path, "[*devices.speaker('', Path('dev')), *storage.journals('')]")
+    assert "usermod -aG audio" in said and "Permission denied" in said and said.count("FAIL") == 2
 
 
 def test_missing_graphics_libraries_are_named(tmp_path, monkeypatch):
