@@ -5,14 +5,17 @@ from tqdm import tqdm
 from narrator import rulesets
 from narrator.errors import Problem
 from narrator.language import Language
-from narrator.language.repertoire import repertoire
+from narrator.language.repertoire import host_lines, repertoire
 from narrator.sound.reports import Notice
 from narrator.sound.voice import Voice
 
 
 def warm(language: Language, voice: Voice) -> int:
     """Render every line of the built-in rulesets, and return how many there are."""
-    lines = dict.fromkeys(line for name in rulesets.BUILT_IN for line in repertoire(language, rulesets.load(name)))
+    games = [rulesets.load(name) for name in rulesets.BUILT_IN]
+    lines = dict.fromkeys(
+        line for made in (repertoire, host_lines) for rules in games for line in made(language, rules)
+    )
     notices: list[Notice] = []
     voice.deliver = notices.append
     for line in tqdm(lines, desc=voice.name, unit="line", delay=0.3):

@@ -30,6 +30,20 @@ def repertoire(language: Language, rules: Ruleset) -> list[Line]:
     return list(dict.fromkeys(cue for cue in cues if isinstance(cue, Line)))
 
 
+def host_lines(language: Language, rules: Ruleset) -> list[Line]:
+    """What the live narrator says on its own account: its questions, then the fixed words of its menus."""
+    language = language.within(rules.vocabulary)
+    lines = [line for key in ("unsure", "sure.draw", "new_game") for line in language.say(f"host.{key}")]
+    for seat in range(1, rules.cast.max_players + 1):
+        lines += language.say("host.sure.seat", seat=seat)
+    for side in rules.sides:
+        lines += language.say("host.sure.ruling", side=side)
+    for table in ("host.faults_aloud", "host.menu", "host.soundcheck"):
+        fixed = (key for key in language.keys(table) if "{" not in "".join(language.templates(key)))
+        lines += [line for key in fixed for line in language.say(key)]
+    return list(dict.fromkeys(lines))
+
+
 def _fillings(**values: Iterable[Any]) -> Iterator[dict[str, Any]]:
     return (dict(zip(values, filling, strict=True)) for filling in product(*values.values()))
 

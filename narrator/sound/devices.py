@@ -19,7 +19,7 @@ HEARING_RATE = 16000
 RETRY_SECONDS = 1.0
 _IMPORT_SECONDS = 30.0
 """A Pi that is still booting takes long to start Python."""
-_OPEN_SECONDS = 4.0
+_OPEN_SECONDS = 8.0
 _SILENT_SECONDS = 1.5
 _BACKLOG = 500
 

@@ -56,7 +56,9 @@ class Piper:
             clip = child.receive(_PATIENCE_SECONDS + len(text) / 5)
         except Lost as lost:
             self.rest()
-            raise Problem(f"the voice {self._file} is damaged, or is not a Piper voice: {lost}") from lost
+            raise Problem(
+                f"the voice {self._file} is damaged, is not a Piper voice, or took too long: {lost}"
+            ) from lost
         assert isinstance(clip, Clip)
         return clip
 

@@ -16,11 +16,14 @@ _ARABIC_VOWEL = re.compile("[\u064b-\u0652]")
 
 
 def serve(parent: Parent, file: Path) -> None:
+    # ONNX Runtime would otherwise report its use to its makers, starting as it is imported.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
     from piper import PiperConfig, PiperVoice, SynthesisConfig
 
     from narrator.sound.clip import Clip
 
+    onnxruntime.disable_telemetry_events()
     # `PiperVoice.load` would take every core, and keep its largest buffers for good.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = max(1, (os.cpu_count() or 1) // 2)

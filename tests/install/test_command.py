@@ -6,7 +6,7 @@ import pytest
 from narrator import folders, language, rulesets
 from narrator.cli import main
 from narrator.install import first_run, installed_model, installed_voice, warming
-from narrator.language.repertoire import repertoire
+from narrator.language.repertoire import host_lines, repertoire
 from narrator.sound import cache
 from narrator.sound.voice import Voice
 from tests.install.mirror import MODEL, MODEL_PATH, VOICE, VOICE_PATH, model_zip
@@ -98,6 +98,7 @@ def test_warming_leaves_no_line_to_render_or_says_why(install, english, tmp_path
         return repertoire(spoken, rules)[::40]
 
     monkeypatch.setattr(warming, "repertoire", some)
+    monkeypatch.setattr(warming, "host_lines", lambda spoken, rules: host_lines(spoken, rules)[:2])
     (tmp_path / "model.zip").write_bytes(model_zip())
     with monkeypatch.context() as full_disk:
         full_disk.setattr(cache, "SPARE_BYTES", 1 << 60)
@@ -106,6 +107,7 @@ def test_warming_leaves_no_line_to_render_or_says_why(install, english, tmp_path
     assert install("en", "--from", tmp_path / "model.zip", "--warm")[0] == 0
     with closing(Voice.load(english)) as loaded:
         lines = [line for name in rulesets.BUILT_IN for line in some(english, rulesets.load(name))]
+        lines += english.say("host.unsure")
         assert len(lines) > 20
         assert all(loaded.request(line.text).done() for line in lines)
 

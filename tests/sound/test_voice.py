@@ -199,3 +199,15 @@ def test_settings_are_checked_and_light_to_import():
     check = "import sys, narrator.sound.settings, narrator.sound.reports; assert 'numpy' not in sys.modules;"
     check += "import narrator.sound.speaker, narrator.sound.recording; assert 'sounddevice' not in sys.modules"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+@devices
+def test_piper_starts_no_telemetry(tmp_path, monkeypatch):
+    """With telemetry on, ONNX Runtime first stores a device id in the user's cache."""
+    file = english_voice()
+    (user := tmp_path / "user").mkdir()
+    monkeypatch.setenv("HOME", str(user))
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    engines.Piper(file).check()
+    assert not list(user.iterdir())
