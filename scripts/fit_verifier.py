@@ -58,17 +58,24 @@ def main() -> None:
     for scene in scenes.host_scenes(Studio(args.voices, args.cache), "tuning", args.takes):
         for utterance, command in utterances(scene):
             finding = sphinx.examine(utterance, grammar)
-            # A wrong seat is for the lead between rivals to catch, not for these weights.
-            if finding and command in (None, str(grammar.phrases[finding.phrase])):
-                rows.append((finding.evidence, command is not None, scene.kind))
+            if finding:
+                heard = grammar.phrases[finding.phrase]
+                rival = max(score for phrase, score in finding.scores.items() if grammar.phrases[phrase] != heard)
+                lead = finding.scores[finding.phrase] - rival
+                rows.append((finding.evidence, command is not None, str(heard) == command, lead, scene.kind))
 
-    evidence, said, kinds = map(np.array, zip(*rows, strict=True))
-    weights, bias = fit(evidence, said)
+    evidence, said, right, leads, kinds = map(np.array, zip(*rows, strict=True))
+    # A wrong seat is for the lead over its rival to catch, not for these weights.
+    weights, bias = fit(evidence[right | ~said], said[right | ~said])
     print(f"WEIGHTS = {Evidence(*(float(f'{weight:.3g}') for weight in weights))}\nBIAS = {bias:.2f}")
     odds = evidence @ weights + bias
     for least in np.arange(-1, 3.1, 0.5):
-        passed = ", ".join(f"{kind} {np.mean(odds[kinds == kind] > least):.0%}" for kind in scenes.ROOMS)
+        passed = ", ".join(f"{kind} {np.mean((right & (odds > least))[kinds == kind]):.0%}" for kind in scenes.ROOMS)
         print(f"odds over {least:4}: {passed}; {(odds[~said] > least).sum()} of {(~said).sum()} remarks")
+    print("Leads of wrong commands over their rivals:", np.sort(leads[said & ~right]).round())
+    for kind in scenes.ROOMS:
+        low = np.percentile(leads[right & (kinds == kind)], [1, 5, 10, 20]).round()
+        print(f"Leads of right commands in {kind}, at 1, 5, 10 and 20%: {low}")
 
 
 if __name__ == "__main__":

@@ -15,8 +15,16 @@ _EARLY = int(0.03 * RATE)
 _SLIP = 0.025 * RATE
 """The streams are lined up anew when their clocks have moved this far apart."""
 _KEPT = 4 * RATE
-_CHANGE = 0.002
+_CHANGE = 0.001
 """How much of the path is expected to change in a frame."""
+_IDLE_CHANGE = 0.0001
+_MOST_DRIFT = 100
+"""Samples by which the echo may move between two lines."""
+_FINE = 8
+"""Steps of drift in one sample."""
+_MEMORY = 0.85
+_LEAST_LIKENESS = 0.65
+_WINDOW = np.hanning(FRAME)
 _SILENT = 1e-9
 _PRIOR = 0.3 * 0.75 ** np.maximum(np.arange(_PARTS) - 4, 0)[:, None] * np.ones(FRAME + 1)
 
@@ -34,6 +42,7 @@ class Canceller:
         self._path = np.zeros_like(self._spectra)
         self._doubt = _PRIOR.copy()
         self._noise = np.zeros(FRAME + 1)
+        self._match = np.zeros(FRAME + 1, complex)
 
     def played(self, samples: Samples, at: float) -> None:
         """`at` is when the last sample is audible."""
@@ -47,12 +56,14 @@ class Canceller:
         reference = self._reference(now)
         self._idle = self._idle + 1 if reference.var() < _SILENT else 0
         if self._idle > _PARTS:
-            # Two sound cards drift apart in silence, so the path will have moved by the next line.
-            self._doubt += _CHANGE * (_PRIOR - self._doubt)
+            # The host may have moved by the next line.
+            self._doubt += _IDLE_CHANGE * (_PRIOR - self._doubt)
+            self._match *= 0
             return frame
         spectra = self._spectra = np.roll(self._spectra, 1, axis=0)
         spectra[0] = np.fft.rfft(reference)
-        rest: Samples = (frame - np.fft.irfft((spectra * self._path).sum(axis=0))[FRAME:]).astype(np.float32)
+        self._follow_drift(frame)
+        rest = frame - self._echo()
 
         error = np.fft.rfft(np.concatenate([np.zeros(FRAME), rest]))
         power = spectra.real**2 + spectra.imag**2
@@ -64,6 +75,27 @@ class Canceller:
         self._doubt += _CHANGE * np.abs(self._path) ** 2
         return rest if rest.var() < 1.5 * frame.var() else frame
 
+    def _echo(self) -> Samples:
+        return np.fft.irfft((self._spectra * self._path).sum(axis=0))[FRAME:].astype(np.float32)
+
+    def _follow_drift(self, frame: Samples) -> None:
+        """Two sound cards' clocks drift apart. Sliding the known path along is far quicker than learning it again."""
+        heard, expected = np.fft.rfft(_WINDOW * np.stack([frame, self._echo()]), 2 * FRAME)
+        self._match = _MEMORY * self._match + heard * expected.conj()
+        # With the spectrum half flattened the peak is sharp, yet the strong bands still lead.
+        flat = self._match / (np.sqrt(np.abs(self._match)) + _SILENT)
+        likeness = np.fft.irfft(flat, 2 * FRAME * _FINE) * FRAME * _FINE / (np.abs(flat).sum() + _SILENT)
+        steps = np.arange(-_MOST_DRIFT * _FINE, _MOST_DRIFT * _FINE)
+        best = steps[likeness[steps].argmax()]
+        if likeness[best] > max(_LEAST_LIKENESS, likeness[0] + 0.005):
+            self._delay_path(best / _FINE)
+            self._match *= np.exp(1j * np.pi * best / _FINE * np.linspace(0, 1, FRAME + 1))
+
+    def _delay_path(self, samples: float) -> None:
+        taps = np.fft.rfft(np.fft.irfft(self._path)[:, :FRAME].ravel())
+        taps *= np.exp(-1j * np.pi * samples * np.linspace(0, 1, len(taps)))
+        self._path = np.fft.rfft(np.fft.irfft(taps).reshape(_PARTS, FRAME), 2 * FRAME)
+
     def _reference(self, now: float) -> Samples:
         """The last two frames of the speaker's sound. Samples are counted: time stamps jitter too much to follow."""
         self._position += FRAME
@@ -72,6 +104,9 @@ class Canceller:
         if abs(self._slip) > _SLIP:
             self._position += round(slip)
             self._slip = 0.0
+            if abs(slip) < 2 * _SLIP:
+                self._delay_path(round(slip))
+            # Slow drift keeps the path, but a device that lost some samples does not.
             self._doubt = _PRIOR.copy()
         wanted = np.arange(self._position - 2 * FRAME, self._position)
         return self._played.take(wanted, mode="wrap") * (wanted < self._count)

@@ -53,6 +53,7 @@ class Gate:
         self._quiet = 0
         self._holds = SILENCE_DBFS
         self._pause = 0
+        self._unmuted = 0
         self._close = frames(close_s)
 
     @property
@@ -66,6 +67,7 @@ class Gate:
         """Take the frame that ends at `now`. An utterance that pauses and goes on is returned again, longer."""
         power = float(frame.var())
         level = SILENCE_DBFS if muted else dbfs((power + self._powers[-1]) / 2)
+        self._unmuted = 0 if muted else self._unmuted + 1
         self._sound.append(frame)
         self._powers.append(power)
         if not self.open:
@@ -89,7 +91,7 @@ class Gate:
         self._pause = frames(float(np.interp(self._holds, (low, high), PAUSE_S)))
         # A soft first syllable belongs to the utterance too.
         self._length, self.quiet_s = 1, 0.0
-        for back, power in enumerate(islice(reversed(self._powers), frames(0.4)), 1):
+        for back, power in enumerate(islice(reversed(self._powers), min(frames(0.4), self._unmuted)), 1):
             if dbfs(power) > self._holds and back - self._length <= frames(0.16):
                 self._length = back
         return True

@@ -117,7 +117,8 @@ class Listener:
             return None
         command, phrase = self._grammar.phrases[reading.phrase], self._vocabulary.written[reading.phrase]
         usable = command in self._allowed
-        if self._own_voice.said(phrase, utterance):
+        # Many lines speak of "the game", and the host must be able to pause it through every one.
+        if self._own_voice.said(phrase, utterance, or_alike=command.verb is not Verb.PAUSE):
             return None
         doubtful = reading.confidence <= 0 or not reading.clear or not usable
         if self._own_voice.could_be(utterance) and (doubtful or reading.confidence < _SURE):

@@ -38,7 +38,7 @@ class OwnVoice:
         )
         return covered > 0.8 * (utterance.ended - utterance.began)
 
-    def said(self, phrase: str, utterance: Utterance) -> bool:
+    def said(self, phrase: str, utterance: Utterance, *, or_alike: bool) -> bool:
         """Whether the phrase, or something much like it, is in a line that the utterance overlaps."""
         words = [
             word
@@ -48,6 +48,10 @@ class OwnVoice:
         ]
         phrase = fold(phrase)
         length = len(phrase.split())
+        if not or_alike:
+            return f" {phrase} " in f" {' '.join(words)} "
+        if sum(word in words for word in phrase.split()) > length / 2:
+            return True
         runs = (
             " ".join(words[start : start + size])
             for start in range(len(words))

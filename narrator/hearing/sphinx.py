@@ -9,23 +9,32 @@ from pathlib import Path
 import numpy as np
 import pocketsphinx
 
+from narrator.hearing.audio import dbfs
 from narrator.hearing.gate import Utterance
 from narrator.hearing.recogniser import Grammar, Reading
 from narrator.hearing.verifier.evidence import Evidence, Finding, Verifier
 from narrator.hearing.verifier.features import Matrix
 
 # Printed by scripts/fit_verifier.py. They give the log odds that a phrase was said.
-WEIGHTS = Evidence(0.0367, 1.81, -2.03, 0.7, 3.33)
-BIAS = -3.31
+WEIGHTS = Evidence(lead=0.0385, lead_by_phone=1.37, fit_by_phone=0.262, same_words=3.91, left_over=-0.123, rushed=-2.85)
+BIAS = 1.42
 
-_LEAST_ODDS = 1.0
 _NEAR_MISS_ODDS = 2.5
-"""How far below the least odds a near miss reaches."""
-_CLEAR_LEAD = 32.0
-"""Of the best command's score over the next one's."""
+"""A phrase counts at even odds. A near miss reaches this far below."""
+_TABLE_BELOW_DB = (14, 18)
+_CLEAR_LEAD = (56, 24)
+"""Of the best command's score over the next one's. At a loud table a player's syllable can pass for the host's."""
 _MANY_PHRASES = 40
 """A verb with more, such as the best move, is first searched by the decoder. The verifier weighs the rest whole."""
 _FINAL = 1
+_BRITISH = {
+    "pass": ["P AA S"],
+    "pause": ["P AO R Z"],
+    "withdrawn": ["W IH DH D R AO R N"],
+    "number": ["N AH M B AH"],
+    "player": ["P L EY AH"],
+}
+"""As the American model hears them. The dictionary has only American speech."""
 
 
 class Sphinx:
@@ -48,10 +57,12 @@ class Sphinx:
         finding = self.examine(utterance, grammar)
         if not finding:
             return None
-        confidence = (float(np.dot(WEIGHTS, finding.evidence)) + BIAS - _LEAST_ODDS) / _NEAR_MISS_ODDS
-        command, least = grammar.phrases[finding.phrase], finding.scores[finding.phrase] - _CLEAR_LEAD
+        confidence = (float(np.dot(WEIGHTS, finding.evidence)) + BIAS) / _NEAR_MISS_ODDS
+        lead = np.interp(utterance.level - dbfs(float(utterance.table.var())), _TABLE_BELOW_DB, _CLEAR_LEAD)
+        command, least = grammar.phrases[finding.phrase], finding.scores[finding.phrase] - lead
         rivals = {grammar.phrases[phrase] for phrase, score in finding.scores.items() if score > least} - {command}
-        if any(rival.verb is not command.verb or rival.words != command.words for rival in rivals):
+        another_verb = any((rival.verb, rival.words) != (command.verb, command.words) for rival in rivals)
+        if another_verb or finding.evidence.lead <= 0:
             confidence = min(confidence, 0)
         return Reading(finding.phrase, confidence, clear=not rivals)
 
@@ -64,7 +75,7 @@ class Sphinx:
 
     def _pronunciations(self, word: str) -> list[str]:
         entries = (f"{word}({number})" if number > 1 else word for number in count(1))
-        return list(takewhile(bool, map(self._decoder.lookup_word, entries)))
+        return [*takewhile(bool, map(self._decoder.lookup_word, entries)), *_BRITISH.get(word, ())]
 
     def _compile(self, grammar: Grammar) -> tuple[list[str], list[tuple[str, ...]]]:
         """Split the phrases into those of small verbs and those of large ones, and give the decoder the latter."""

@@ -58,4 +58,4 @@ def _corrupt(clean: list[Gaussians], channel: Matrix, noise: Matrix) -> tuple[li
         np.einsum("gij,gj->gi", of_speech, stream.variances) + np.tensordot(of_noise, frames.var(axis=0), 1)
         for stream, frames in zip(clean, streams(noise), strict=False)
     ]
-    return [Gaussians(*pair) for pair in zip(means, variances, strict=True)], slopes
+    return [Gaussians(mean, variance) for mean, variance in zip(means, variances, strict=True)], slopes

@@ -13,7 +13,7 @@ from narrator.hearing.audio import RATE
 from narrator.hearing.gate import LEAD_S, Utterance
 from narrator.hearing.verifier.adaptation import Adaptation
 from narrator.hearing.verifier.features import COSINES, HOP, Matrix, bands, loudness, streams
-from narrator.hearing.verifier.model import Model, Word
+from narrator.hearing.verifier.model import STATES, Model, Word
 from narrator.hearing.verifier.search import Strings
 
 _LEVEL_DBFS = -26
@@ -46,11 +46,14 @@ class Evidence(NamedTuple):
     """Over free talk, which pays for each word by its rarity."""
     lead_by_phone: float
     """The same with no such cost, for a frame of the mean phone: a long vowel cannot hide a missing consonant."""
-    fit: float
-    """Of the mean frame, against the best that any sound could do."""
     fit_by_phone: float
+    """Against the best that any sound could do."""
     same_words: float
     """1 if free talk comes out as the very phrase."""
+    left_over: float
+    """Grows with the host's speech before and after the phrase."""
+    rushed: float
+    """The share of phones that last no longer than they must, as those do that were never said."""
 
 
 @dataclass(frozen=True)
@@ -107,15 +110,18 @@ class Verifier:
         # The loop did not know each word's neighbours. Now that they are known, talk is scored as the phrase was.
         [talk_total], talk = Strings(self._model, [[self._decoys[word] for word in words]]).align(scores, silence)
 
+        durations = np.bincount(said.phones[inside])
+
         def by_phone(fit: Matrix) -> float:
-            return float(np.mean(np.bincount(said.phones[inside], fit[inside]) / np.bincount(said.phones[inside])))
+            return float(np.mean(np.bincount(said.phones[inside], fit[inside]) / durations))
 
         phrase = ways[said.string][0]
         evidence = Evidence(
             lead=float(totals.max() - talk_total + _TALK_WEIGHT * self._rarity[words].sum()),
             lead_by_phone=by_phone(said.fit - talk.fit),
-            fit=float(said.fit[inside].mean()),
             fit_by_phone=by_phone(said.fit),
             same_words=float([self._decoy_words[word] for word in words] == phrase.split()),
+            left_over=float(np.sqrt(sound.above_table[~inside].sum())),
+            rushed=float(np.mean(durations == STATES)),
         )
         return Finding(phrase, evidence, {ways[way][0]: float(totals[way]) for way in totals.argsort()})

@@ -6,7 +6,7 @@ third of a phone in its context) in every frame, under a model that has been fit
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -75,8 +75,8 @@ class Model:
             within[owners == phone] = np.arange((owners == phone).sum())
         self._triphones = within[self._triphones]
         self._add_open_contexts([self.word(way) for way in loose_words])
-        self._starts = np.cumsum([0, *(mixture.shape[2] for mixture in self._mixtures)])
-        self._triphones += self._starts[:-1, None, None, None]
+        *starts, self._senones = np.cumsum([0, *(mixture.shape[2] for mixture in self._mixtures)])
+        self._triphones += np.array(starts)[:, None, None, None]
         self.silence = self._triphones[_INSIDE, self._silence, 0, 0]
 
         # The context-free senones come first in each phone.
@@ -113,13 +113,13 @@ class Model:
 
     def score(self, frames: Sequence[Matrix], streams: Sequence[Gaussians]) -> Matrix:
         """The log likelihood of each senone in each frame, with the frame's best at 0."""
-        scores = np.ones((len(frames[0]), self._starts[-1]), np.float32)
+        scores = np.ones((len(frames[0]), self._senones), np.float32)
         for stream, gaussians in enumerate(streams):
             fit = gaussians.fit(frames[stream])
             fit -= fit.max(axis=1, keepdims=True)
-            np.exp(np.maximum(fit, _WORST, out=fit), out=fit)
-            for phone, (start, end) in enumerate(pairwise(self._starts)):
-                scores[:, start:end] *= fit[:, phone * _GAUSSIANS :][:, :_GAUSSIANS] @ self._mixtures[phone][stream]
+            codebooks = np.hsplit(np.exp(np.maximum(fit, _WORST, out=fit), out=fit), len(self.phones))
+            mixed = np.hstack([book @ mixture[stream] for book, mixture in zip(codebooks, self._mixtures, strict=True)])
+            scores *= mixed
         np.log(scores, out=scores)
         scores -= scores.max(axis=1, keepdims=True)
         return scores
