@@ -1,6 +1,7 @@
 """`narrator play`."""
 
 import argparse
+import re
 from pathlib import Path
 
 from narrator import rulesets, settings
@@ -50,7 +51,7 @@ def _game(args: argparse.Namespace, rules: Ruleset, players: int) -> Opened:
         return games.reopen(args.journal, new_header(rules, players))
     warning = None
     try:
-        if not args.new and (found := games.unfinished()):
+        if not args.new and (found := games.unfinished(or_prepared=True)):
             path, header = found
             if (args.rules or args.option or args.players) and (header.rules, header.players) != (rules, players):
                 faults.report(f"an unfinished game under other rules is kept: resume it with --journal {path}")
@@ -78,11 +79,14 @@ def run(args: argparse.Namespace) -> int:
         if opened.warning:
             club.note_damage(opened.warning)
         if club.table.state.phase is Phase.SETUP and not club.table.state.roles:
-            for command in filter(None, (chosen_set, args.deal and Command(Verb.DEAL))):
-                club.table.submit(command)
+            # First, since a refused list must leave no dealt game for the next start to reopen.
             if args.names:
-                announcement = people.draw(club, args.names.split(","))
+                announcement = people.draw(club, [name for name in re.split("[,،]", args.names) if name.strip()])
                 print(announcement.text, flush=True)
                 loop.on_ready = lambda: club.mouth.say(announcement.lines)
+            for command in filter(None, (chosen_set, args.deal and Command(Verb.DEAL))):
+                club.table.submit(command)
+        elif chosen_set or args.deal or args.names:
+            faults.report("--set, --deal and --names are not used, since this game has its roles or has begun.")
         loop.run()
     return 0

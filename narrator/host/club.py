@@ -16,6 +16,7 @@ from narrator.host.rig import Rig
 from narrator.language import Language
 from narrator.language.repertoire import repertoire
 from narrator.settings import Settings, Store, setting
+from narrator.table.journal import Journal
 from narrator.table.table import Table
 
 
@@ -32,6 +33,8 @@ class Club:
         self.closing = False
         self.is_appliance = False
         """It waits for missing devices, and shutting down powers the machine off."""
+        self._left_unsaved: list[Journal] = []
+        """Earlier games that the disk has not taken yet."""
         self._words = words
         self._listening: object = None
         self._prepared: object = None
@@ -51,22 +54,41 @@ class Club:
 
     def prepare_lines(self) -> None:
         rules, words = self.table.state.rules, self.language
-        if self._prepared != (self.rig.voice, rules):
-            self._prepared = (self.rig.voice, rules)
+        if self._prepared != (wanted := (self.rig.voice, rules, self.table.state.players)):
+            self._prepared = wanted
             asks = [line for seat in self.table.state.seats for line in words.say("host.sure.seat", seat=seat)]
             self.rig.voice.prepare([*repertoire(self._words, rules), *words.say("host.unsure"), *asks])
 
     def seat(self, table: Table) -> None:
         """Put another game in hand. The old one's journal stays on the disk."""
-        if table.journal is not self.table.journal:
-            self.table.journal.close()
+        old = self.table.journal
+        if table.journal is not old:
+            if old.trouble and self.table.state.phase is not Phase.SETUP:
+                self._left_unsaved.append(old)
+            else:
+                old.close()
         self.hosting = Hosting(table, self._words, self.mouth, time.monotonic)
         self.prepare_lines()
 
+    @property
+    def unsaved(self) -> Journal | None:
+        """A journal that is in memory only."""
+        return next((it for it in (*self._left_unsaved, self.table.journal) if it.trouble), None)
+
+    def save(self) -> None:
+        """Offer the disk again whatever it has refused."""
+        for journal in (*self._left_unsaved, self.table.journal):
+            if journal.trouble:
+                journal.flush()
+        for journal in [it for it in self._left_unsaved if not it.trouble]:
+            journal.close()
+            self._left_unsaved.remove(journal)
+
     def new_game(self, rules: Ruleset | None = None, players: int | None = None) -> None:
         """With the same rules, the host's own set of roles carries over."""
-        old = self.table.state
-        self.seat(games.new_table(rules or old.rules, players or old.players))
+        old, unsaved = self.table.state, self._left_unsaved[-1:]
+        unsaved += [self.table.journal] if self.table.journal.trouble and old.phase is not Phase.SETUP else []
+        self.seat(games.new_table(rules or old.rules, players or old.players, unsaved[-1].path if unsaved else None))
         new = self.table.state
         if old.cast and (new.rules.roles.keys(), new.players) == (old.rules.roles.keys(), old.players):
             self.table.submit(Command(Verb.SET, words=old.cast))

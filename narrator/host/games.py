@@ -5,6 +5,7 @@ from pathlib import Path
 
 from narrator import folders, rulesets
 from narrator.errors import Problem
+from narrator.game.commands import Verb
 from narrator.game.ruleset import Ruleset
 from narrator.settings import Settings
 from narrator.table import entries
@@ -24,8 +25,8 @@ def live_table(journal: Journal) -> Table:
     return Table(journal, time.monotonic, speech_takes_time=True)
 
 
-def new_table(rules: Ruleset, players: int) -> Table:
-    return live_table(Journal.in_folder(folders.games(), rules, players))
+def new_table(rules: Ruleset, players: int, after: Path | None = None) -> Table:
+    return live_table(Journal.in_folder(folders.games(), rules, players, after))
 
 
 def reopen(path: Path, if_new: entries.Header | None = None) -> Opened:
@@ -33,17 +34,21 @@ def reopen(path: Path, if_new: entries.Header | None = None) -> Opened:
 
 
 def has_begun(journal: Journal | entries.Contents) -> bool:
-    return any(entry.note is None for entry in journal.entries)
+    """A chosen set or a stray key is not yet a game, and must not hide the unfinished one before it."""
+    return any(entry.command.startswith((Verb.START, Verb.DEAL, Verb.ROLE)) for entry in journal.entries)
 
 
-def unfinished() -> tuple[Path, entries.Header] | None:
-    """The latest game, unless it is over. Raises `Problem` if its journal cannot be read."""
+def unfinished(*, or_prepared: bool = False) -> tuple[Path, entries.Header] | None:
+    """The latest game, unless it is over; or else a later one whose set is chosen. An unreadable one is a `Problem`."""
+    prepared = None
     for path in reversed(journals_in(folders.games())[-_LOOK_BACK:]):
         contents = entries.read(path)
         if contents and (has_begun(contents) or contents.damage):
             over = any(event.kind == "over" for entry in entries.standing(contents.entries) for event in entry.events)
-            return None if over else (path, contents.header)
-    return None
+            return prepared if over else (path, contents.header)
+        if or_prepared and contents and any(entry.command.startswith(Verb.SET) for entry in contents.entries):
+            prepared = prepared or (path, contents.header)
+    return prepared
 
 
 def unfinished_or_none() -> Path | None:

@@ -20,6 +20,9 @@ CHECKPOINT_SECONDS = 2
 REFUSAL_SECONDS = 4
 BOUNCE_SECONDS = 0.4
 _COUNTS = (Verb.VOTES, Verb.VOTES_AGAINST)
+_PLAIN_ENTRIES = (Verb.TARGET, Verb.MISS, Verb.KILLED, Verb.NOMINATE, Verb.HINT, Verb.WITHDRAW, Verb.BEST_MOVE)
+"""What a number and Enter can mean in a step that follows a night call."""
+_NO_NEWS = (Verb.PAUSE, Verb.REPEAT, Verb.SHEET)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,10 @@ class Hosting:
         self._announcement = 0
         self._announced = float("-inf")
         self._unsaid: list[Cue] = []
+        """News that a pause or a lost speaker has cut off."""
+        self._unsaid_opens_step = False
+        self._seated = clock()
+        self._phase, self._follows_call = table.state.phase, False
         self._refusal = ("", 0.0)
         self._checkpointed = clock()
 
@@ -61,12 +68,14 @@ class Hosting:
     def press(self, command: Command) -> None:
         if command.verb is Verb.CONFIRM:
             self._confirm(self._clock())
-        elif command.verb is Verb.NEXT and self.too_soon(self._clock()):
+        elif self.too_soon(self._clock()) and (command.verb is Verb.NEXT or self._is_late_choice(command)):
             self._refuse_softly()
         else:
             self._submit(command)
 
     def hear(self, report: Heard | Unsure | NearMiss) -> None:
+        if report.began < self._seated:
+            return  # It was said to the game before.
         if not isinstance(report, Heard):
             if not self.asleep:
                 self._mouth.say(self.language.say("host.unsure") if isinstance(report, Unsure) else [Tone.AGAIN])
@@ -93,6 +102,13 @@ class Hosting:
         """A step cannot be ended before it is announced: such a command was meant for the step before."""
         return self.table.announcing or began < max(self._announced, self._steps[-1][0] + BOUNCE_SECONDS)
 
+    def _is_late_choice(self, command: Command) -> bool:
+        """Until the next step is called, a keyed seat is the last role's late choice, and no kill or nomination."""
+        if not (self._follows_call and command.verb in _PLAIN_ENTRIES):
+            return False
+        prompt = script.cues(self.language, self.table.state.prompt)
+        return len(script.spoken(self._mouth.unfinished())) > len(script.spoken(prompt))
+
     def _refuse_softly(self) -> None:
         self._refusal = (self.language.text("host.too_soon"), self._clock() + REFUSAL_SECONDS)
 
@@ -101,7 +117,8 @@ class Hosting:
         self.ask_aloud(command)
 
     def ask_aloud(self, command: Command) -> None:
-        if self.table.state.phase is Phase.NIGHT:
+        # At dawn the masks are still on, and whether a foul would remove may be a secret.
+        if self.table.state.phase is Phase.NIGHT or (self.asleep and command.verb is Verb.FOUL):
             return
         if command.verb is Verb.RULING:
             key = "host.sure.draw" if command.words == ("draw",) else "host.sure.ruling"
@@ -117,37 +134,54 @@ class Hosting:
             self._submit(question.command)
 
     def _submit(self, command: Command) -> None:
-        unfinished = self._mouth.unfinished()
         outcome = self.table.submit(command)
         if outcome.refusal:
             self._refusal = (script.reason(self.language, outcome.refusal), self._clock() + REFUSAL_SECONDS)
         elif command.verb is not Verb.HINT:
             self.question, self._refusal = None, ("", 0.0)
             if command.verb is Verb.PAUSE:
-                self._unsaid = unfinished or self._unsaid
-                self._mouth.cut()
+                self._cut_off()
             elif command.verb is Verb.UNDO and self.table.step != self._steps[-1][1]:
                 # What was still to be said is no longer true.
                 self._mouth.cut()
-        self._present(outcome, resumed=command.verb is Verb.RESUME and not outcome.refusal)
+                self._take_unsaid()
+        is_news = not outcome.refusal and command.verb not in _NO_NEWS
+        self._present(outcome, is_news=is_news, resumed=is_news and command.verb is Verb.RESUME)
 
-    def _present(self, outcome: Outcome, *, resumed: bool = False) -> None:
+    def _cut_off(self) -> None:
+        if unfinished := self._mouth.unfinished():
+            self._unsaid += unfinished
+            self._unsaid_opens_step |= self.table.announcing
+        self._mouth.cut()
+
+    def _take_unsaid(self) -> list[Cue]:
+        unsaid, self._unsaid, self._unsaid_opens_step = self._unsaid, [], False
+        return unsaid
+
+    def _present(self, outcome: Outcome, *, is_news: bool = False, resumed: bool = False) -> None:
         table = self.table
         new_step = table.step != self._steps[-1][1]
         if new_step:
             self._steps.append((self._clock(), table.step))
-            self.secrets, self._unsaid = (), []
+            self.secrets = ()
+            self._phase, self._follows_call = table.state.phase, self._phase is Phase.NIGHT
         self.secrets = (*self.secrets, *outcome.secrets)[-8:]
         cues = script.cues(self.language, outcome.public)
-        if resumed:
-            cues, self._unsaid = self._unsaid or cues, []
+        is_news = new_step or (is_news and bool(script.spoken(cues)))
+        if table.state.phase is Phase.OVER:
+            self._take_unsaid()
+        elif resumed and self._unsaid_opens_step:
+            cues = self._take_unsaid()
+        elif resumed or is_news:
+            # Later news must neither overtake what was cut off, nor wipe it out.
+            cues = [*self._take_unsaid(), *cues]
         if lines := script.spoken(cues):
             self.last_said = " ".join(lines)
         if table.announcing and (new_step or resumed):
             self._announcement += 1
-            self._mouth.say(cues, partial(self._announcement_ended, table.step, self._announcement))
+            self._mouth.say(cues, partial(self._announcement_ended, table.step, self._announcement), is_news=True)
         else:
-            self._mouth.say(cues)
+            self._mouth.say(cues, is_news=is_news)
         if self._mouth.music_on != self.asleep:
             self._mouth.say([Music(self.asleep)])
 
@@ -169,14 +203,17 @@ class Hosting:
             self.question = None
 
     def lose_speaker(self) -> None:
-        self._unsaid = self._mouth.unfinished() or self._unsaid
+        self._cut_off()
         if not self.table.paused:
             self.table.submit(Command(Verb.PAUSE))
         self.table.interrupt()
 
     def regain_speaker(self) -> None:
         """Say again what was lost. The host resumes, having seen that the table is ready."""
-        if self.table.paused:
-            again = self._unsaid or script.cues(self.language, self.table.state.prompt)
-            self._mouth.say([Music(self.asleep), *again, *script.cues(self.language, [Public("interrupted")])])
-            self._unsaid = []
+        if self.table.paused and self.asleep:
+            # Masks may have come off in the silence, so no role is called until the host resumes.
+            self.greet()
+        elif self.table.paused:
+            again = self._take_unsaid() or script.cues(self.language, self.table.state.prompt)
+            self._mouth.say([*again, Music(False)], is_news=True)
+            self._mouth.say(script.cues(self.language, [Public("interrupted")]))

@@ -18,10 +18,12 @@ from narrator.host.menus.navigator import Navigator
 from narrator.host.rig import Report
 from narrator.keypad.pad import Pad
 from narrator.keypad.scene import Action, MenuKey, Quit, Scene, Talk
+from narrator.language.cues import Music
 from narrator.sound.reports import Finished, MicrophoneStatus, Notice, SpeakerStatus, Speaking
 
 POLL_SECONDS = 0.01
 SCENE_SECONDS = 0.05
+SAVE_SECONDS = 2
 _BUGS_IN_A_ROW = 5
 _BUG_SECONDS = 10
 
@@ -36,7 +38,7 @@ class Loop:
         self._recogniser = ""
         self._bugs: deque[float] = deque(maxlen=_BUGS_IN_A_ROW)
         self._scene: Scene | None = None
-        self._scene_due = 0.0
+        self._scene_due = self._save_due = 0.0
         self._asked: Command | None = None
 
     def run(self, *, greets: bool = True) -> None:
@@ -69,7 +71,7 @@ class Loop:
         club.hosting.tick()
         self.menu.tick(now)
         if self._scene is None or now >= self._scene_due or step != club.table.step:
-            self._watch()
+            self._watch(now)
             self._scene, self._scene_due = self._compose(now), now + SCENE_SECONDS
         for action in self.pad.update(self._scene):
             self._scene = None
@@ -102,8 +104,11 @@ class Loop:
         match report:
             case Speaking() | Finished():
                 club.mouth.take(report)
+            case hearing.Heard() | hearing.Unsure() | hearing.NearMiss() if club.rig.tap:
+                pass  # The sound check has the host say commands.
             case hearing.Heard(Command(Verb.START)) if club.table.state.phase is Phase.OVER:
-                people.rematch(club, start=True)
+                if not club.hosting.too_soon(report.began):
+                    people.rematch(club, start=True)
             case hearing.Heard() | hearing.Unsure() | hearing.NearMiss():
                 club.hosting.hear(report)
             case hearing.Status():
@@ -128,7 +133,10 @@ class Loop:
     def _speaker_changed(self, status: SpeakerStatus) -> None:
         was_working = self._working.get("speaker")
         self._device_changed("speaker", status.ok, status.reason)
-        if was_working and not status.ok and self.club.in_play:
+        if status.ok and was_working and self.club.mouth.music_on:
+            # Another device has been chosen, and it opens in silence.
+            self.club.mouth.say([Music(True)])
+        elif was_working and not status.ok and self.club.in_play:
             self.club.hosting.lose_speaker()
         elif status.ok and was_working is False:
             if self.club.in_play:
@@ -151,10 +159,13 @@ class Loop:
             detail = f"the speech model knows no spelling for these, so use the keypad: {', '.join(lost)}"
             club.faults.raise_("vocabulary", "unspeakable", detail, text=", ".join(lost[:6]) + "…" * (len(lost) > 6))
 
-    def _watch(self) -> None:
-        club, journal = self.club, self.club.table.journal
+    def _watch(self, now: float) -> None:
+        club = self.club
         club.listen()
-        if journal.trouble:
+        if now >= self._save_due:
+            self._save_due = now + SAVE_SECONDS
+            club.save()
+        if journal := club.unsaved:
             club.faults.raise_("journal", "not_saved", f"{journal.path} is not saved ({journal.trouble}).")
         else:
             club.faults.clear("journal")
@@ -207,10 +218,15 @@ class Loop:
         faults.report_bug(error)
         self._bugs.append(now)
         if len(self._bugs) == _BUGS_IN_A_ROW and now - self._bugs[0] < _BUG_SECONDS:
-            raise Problem("The same bug keeps coming back. Start the narrator again: the game is kept.") from error
-        self.menu.close()
+            raise Problem("The same bug keeps coming back. Start the narrator again: the game is kept.") from None
         self._scene = None
-        club.mouth.cut()
-        club.seat(games.live_table(club.table.journal))
-        club.passing("rebuilt", "")
-        club.hosting.greet()
+        try:
+            self.menu.close()
+            # What is still being said is in the journal, so it stays true and is not cut.
+            club.seat(games.live_table(club.table.journal))
+            club.passing("rebuilt", "")
+            club.hosting.greet()
+        except Exception as second:
+            # A traceback would print the text of both exceptions.
+            faults.report_bug(second)
+            raise Problem("The game could not be rebuilt. Start the narrator again: its journal is kept.") from None

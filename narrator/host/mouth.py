@@ -19,6 +19,7 @@ class _Speech:
     rest: list[Cue]
     """From the line now sounding to the end."""
     then: Callable[[float], None] | None
+    is_news: bool
     ends: float | None = None
 
 
@@ -32,17 +33,19 @@ class Mouth:
     def busy(self) -> bool:
         return bool(self._speeches)
 
-    def say(self, cues: Sequence[Cue], then: Callable[[float], None] | None = None) -> None:
+    def say(self, cues: Sequence[Cue], then: Callable[[float], None] | None = None, *, is_news: bool = False) -> None:
         """`then` is given the moment when the last sound left the speaker, or was cut."""
         self.music_on = next((cue.on for cue in reversed(cues) if isinstance(cue, Music)), self.music_on)
         if cues or then:
-            self._speeches[self._output.play(cues or [Rest(0)])] = _Speech(list(cues), then)
+            self._speeches[self._output.play(cues or [Rest(0)])] = _Speech(list(cues), then, is_news)
 
     def unfinished(self) -> list[Cue]:
-        """What is left of the announcements that a timer is waiting for."""
-        return [cue for speech in self._speeches.values() if speech.then and speech.ends is None for cue in speech.rest]
+        """What is left of the game's news."""
+        return [cue for it in self._speeches.values() if it.is_news and it.ends is None for cue in it.rest]
 
     def cut(self) -> None:
+        for speech in self._speeches.values():
+            speech.rest = []
         self._output.cut()
 
     def take(self, report: Speaking | Finished) -> None:

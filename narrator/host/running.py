@@ -14,14 +14,21 @@ from narrator.settings import Store
 from narrator.table.table import Table
 
 
+def _put_away(club: Club) -> None:
+    club.table.checkpoint()
+    club.save()
+    club.table.journal.close()
+    if journal := club.unsaved:
+        faults.report(f"the last commands never reached {journal.path} ({journal.trouble}).")
+
+
 @contextmanager
 def narrator(store: Store, words: Language, table: Table, *, screen: bool) -> Iterator[Loop]:
     faults.start_log()
     with ExitStack() as stack:
         stack.callback(table.journal.close)
         club = Club(store, words, stack.enter_context(closing(Rig(words, store.now))), table)
-        stack.callback(lambda: club.table.journal.close())
-        stack.callback(lambda: club.table.checkpoint())
+        stack.callback(_put_away, club)
         # The devices open in the background while the window does.
         pad = stack.enter_context(closing(Pad(screen, fullscreen=store.now.fullscreen)))
         for name in (signal.SIGINT, signal.SIGTERM):

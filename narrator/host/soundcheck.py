@@ -74,9 +74,11 @@ class SoundCheck:
 
     def _leave(self) -> None:
         self._steps.close()
-        self._club.rig.tap = None
-        self._club.mouth.cut()
-        self._club.mouth.say([Music(False)])
+        # Once the check is over, a spoken command may be what closes its page: that game's lines and music stay.
+        if self._club.rig.tap:
+            self._club.rig.tap = None
+            self._club.mouth.cut()
+            self._club.mouth.say([Music(False)])
         self.on_stop()
 
     def _tick(self, _: float) -> None:

@@ -106,7 +106,8 @@ def read_from(file: BinaryIO, path: Path) -> Contents | None:
         raise Problem(f"The journal {path} is larger than the limit of {MAX_BYTES:,} bytes.")
     text = raw.removeprefix(codecs.BOM_UTF8).lstrip()
     first, newline, rest = text.partition(b"\n")
-    if not newline and _OPENING.startswith(first.rstrip(b"\0")[: len(_OPENING)]):
+    # A torn header is written over, so a whole game with other line ends must not pass for one.
+    if not newline and b"\r" not in first and _OPENING.startswith(first.rstrip(b"\0")[: len(_OPENING)]):
         return None
     header, entries = _header(first, path), list[Entry]()
     position = len(raw) - len(rest)

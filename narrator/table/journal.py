@@ -73,9 +73,10 @@ class Journal:
         self._unwritten = entries.line(header)
 
     @classmethod
-    def in_folder(cls, folder: Path, rules: Ruleset, players: int) -> Self:
+    def in_folder(cls, folder: Path, rules: Ruleset, players: int, after: Path | None = None) -> Self:
+        """`after` is the game before, which a full disk may have kept out of the folder."""
         header = new_header(rules, players)
-        number = max(map(serial, journals_in(folder)), default=0) + 1
+        number = max([serial(after) if after else 0, *map(serial, journals_in(folder))]) + 1
         return cls(header, folder / f"{number:04}-{header.started[:10]}-{header.game[:6]}.jsonl")
 
     @classmethod

@@ -62,12 +62,13 @@ class Table:
     def _replay(self) -> None:
         for entry in self.journal.entries:
             if entry.note is None:
-                command = parse(entry.command)
                 self._timer.set(entry.left if self.state.seconds is not None else None)
                 try:
+                    command = parse(entry.command)
                     again = self._perform(command, entry.n)[0] if command else None
-                except Refused as refusal:
-                    raise Diverged(entry.n) from refusal
+                except Exception as error:
+                    # Not only a refusal: an entry that raises would otherwise stop every later start.
+                    raise Diverged(entry.n) from error
                 if again is None or (again.events, again.undoes) != (entry.events, entry.undoes):
                     raise Diverged(entry.n)
         left = self.journal.checkpointed()
@@ -156,7 +157,6 @@ class Table:
                 if owed and not window_closed:
                     self.announcing = self._speech_takes_time
                     return list(state.prompt)
-                self.announcing = False
                 return by_day("resumed")
             case Verb.REPEAT:
                 # At night the call alone: the timer runs on, and the first call follows the whole day's news.

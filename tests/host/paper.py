@@ -5,7 +5,7 @@ from narrator.game.commands import parse
 from narrator.hearing import Heard
 from narrator.host.hosting import Hosting
 from narrator.host.mouth import Mouth
-from narrator.language.cues import Line, Rest
+from narrator.language.cues import Line, Music, Rest
 from narrator.sound.reports import Finished, Speaking
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
@@ -14,15 +14,12 @@ from narrator.table.timer import VirtualClock
 LINE_SECONDS = 2
 
 
-class Hosted:
-    def __init__(self, rules="sport", roles=None, players=10):
-        self.clock, self.mouth = VirtualClock(), Mouth(self)
-        self.table = Table(Journal(new_header(rulesets.load(rules), players)), self.clock, speech_takes_time=True)
-        self.hosting = Hosting(self.table, language.load("en"), self.mouth, self.clock)
-        self.sounded = []
-        """Each cue, with the time at which it began."""
+class PaperSpeaker:
+    def __init__(self, clock, deliver):
+        self.sounded, self.music_on, self.works = [], False, True
+        """`sounded` has each cue, with the time at which it began."""
+        self._clock, self._deliver = clock, deliver
         self._queue, self._tickets, self._free = [], 0, 0.0
-        self.press(*(f"role {seat} {role}" for seat, role in (roles or {}).items()), "start")
 
     def play(self, cues):
         self._tickets += 1
@@ -30,26 +27,48 @@ class Hosted:
         return self._tickets
 
     def cut(self):
-        tickets, self._queue, self._free = [it for it in self._queue if isinstance(it, int)], [], self.clock.now
-        for ticket in tickets:
-            self.mouth.take(Finished(ticket, self.clock.now, cut=True))
+        dropped, self._queue, self._free = self._queue, [], self._clock()
+        for cue in dropped:
+            if isinstance(cue, int):
+                self._deliver(Finished(cue, self._clock(), cut=True))
+            elif isinstance(cue, Music):
+                self.music_on = cue.on
+
+    def sound(self):
+        if not self.works:
+            self.cut()
+        while self._queue and self._free <= (now := self._clock()):
+            cue = self._queue.pop(0)
+            if isinstance(cue, int):
+                self._deliver(Finished(cue, now, cut=False))
+                continue
+            self.sounded.append((now, cue))
+            self._free = now + (cue.seconds if isinstance(cue, Rest) else LINE_SECONDS * isinstance(cue, Line))
+            if isinstance(cue, Line):
+                self._deliver(Speaking(cue.text, now, self._free))
+            elif isinstance(cue, Music):
+                self.music_on = cue.on
+
+    @property
+    def lines(self):
+        return [cue.text for _, cue in self.sounded if isinstance(cue, Line)]
+
+
+class Hosted(PaperSpeaker):
+    def __init__(self, rules="sport", roles=None, players=10):
+        self.clock, self.mouth = VirtualClock(), Mouth(self)
+        super().__init__(self.clock, self.mouth.take)
+        self.table = Table(Journal(new_header(rulesets.load(rules), players)), self.clock, speech_takes_time=True)
+        self.hosting = Hosting(self.table, language.load("en"), self.mouth, self.clock)
+        self.press(*(f"role {seat} {role}" for seat, role in (roles or {}).items()), "start")
 
     def run(self, seconds):
         for _ in range(round(seconds * 8)):
             self.clock.now += 1 / 8
             self.mouth.tick(self.clock.now)
             self.hosting.tick()
-            while self._queue and self._free <= self.clock.now:
-                self._sound(self._queue.pop(0), self.clock.now)
+            self.sound()
         return self
-
-    def _sound(self, cue, now):
-        if isinstance(cue, int):
-            return self.mouth.take(Finished(cue, now, cut=False))
-        self.sounded.append((now, cue))
-        self._free = now + (cue.seconds if isinstance(cue, Rest) else LINE_SECONDS * isinstance(cue, Line))
-        if isinstance(cue, Line):
-            self.mouth.take(Speaking(cue.text, now, self._free))
 
     def until(self, phase, *, announced=True, **fields):
         for _ in range(20_000):
@@ -72,7 +91,3 @@ class Hosted:
     @property
     def view(self):
         return self.table.view()
-
-    @property
-    def lines(self):
-        return [cue.text for _, cue in self.sounded if isinstance(cue, Line)]

@@ -84,7 +84,7 @@ def test_seats_are_drawn_and_a_rematch_lets_the_one_who_sat_out_play():
 def test_start_the_game_begins_the_next_cards_only_game():
     evening = Evening().press("start", "draw")
     assert Command(Verb.START) in evening.rig.commands
-    evening.rig.inbox.put(Heard(Command(Verb.START), "start the game", 0, 1))
+    evening.rig.inbox.put(Heard(Command(Verb.START), "start the game", began := time.monotonic() + 1, began))
     assert (evening.press().state.phase, len(list(folders.games().glob("*.jsonl")))) == ("night", 2)
 
 

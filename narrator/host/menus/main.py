@@ -49,6 +49,7 @@ def _game_rows(club: Club, menu: Navigator) -> list[Row]:
     words, phase = menu.words, club.table.state.phase
 
     def new_game() -> None:
+        club.mouth.cut()
         club.mouth.say([Music(False)])
         club.new_game()
         menu.close()
@@ -92,9 +93,10 @@ def _language_row(club: Club, menu: Navigator) -> Row:
 
 
 def _shut_down(club: Club, menu: Navigator) -> None:
-    journal = club.table.journal
-    club.table.checkpoint()
-    if journal.trouble:
+    if club.in_play and not club.table.paused:
+        club.hosting.press(Command(Verb.PAUSE))
+    club.save()
+    if club.unsaved:
         raise Problem(club.language.text("host.faults.not_saved"))
 
     def finish(_: float) -> None:
@@ -107,4 +109,4 @@ def _shut_down(club: Club, menu: Navigator) -> None:
         club.closing = True
 
     menu.close()
-    club.mouth.say([Music(False), *menu.words("goodbye").lines], finish)
+    club.mouth.say(menu.words("goodbye").lines, finish)

@@ -140,11 +140,12 @@ class Navigator:
             level.cursor = max(0, min(level.cursor, len(level.menu.rows) - 1))
 
     def _present_situation(self) -> object:
-        return self._club.table, self._club.in_play
+        club = self._club
+        return club.table, club.in_play, club.table.paused, club.hosting.asleep
 
     def tick(self, now: float) -> None:
         if self._levels and self._situation != self._present_situation():
-            # A spoken command has started or ended the game under a menu that was made for before.
+            # The game has moved under a menu that was made for before. A spoken one would take the night's keys.
             self.close()
         if self._levels and (on_tick := self._levels[-1].on_tick):
             on_tick(now)
@@ -159,7 +160,7 @@ class Navigator:
             self._club.mouth.cut()
         try:
             self._apply(level, action)
-        except Problem as problem:
+        except (Problem, OSError) as problem:
             self._message = Words(str(problem), self._club.language.say("host.menu.failed"))
         self.refresh()
         moved = not self._levels or self._levels[-1] is not level

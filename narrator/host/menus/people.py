@@ -48,13 +48,13 @@ def draw(club: Club, present: Sequence[str]) -> Words:
 
 
 def rematch(club: Club, *, start: bool = False) -> None:
-    """The same rules and the same people, on new seats. With no seats to change, `start` begins it at once."""
-    present = record(club).present
+    """The same rules and the same people, on new seats. With no seats or deal to wait for, `start` begins it."""
+    present, had_roles = record(club).present, bool(club.table.state.roles)
     club.mouth.cut()
     club.new_game()
     if present:
         club.mouth.say(draw(club, present).lines)
-    elif start and club.table.state.rules.cast.cards_only:
+    elif start and not had_roles and club.table.state.rules.cast.cards_only:
         club.hosting.press(Command(Verb.START))
     else:
         club.mouth.say(club.language.say("host.new_game"))

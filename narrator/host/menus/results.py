@@ -124,7 +124,7 @@ def evening_rows(club: Club, menu: Navigator) -> list[Row]:
         menu.tell(Words("", lines), aloud=True)
 
     def export_to(stick: Path) -> None:
-        if club.table.journal.trouble:
+        if club.unsaved:
             raise Problem(club.language.text("host.faults.not_saved"))
         done = records.export(stick, club.language)
         news = [menu.words("exported"), *([menu.words("left_at_home")] if done.unfinished else [])]

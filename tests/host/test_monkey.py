@@ -1,0 +1,123 @@
+"""Random keys, menus, phrases, faults and waits. MONKEY_SEEDS=20 runs twenty times as many evenings."""
+
+import os
+import random
+
+import pytest
+
+from narrator import hearing, rulesets, settings
+from narrator.game.commands import Command, Verb
+from narrator.game.state import Phase
+from narrator.host import rehearsal
+from narrator.keypad.keys import Key
+from narrator.keypad.scene import MenuKey, Touched, Typed
+from narrator.language import script
+from narrator.settings import Settings
+from narrator.sound.reports import MicrophoneStatus
+from narrator.table.journal import Journal
+from narrator.table.table import Table
+from tests.host.room import Room
+
+CODES = ("en", "ru", "de", "ar")
+NAMES = ("Fox", "Ёж", "صقر", "{seat}", "../x", "[[a]]", "=1+1", "x" * 200, "sport", ".", "\0")
+MOVES = 250
+
+
+def in_the_menu(room, dice):
+    page = room.loop.menu.page()
+    if page.asks_text:
+        room.give(Typed(dice.choice(NAMES)))
+    elif dice.random() < 0.2:
+        room.give(MenuKey.BACK)
+    else:
+        room.give(Touched(dice.randrange(len(page.items)), dice.choice([MenuKey.CHOOSE, MenuKey.CHOOSE, MenuKey.LESS])))
+
+
+def a_fault(room, dice):
+    match dice.randrange(6):
+        case 0 | 1:
+            room.rig.plug(not room.rig.works)
+        case 2:
+            room.disk_full = not room.disk_full
+        case 3:
+            room.rig.inbox.put(dice.choice([MicrophoneStatus(False, "gone"), MicrophoneStatus(True)]))
+        case 4:
+            room.rig.inbox.put(dice.choice([hearing.Unsure, hearing.NearMiss])(room.clock.now))
+        case 5:
+            before = room.state
+            room.clock.now += 3
+            room.loop._recover(KeyError())
+            assert room.state == before
+    room.run()
+
+
+def a_move(room, dice):
+    roll = dice.random()
+    if room.loop.menu.is_open and roll < 0.7:
+        return in_the_menu(room, dice)
+    match dice.choices(["play", "key", "entry", "phrase", "wait", "menu", "fault"], [6, 3, 3, 3, 5, 0.7, 1])[0]:
+        case "play" if not room.loop.menu.is_open:
+            moves = rehearsal.moves(room.state, dice) if room.state.roles or not room.club.in_play else []
+            room.give(*[Command(Verb.RESUME)] * room.club.table.paused, *moves)
+        case "key":
+            room.keys(dice.choice(list(Key)))
+        case "entry":
+            number = " ".join(str(dice.choice([dice.randrange(13), dice.randrange(13), dice.randrange(1000)])))
+            room.keys(f"{dice.choice(['', '', '-', '- -', '/'])} {number} Enter")
+        case "phrase" if room.rig.commands:
+            verb = dice.choice(sorted({command.verb for command in room.rig.commands}))
+            room.say(dice.choice([it for it in room.rig.commands if it.verb is verb]), dice.choice([0, 0, 1, 6]))
+        case "wait":
+            room.run(dice.choice([1, 3, 8, 20]), pace=1)
+        case "menu":
+            room.give(MenuKey.OPEN)
+        case "fault":
+            a_fault(room, dice)
+    return None
+
+
+def check(room):
+    club, table = room.club, room.club.table
+    if not (club.mouth.busy or room.rig.tap):
+        assert not table.announcing
+        assert not room.rig.works or room.rig.music_on == club.hosting.asleep
+        assert table.paused or (table.state.seconds is None) == (table.next_due() is None)
+    if club.in_play and not table.paused:
+        assert not room.rig.tap
+        assert room.screen or not room.loop.menu.is_open
+    if not table.paused and table.next_due() is not None:
+        calls = script.spoken(script.cues(club.language, table.state.prompt))
+        assert not (table.state.phase is Phase.NIGHT and set(calls) & set(script.spoken(club.mouth.unfinished())))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", "1"))))
+@pytest.mark.parametrize("screen", [True, False])
+@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("rules", rulesets.BUILT_IN)
+def test_no_evening_crashes_sticks_or_loses_a_game(monkeypatch, rules, code, screen, seed):
+    dice = random.Random(f"{rules} {code} {screen} {seed}")
+    monkeypatch.setattr(random, "SystemRandom", lambda: dice)
+    settings.save(Settings(rules=rules, language=code, players=dice.randint(4, 15)))
+    room, played = Room(monkeypatch, screen=screen), {}
+    for _ in range(MOVES):
+        a_move(room, dice)
+        check(room)
+        if room.state.phase is not Phase.SETUP:
+            played[room.club.table.journal.path] = room.state
+        if room.club.closing and not room.club.unsaved:
+            room.restart()
+        room.club.closing = False
+
+    room.disk_full = False
+    room.loop.menu.close()
+    room.give("pause").run(150, pace=1)
+    assert not (room.club.mouth.busy or room.club.unsaved)
+    check(room)
+    if room.state.phase is not Phase.SETUP:
+        played[room.club.table.journal.path] = room.state
+    room.club.table.journal.close()
+    for path, state in played.items():
+        journal = Journal.open(path)
+        journal.close()
+        assert not journal.damage
+        assert Table(journal, room.clock).state == state
