@@ -2,14 +2,15 @@
 
 import argparse
 import errno
+from contextlib import nullcontext
 
 import pytest
 
-from narrator import folders, records, settings
+from narrator import cli, folders, records, settings
 from narrator.cli import devices
 from narrator.errors import Problem
-from narrator.host import games
-from narrator.host.menus import main
+from narrator.host import games, running
+from narrator.host.menus import main, people
 from narrator.keypad.scene import Typed
 from narrator.settings import Settings
 from narrator.sound.settings import SoundSettings
@@ -189,6 +190,20 @@ def test_an_entry_that_raises_on_replay_does_not_stop_the_start(room):
     journal = room.give("start", "foul 3", "foul 4").club.table.journal
     journal.path.write_bytes(journal.path.read_bytes().replace(b"foul 4", b"foul " + b"4" * 5000))
     assert len(room.restart().state.held_for_dawn) == 1
+
+
+def test_any_number_of_seats_can_have_no_name(room):
+    room.give("start", "draw").choose("This game's record", "Names").keys("6 2 6")
+    assert [item.value for item in room.loop.menu.page().items[:2]] == ["No name"] * 2
+
+
+def test_a_refused_list_of_names_leaves_no_dealt_game_to_reopen(room, monkeypatch):
+    monkeypatch.setattr(running, "narrator", lambda *_, screen: nullcontext(room.loop))
+    room.club.closing = True
+    assert cli.main(["play", "--appliance", "--deal", "--names", "Fox,fox"]) == 2
+    assert games.unfinished() is None
+    assert cli.main(["play", "--appliance", "--deal", "--names", "Fox, Owl،Elk,"]) == 0
+    assert sorted(people.names(room.club).values()) == ["Elk", "Fox", "Owl"]
 
 
 def test_a_stored_voice_that_has_gone_does_not_stop_the_narrator(capsys):

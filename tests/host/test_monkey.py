@@ -6,7 +6,6 @@ import random
 import pytest
 
 from narrator import hearing, rulesets, settings
-from narrator.game.commands import Command, Verb
 from narrator.game.state import Phase
 from narrator.host import rehearsal
 from narrator.keypad.keys import Key
@@ -20,7 +19,7 @@ from tests.host.room import Room
 
 CODES = ("en", "ru", "de", "ar")
 NAMES = ("Fox", "Ёж", "صقر", "{seat}", "../x", "[[a]]", "=1+1", "x" * 200, "sport", ".", "\0")
-MOVES = 250
+MOVES = 200
 
 
 def in_the_menu(room, dice):
@@ -51,14 +50,27 @@ def a_fault(room, dice):
     room.run()
 
 
+def play_on(room, dice):
+    """Chance alone would seldom get far into a game, or to the menus that follow one."""
+    table = room.club.table
+    if not room.club.in_play and dice.random() < 0.6:
+        room.give(MenuKey.OPEN)
+    elif not room.club.in_play:
+        room.give(*["deal"] * dice.randrange(2), "start")
+    elif dice.random() < 0.03:
+        room.give("draw")
+    else:
+        blind = table.state.phase is Phase.NIGHT and not table.state.roles
+        room.give(*["resume"] * table.paused, *([] if blind else rehearsal.moves(table.state, dice)))
+        room.run(min(70, 6 + (table.view().seconds or 0)), pace=3)
+
+
 def a_move(room, dice):
-    roll = dice.random()
-    if room.loop.menu.is_open and roll < 0.7:
+    if room.loop.menu.is_open and dice.random() < 0.85:
         return in_the_menu(room, dice)
-    match dice.choices(["play", "key", "entry", "phrase", "wait", "menu", "fault"], [6, 3, 3, 3, 5, 0.7, 1])[0]:
+    match dice.choices(["play", "key", "entry", "phrase", "wait", "menu", "fault"], [6, 3, 3, 3, 3, 0.4, 1])[0]:
         case "play" if not room.loop.menu.is_open:
-            moves = rehearsal.moves(room.state, dice) if room.state.roles or not room.club.in_play else []
-            room.give(*[Command(Verb.RESUME)] * room.club.table.paused, *moves)
+            play_on(room, dice)
         case "key":
             room.keys(dice.choice(list(Key)))
         case "entry":

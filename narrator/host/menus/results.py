@@ -50,7 +50,7 @@ def _names(club: Club, menu: Navigator) -> Source:
     seated = dict(record.names)
 
     def adjust(seat: int, by: int) -> None:
-        others = {name for other, name in seated.items() if other != seat}
+        others = {name for other, name in seated.items() if name and other != seat}
         choices = [name for name in dict.fromkeys(["", *record.present, *roster.names()]) if name not in others]
         seated[seat] = stepped(choices, seated.get(seat, ""), by)
 
