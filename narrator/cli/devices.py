@@ -10,6 +10,7 @@ from narrator.language import Language
 from narrator.language.loading import load_built_in
 from narrator.settings import Store, setting
 from narrator.sound.devices import choose, list_devices
+from narrator.sound.engines import Piper
 
 
 def _percent(text: str) -> int:
@@ -52,10 +53,13 @@ def settings_of(args: argparse.Namespace) -> Store:
     for flag, folder in given("music", "model").items():
         if not Path(str(folder)).expanduser().is_dir():
             raise Problem(f"--{flag}: {folder} is not a folder.")
-    if (voice := store.now.sound.voice) and not given("voice") and not Path(voice).expanduser().is_file():
-        # An appliance has no terminal at which to mend its settings.
-        faults.report(f"{settings.path()}: the voice {voice} is not there. The language's own is used.")
-        store.override(setting("sound", voice=""))
+    if (voice := store.now.sound.voice) and not given("voice"):
+        try:
+            Piper(Path(voice).expanduser()).identify()
+        except Problem as problem:
+            # An appliance has no terminal at which to mend its settings.
+            faults.report(f"{settings.path()}: {problem}. The language's own voice is used.")
+            store.override(setting("sound", voice=""))
     if named := given("speaker", "microphone"):
         found = list_devices()
         if named.get("speaker"):

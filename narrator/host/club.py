@@ -14,7 +14,7 @@ from narrator.host.hosting import Hosting
 from narrator.host.mouth import Mouth
 from narrator.host.rig import Rig
 from narrator.language import Language
-from narrator.language.repertoire import repertoire
+from narrator.language.repertoire import host_lines, repertoire
 from narrator.settings import Settings, Store, setting
 from narrator.table.journal import Journal
 from narrator.table.table import Table
@@ -53,11 +53,10 @@ class Club:
         return self.table.state.phase not in (Phase.SETUP, Phase.OVER)
 
     def prepare_lines(self) -> None:
-        rules, words = self.table.state.rules, self.language
-        if self._prepared != (wanted := (self.rig.voice, rules, self.table.state.players)):
+        rules = self.table.state.rules
+        if self._prepared != (wanted := (self.rig.voice, rules)):
             self._prepared = wanted
-            asks = [line for seat in self.table.state.seats for line in words.say("host.sure.seat", seat=seat)]
-            self.rig.voice.prepare([*repertoire(self._words, rules), *words.say("host.unsure"), *asks])
+            self.rig.voice.prepare([*repertoire(self._words, rules), *host_lines(self._words, rules)])
 
     def seat(self, table: Table) -> None:
         """Put another game in hand. The old one's journal stays on the disk."""
