@@ -73,7 +73,8 @@ class Gate:
         if not self.open:
             if level <= self.level + _OPENS or not self._begin(level):
                 self._table.append(power)
-                self._room.append(frame)
+                if level > SILENCE_DBFS or muted:  # A device's own silence says nothing of the room.
+                    self._room.append(frame)
             return None
         self._length += 1
         self._quiet = 0 if level > self._holds else self._quiet + 1

@@ -16,13 +16,13 @@ from narrator.hearing.verifier.evidence import Evidence, Finding, Verifier
 from narrator.hearing.verifier.features import Matrix
 
 # Printed by scripts/fit_verifier.py. They give the log odds that a phrase was said.
-WEIGHTS = Evidence(lead=0.0385, lead_by_phone=1.37, fit_by_phone=0.262, same_words=3.91, left_over=-0.123, rushed=-2.85)
-BIAS = 1.42
+WEIGHTS = Evidence(lead=0.0345, lead_by_phone=1.49, fit_by_phone=0.503, same_words=3.77, left_over=-0.294, rushed=-2.47)
+BIAS = 2.24
 
 _NEAR_MISS_ODDS = 2.5
 """A phrase counts at even odds. A near miss reaches this far below."""
 _TABLE_BELOW_DB = (14, 18)
-_CLEAR_LEAD = (56, 24)
+_CLEAR_LEAD = (56, 32)
 """Of the best command's score over the next one's. At a loud table a player's syllable can pass for the host's."""
 _MANY_PHRASES = 40
 """A verb with more, such as the best move, is first searched by the decoder. The verifier weighs the rest whole."""

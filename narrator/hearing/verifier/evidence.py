@@ -24,7 +24,11 @@ _TALK_WEIGHT = 6.0
 _HOPELESS_FIT = -5.5
 _BACKGROUND_FIT = -3.0
 """The least score, outside the phrase, of a frame that is no louder than the table."""
-_BACKGROUND_DB = (-30, -14)
+_BACKGROUND_DB = (-24, -14)
+"""The range, from the host's peak, of the level that still counts as the table."""
+_BREATH_DB = 6
+_EDGE_FRAMES = 5
+"""A breath, and the room ringing at the phrase's edges, are not left-over speech."""
 _MOST_WAYS = 12
 
 
@@ -74,7 +78,7 @@ class Verifier:
         self._decoy_words = [word for _, word, _ in ranked]
         self._decoys = [model.word(way) for *_, way in ranked]
         # Zipf's law.
-        self._rarity = np.log([10 * (rank + 2) for rank, *_ in ranked], dtype=np.float32)
+        self._costs = np.array(_TALK_WEIGHT * np.log([10 * (rank + 2) for rank, *_ in ranked]), np.float32)
         self._talk = Strings(model, [[way] for way in self._decoys], loose=True)
 
     def prepare(self, utterance: Utterance) -> Sound:
@@ -104,24 +108,25 @@ class Verifier:
         inside = said.phones >= 0
         if not inside.any() or said.fit[inside].mean() < _HOPELESS_FIT:
             return None
-        words = self._talk.loop(scores, silence, _TALK_WEIGHT * self._rarity)
+        words = self._talk.loop(scores, silence, self._costs)
         if not words:
             return None
         # The loop did not know each word's neighbours. Now that they are known, talk is scored as the phrase was.
         [talk_total], talk = Strings(self._model, [[self._decoys[word] for word in words]]).align(scores, silence)
 
         durations = np.bincount(said.phones[inside])
+        around = np.convolve(inside, np.ones(2 * _EDGE_FRAMES + 1), "same") > 0
 
         def by_phone(fit: Matrix) -> float:
             return float(np.mean(np.bincount(said.phones[inside], fit[inside]) / durations))
 
         phrase = ways[said.string][0]
         evidence = Evidence(
-            lead=float(totals.max() - talk_total + _TALK_WEIGHT * self._rarity[words].sum()),
+            lead=float(totals.max() - talk_total + self._costs[words].sum()),
             lead_by_phone=by_phone(said.fit - talk.fit),
             fit_by_phone=by_phone(said.fit),
             same_words=float([self._decoy_words[word] for word in words] == phrase.split()),
-            left_over=float(np.sqrt(sound.above_table[~inside].sum())),
+            left_over=float(np.sqrt((sound.above_table[~around] - _BREATH_DB).clip(0).sum())),
             rushed=float(np.mean(durations == STATES)),
         )
         return Finding(phrase, evidence, {ways[way][0]: float(totals[way]) for way in totals.argsort()})

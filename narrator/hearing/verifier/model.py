@@ -41,7 +41,8 @@ class Gaussians:
         precision = 1 / self.variances
         constant = (self.means**2 * precision + np.log(self.variances)).sum(axis=1, keepdims=True)
         terms = np.hstack([-0.5 * precision, self.means * precision, -0.5 * constant])
-        return np.hstack([frames**2, frames, np.ones_like(frames[:, :1])]) @ terms.T
+        fit: Matrix = np.hstack([frames**2, frames, np.ones_like(frames[:, :1])]) @ terms.T
+        return fit
 
 
 class Model:
