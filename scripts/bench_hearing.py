@@ -29,6 +29,11 @@ from narrator.sound import music
 PARTS = ("host", "table", "narrator", "human")
 
 
+def requirement(text: str) -> tuple[str, float]:
+    kind, _, share = text.rpartition("=")
+    return kind, float(share)
+
+
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=list(scenes.HOSTS), default="reporting", help="which voices and remarks")
@@ -43,6 +48,14 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--model", default="", metavar="FOLDER", help="a Vosk model")
     parser.add_argument("--no-baseline", action="store_true", help="leave out the plain grammar")
     parser.add_argument("--verbose", action="store_true", help="list each wrong and missed command")
+    parser.add_argument(
+        "--require",
+        nargs="+",
+        type=requirement,
+        default=[],
+        metavar="SCENE=SHARE",
+        help="fail unless each of these scenes has this share heard, in time, and no wrong command",
+    )
     args = parser.parse_args()
     if args.lang != "en" and not args.recordings:
         parser.error("the corpus is English: --lang needs --recordings")
@@ -84,6 +97,9 @@ def main() -> None:
         for kind, tally in kinds.items() if args.verbose else ():
             for verdict, lines in (("wrong", tally.wrong), ("missed", tally.missed)):
                 sys.stdout.writelines(f"{kind}, {verdict}: {line}\n" for line in lines)
+    preferred = next(iter(tallies.values()))
+    if failed := [kind for kind, share in args.require if not preferred[kind].meets(share)]:
+        raise Problem(f"Below what is required: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

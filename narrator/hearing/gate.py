@@ -73,8 +73,7 @@ class Gate:
         if not self.open:
             if level <= self.level + _OPENS or not self._begin(level):
                 self._table.append(power)
-                if level > SILENCE_DBFS or muted:  # A device's own silence says nothing of the room.
-                    self._room.append(frame)
+                self._room.append(frame)
             return None
         self._length += 1
         self._quiet = 0 if level > self._holds else self._quiet + 1
