@@ -20,7 +20,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from narrator import language
+from narrator import folders, language
 from narrator.game.commands import Command, Verb
 from narrator.game.state import Phase
 from narrator.host import games, rehearsal, running
@@ -53,15 +53,15 @@ def cpu_seconds(process: psutil.Process) -> float:
 
 
 @contextlib.contextmanager
-def busy_room(pulse: Pulse):
-    """A phrase at the host's own level every three seconds, over talk 20 dB below it, so the recogniser has work."""
+def busy_room(pulse: Pulse, every: int = 3):
+    """Endless talk 20 dB below the host, and every so many seconds a remark at the host's own level."""
     phrases, stop = [spoken(text) for text in TALK], threading.Event()
     talk = np.concatenate(phrases) / 10
 
     def play() -> None:
         for phrase in phrases * 10_000:
-            sound = np.resize(np.roll(talk, len(phrase)), 48000)
-            sound[: len(phrase)] += phrase[:48000]
+            sound = np.resize(np.roll(talk, len(phrase)), 16000 * every)
+            sound[: len(phrase)] += phrase
             pulse.play(sound)
             if stop.is_set():
                 return
@@ -86,13 +86,14 @@ def as_a_process(pulse: Pulse, screen: Display, folder: Path) -> None:
     with contextlib.redirect_stdout(None), Live(pulse, folder / "game.jsonl", env=screen.env) as live:
         live.ready().say("start the game", command="start")
         process, figures = psutil.Process(live.process.pid), []
-        with busy_room(pulse):
-            for part in ("night, with music", "day"):
-                time.sleep(15 if part != "day" else 40)
-                before, began = cpu_seconds(process), time.monotonic()
-                time.sleep(45)
-                share = (cpu_seconds(process) - before) / (time.monotonic() - began)
-                figures.append(f"{part}, in a busy room: {share:.1%} of a core; {footprint(process)}")
+        for part in ("night", "day"):
+            live.reaches("nightfall" if part == "night" else "speech")
+            for every in (15, 3):
+                with busy_room(pulse, every):
+                    before, began = cpu_seconds(process), time.monotonic()
+                    time.sleep(29)
+                    share = (cpu_seconds(process) - before) / (time.monotonic() - began)
+                figures.append(f"{part}, a remark every {every} s: {share:.1%} of a core; {footprint(process)}")
     print(*figures, sep="\n")
 
 
@@ -115,8 +116,10 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
         skip_timer(table)
     with busy_room(pulse):
         began, step = table.next_due() + 10 - 60, table.step
+        expired, append = [], table.journal.append
+        table.journal.append = lambda entry: (append(entry), expired.append(time.monotonic()))
         spin(loop, lambda: table.step != step)
-        print(f"a 60 s timer's error, with the recogniser busy: {1000 * (time.monotonic() - began - 60):.1f} ms")
+        print(f"a 60 s timer's error, with the recogniser busy: {1000 * (expired[0] - began - 60):.1f} ms")
 
         heard, take, delays = [], club.mouth.take, []
         club.mouth.take = lambda report: (heard.append((time.monotonic(), report)), take(report))
@@ -128,9 +131,12 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
             watched.last = asked
             return actions
 
-        loop.pad.update = watched
-        for _ in range(40):
+        watched.last, loop.pad.update = time.monotonic(), watched
+        for _ in range(20):
             spin(loop, lambda: not club.mouth.busy)
+            # Past the breath that the narrator leaves between two lines.
+            rested = time.monotonic() + 0.5
+            spin(loop, lambda rested=rested: time.monotonic() > rested)
             heard.clear()
             key = threading.Thread(target=screen.press, args=["*"])
             key.start()
@@ -166,6 +172,9 @@ def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     english_voice()
     with tempfile.TemporaryDirectory() as folder, Pulse() as pulse, xvfb() as screen:
+        # The user's own phrase cache, so that only the first run waits for it to be warmed.
+        folders.cache().mkdir(parents=True, exist_ok=True)
+        Path(folder, "cache").symlink_to(folders.cache())
         os.environ.update(pulse.overrides | screen.env, NARRATOR_HOME=folder)
         subprocess.run([sys.executable, "-m", "narrator", "install", "en", "--warm"], capture_output=True, check=False)
         as_a_process(pulse, screen, Path(folder))

@@ -2,12 +2,13 @@
 
 import argparse
 import json
-import os
 import sys
 from pathlib import Path
 
 from narrator import language
 from narrator.errors import Problem
+from narrator.hearing.listener import Listener
+from narrator.hearing.recording import blocks, daytime_commands, hear
 from narrator.hearing.reports import Heard, NearMiss, Unsure
 from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS, HearingSettings
 
@@ -31,11 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # The matrices are small, and more threads would only spin. numpy reads this as it loads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from narrator.hearing.listener import Listener
-    from narrator.hearing.recording import blocks, daytime_commands, hear
-
     if not QUIETEST_HOST_DBFS <= args.host_level <= LOUDEST_HOST_DBFS:
         raise Problem(f"--host-level must be from {QUIETEST_HOST_DBFS:.0f} to {LOUDEST_HOST_DBFS:.0f}.")
     words = language.load(args.lang)

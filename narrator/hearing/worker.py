@@ -1,7 +1,6 @@
 """The recogniser's process: pickled calls to a `Listener` on standard input, pickled reports on standard output."""
 
 import contextlib
-import faulthandler
 import os
 import pickle
 import signal
@@ -16,30 +15,36 @@ LOADING_S = 120
 _CALL_S = 20
 
 
+def _end_after(seconds: int) -> None:
+    """0 cancels. Windows has no alarm; there the parent ends a recogniser that falls behind."""
+    if sys.platform != "win32":
+        signal.alarm(seconds)
+
+
 def serve(calls: BinaryIO, reports: BinaryIO) -> None:
     """Ends when the pipe closes, as it does however the parent dies.
 
-    A call that hangs inside a library never gets back to the pipe. `faulthandler` ends that too, without the GIL.
+    A call that hangs inside a library never gets back to the pipe. An unhandled alarm ends that too.
     """
 
     def send(report: object) -> None:
         pickle.dump(report, reports)
         reports.flush()
 
-    faulthandler.dump_traceback_later(LOADING_S, exit=True)
+    _end_after(LOADING_S)
     try:
         listener = Listener(*pickle.load(calls))
     except Unusable as problem:
         send(Status(False, "", str(problem), cause=problem.cause))
         return
     send(listener.status)
-    faulthandler.cancel_dump_traceback_later()
+    _end_after(0)
     while True:
         method, arguments = pickle.load(calls)
-        faulthandler.dump_traceback_later(_CALL_S, exit=True)
+        _end_after(_CALL_S)
         for report in getattr(listener, method)(*arguments) or ():
             send(report)
-        faulthandler.cancel_dump_traceback_later()
+        _end_after(0)
 
 
 if __name__ == "__main__":

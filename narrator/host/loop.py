@@ -21,8 +21,8 @@ from narrator.keypad.scene import Action, MenuKey, Quit, Scene, Talk
 from narrator.language.cues import Music
 from narrator.sound.reports import Finished, MicrophoneStatus, Notice, SpeakerStatus, Speaking
 
-POLL_SECONDS = 0.01
-SCENE_SECONDS = 0.05
+POLL_SECONDS = 0.015
+SCENE_SECONDS = 0.1
 SAVE_SECONDS = 2
 _BUGS_IN_A_ROW = 5
 _BUG_SECONDS = 10

@@ -18,7 +18,7 @@ from narrator.sound.portaudio import delay, open_stream
 from narrator.sound.reports import Notice
 from narrator.sound.samples import Samples, silence
 
-_BLOCKS_A_BEAT = 5
+_BLOCKS_A_BEAT = 3
 """The parent hears from us this often, which also tells it that the device is alive."""
 
 

@@ -10,7 +10,8 @@ from narrator.sound.child import Parent
 from narrator.sound.devices import RETRY_SECONDS, Devices, Kind, Unavailable, choose, lasting_name
 
 _SIDE = {"speaker": "output", "microphone": "input"}
-_BLOCK_SECONDS = {"speaker": 0.01, "microphone": 0.02}
+_BLOCK_SECONDS = {"speaker": 0.02, "microphone": 0.04}
+"""Waking up is most of what the streams cost, so the blocks are as long as the delays allow."""
 _LATENCY_SECONDS = {"speaker": 0.06, "microphone": 0.1}
 """Room for a busy Pi to be late. On input it is only a buffer, and delays nothing."""
 
