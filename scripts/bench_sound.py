@@ -105,7 +105,7 @@ def measure(folder: Path, count: int, seconds: float, music: str) -> bool:
             weigh("With a warm cache, music and the microphone:", seconds)
         mixer = mixing(voice, folder, music)
 
-    print(f"Music and mixer alone: {mixer:.2f}% of a core (target 3%)")
+    print(f"Music and mixer alone: {mixer:.2f}% of a core")
     print(f"`play` to first sample, p95 of {count}: {cached:.1f} ms (target 50); audible after {audible:.0f} ms")
     print(f"Synthesised on demand: {on_demand:.0f} ms, {on_demand / cached:.0f} times slower (target 5)")
     return cached <= 50 and on_demand >= 5 * cached and mixer <= 3
