@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 from narrator import language
@@ -18,6 +19,7 @@ from narrator.language.repertoire import host_lines, repertoire
 from narrator.settings import Settings, Store, setting
 from narrator.table.journal import Journal
 from narrator.table.table import Table
+from narrator.table.view import View
 
 
 @lru_cache(maxsize=2)
@@ -51,6 +53,11 @@ class Club:
     @property
     def in_play(self) -> bool:
         return self.table.state.phase not in (Phase.SETUP, Phase.OVER)
+
+    def view(self) -> View:
+        """The table's view, in which a start after the game is the rematch."""
+        view = self.table.view()
+        return replace(view, verbs=view.verbs | {Verb.START}) if view.phase is Phase.OVER else view
 
     def prepare_lines(self) -> None:
         rules = self.table.state.rules
@@ -123,14 +130,16 @@ class Club:
             "damaged_game", "damaged_game", warning, time.monotonic() + 6 * PASSING_SECONDS, text=warning
         )
 
+    def note_problem(self, text: str) -> None:
+        self.passing("problem", text, text=text)
+
     def passing(self, key: str, detail: str, /, **facts: object) -> None:
         self.faults.raise_(key, key, detail, time.monotonic() + PASSING_SECONDS, **facts)
 
     def listen(self) -> None:
         """Tell the ear what this step allows, when that changes."""
-        view = self.table.view()
+        view = self.view()
         verbs = listening.verbs(view, asking=self.hosting.question is not None)
-        verbs |= {Verb.START} if view.phase is Phase.OVER else set()
         if self.rig.tap:
             verbs = frozenset()
         if self._listening != (wanted := (verbs, self._words, view.players, view.rules.name)):

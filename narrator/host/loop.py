@@ -4,7 +4,6 @@ import queue
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 
 from narrator import hearing
 from narrator.errors import Problem
@@ -52,7 +51,7 @@ class Loop:
             except Problem as problem:
                 if not self.ready:
                     raise
-                self.club.passing("problem", str(problem), text=str(problem))
+                self.club.note_problem(str(problem))
             except Exception as error:
                 self._recover(error)
 
@@ -118,7 +117,7 @@ class Loop:
             case MicrophoneStatus(ok, reason):
                 self._device_changed("microphone", ok, f"{reason}. The keypad still works.")
             case Notice(text):
-                club.passing("problem", text, text=text)
+                club.note_problem(text)
             case _:
                 report()
 
@@ -153,7 +152,7 @@ class Loop:
             key = status.cause if club.language.has(f"host.faults.{status.cause}") else "damaged_model"
             club.faults.raise_("recogniser", key, status.problem or "", code=code)
         elif status.problem:
-            club.passing("problem", status.problem, text=status.problem)
+            club.note_problem(status.problem)
         lost = [*map(str, status.missing_seats), *dict.fromkeys(map(str, status.missing))]
         if lost:
             detail = f"the speech model knows no spelling for these, so use the keypad: {', '.join(lost)}"
@@ -193,9 +192,7 @@ class Loop:
 
     def _compose(self, now: float) -> Scene:
         club, hosting = self.club, self.club.hosting
-        view, warnings = club.table.view(), club.faults.shown(club.language, now)
-        if view.phase is Phase.OVER:
-            view = replace(view, verbs=view.verbs | {Verb.START})
+        view, warnings = club.view(), club.faults.shown(club.language, now)
         if self._working.get("speaker") is False and hosting.last_said:
             warnings = (*warnings, club.language.text("host.read_aloud", text=hosting.last_said))
         return Scene(

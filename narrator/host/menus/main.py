@@ -85,7 +85,7 @@ def _language_row(club: Club, menu: Navigator) -> Row:
             try:
                 return club.speak_in(code)
             except Problem as problem:
-                club.passing("problem", str(problem), text=str(problem))
+                club.note_problem(str(problem))
 
     name = Words.plain(club.language.about.name)
     # At night a new voice would have to be rendered while the table waits.

@@ -130,7 +130,7 @@ def evening_rows(club: Club, menu: Navigator) -> list[Row]:
         news = [menu.words("exported"), *([menu.words("left_at_home")] if done.unfinished else [])]
         menu.tell(Words(" ".join(it.text for it in news), [line for it in news for line in it.lines]))
         for problem in done.skipped:
-            club.passing("problem", problem, text=problem)
+            club.note_problem(problem)
 
     def export() -> None:
         sticks = records.usb_sticks()
