@@ -59,6 +59,8 @@ def test_a_lost_sound_server_pauses_the_game_and_both_devices_come_back(pulse, j
         resumed(live)
         getattr(pulse, fail)()
         until(lambda: live.commands[-1] == "pause")
+        # Each device notices by itself, and one that sleeps through a short freeze has nothing to come back from.
+        live.printed("the microphone is out of use")
         getattr(pulse, mend)()
         with pulse.record() as tape:
             live.printed("the speaker is back")
