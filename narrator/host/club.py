@@ -82,13 +82,12 @@ class Club:
         return next((it for it in (*self._left_unsaved, self.table.journal) if it.trouble), None)
 
     def save(self) -> None:
-        """Offer the disk again whatever it has refused."""
-        for journal in (*self._left_unsaved, self.table.journal):
-            if journal.trouble:
-                journal.flush()
-        for journal in [it for it in self._left_unsaved if not it.trouble]:
-            journal.close()
-            self._left_unsaved.remove(journal)
+        """Offer the disk again the earlier games that it refused. The table's checkpoint sees to its own."""
+        for journal in list(self._left_unsaved):
+            journal.flush()
+            if not journal.trouble:
+                journal.close()
+                self._left_unsaved.remove(journal)
 
     def new_game(self, rules: Ruleset | None = None, players: int | None = None) -> None:
         """With the same rules, the host's own set of roles carries over."""
@@ -106,15 +105,10 @@ class Club:
         self.rig.follow(self._words, self.store.now)
 
     def speak_in(self, code: str) -> None:
-        words = language.load(code)
+        words = self._words = language.load(code)
         # A voice or a model of the user's own is for the language that it was chosen with.
-        own = [setting("sound", voice=""), setting("hearing", model="", recogniser="auto")]
-        for change in (*own, setting(language=code)):
-            self.store.override(change)
-        self.rig.follow(words, self.store.now)
-        self._words = words
-        for change in (*own, setting(language=code)):
-            self.change(change)
+        voice, model = setting("sound", voice=""), setting("hearing", model="", recogniser="auto")
+        self.change(lambda old: setting(language=code)(voice(model(old))))
         self.hosting.language = words.within(self.table.state.rules.vocabulary)
         self.prepare_lines()
         self.note_voice()

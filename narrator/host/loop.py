@@ -118,8 +118,6 @@ class Loop:
                 self._device_changed("microphone", ok, f"{reason}. The keypad still works.")
             case Notice(text):
                 club.note_problem(text)
-            case _:
-                report()
 
     def _device_changed(self, device: str, ok: bool, reason: str) -> None:
         self._working[device] = ok

@@ -18,8 +18,7 @@ from narrator.sound.microphone import Microphone
 from narrator.sound.speaker import Speaker
 from narrator.sound.voice import Voice
 
-Report = reports.Report | hearing.Report | Callable[[], None]
-"""A callable is work that another thread hands to the loop."""
+Report = reports.Report | hearing.Report
 
 _TICKETS_PER_SPEAKER = 10**9
 _METER_DB = 48

@@ -127,7 +127,7 @@ def _standing(scene: Scene) -> Notice:
     if view.phase is Phase.VOTE and view.seat and view.counts:
         lines.append("  ·  ".join(language.text("screen.count", seat=s, count=n) for s, n in view.counts.items()))
     if task == "none":
-        key = "to_next" if Verb.NEXT in view.verbs else "to_menu" if view.phase is Phase.OVER else "nothing_to_key"
+        key = "to_next" if Verb.NEXT in view.verbs else "to_rematch" if view.phase is Phase.OVER else "nothing_to_key"
         return Notice(detail="\n".join([language.text(f"screen.{key}"), *lines]))
     prompt = language.text(f"screen.fields.{tasks.next_field(task, 0)}")
     return Notice(language.text(f"screen.tasks.{task}"), detail="\n".join([prompt, *lines]))

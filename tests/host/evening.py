@@ -60,7 +60,7 @@ class Evening:
             self.loop.turn()
             while not self.rig.inbox.empty():
                 self.loop.turn()
-            self.rig.inbox.put(lambda: None)
+            self.loop._scene = None
             self.loop.turn()
         return self
 
