@@ -21,7 +21,7 @@ from hearing_bench.voices import RATE, Studio
 
 from narrator import folders, language
 from narrator.errors import Problem
-from narrator.hearing import HearingSettings, recogniser
+from narrator.hearing import HearingSettings, models, recogniser
 from narrator.hearing.listener import Listener
 from narrator.hearing.recording import daytime_commands
 from narrator.sound import music
@@ -46,7 +46,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--lang", default="en", help="the language of --recordings")
     parser.add_argument("--host-level", type=float, default=scenes.HOST_DBFS, help="dBFS, in --recordings")
     parser.add_argument("--model", default="", metavar="FOLDER", help="a Vosk model")
-    parser.add_argument("--no-baseline", action="store_true", help="leave out the plain grammar")
+    parser.add_argument("--no-baseline", action="store_true", help="leave out the systems to compare with")
     parser.add_argument("--verbose", action="store_true", help="list each wrong and missed command")
     parser.add_argument(
         "--require",
@@ -81,9 +81,12 @@ def main() -> None:
     words, settings = language.load(args.lang), HearingSettings(args.host_level, model=args.model)
     systems = {}
     for name in recogniser.installed(words, settings) or ["vosk"]:
-        systems[name] = recogniser.load(name, words, settings)
+        system = recogniser.load(name, words, settings)
+        systems[system.name] = system
+        if system.name != name and not args.no_baseline:
+            systems[recogniser.ALONE] = recogniser.load(recogniser.ALONE, words, settings)
         if not args.no_baseline:
-            systems[f"{name}, plain grammar"] = PlainGrammar(systems[name], recogniser.model_folder(words, settings))
+            systems[f"{name}, plain grammar"] = PlainGrammar(system, models.model_folder(words, settings))
 
     tallies = {name: defaultdict(Tally) for name in systems}
     for scene in recorded.club(args.recordings) if args.recordings else corpus(args, words):

@@ -26,10 +26,10 @@ from narrator.game.state import Phase
 from narrator.host import games, rehearsal, running
 from narrator.settings import Store
 from narrator.sound.reports import Speaking
+from tests.downloads import english_voice
 from tests.host.live import Live, spoken
 from tests.keypad.xvfb import Display, xvfb
 from tests.sound.pulse import Pulse
-from tests.sound.voices import english_voice
 
 TALK = ("I think number five is black", "why did you vote like that", "no I said nine", "thank you for nothing")
 EVENING_SECONDS = 5 * 3600

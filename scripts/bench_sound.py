@@ -28,8 +28,8 @@ from narrator.sound.reports import Finished, Report, SpeakerStatus, Speaking
 from narrator.sound.settings import SoundSettings
 from narrator.sound.speaker import Speaker
 from narrator.sound.voice import Voice
+from tests.downloads import english_voice
 from tests.sound.pulse import Pulse
-from tests.sound.voices import english_voice
 
 
 class Reports:

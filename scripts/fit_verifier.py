@@ -13,12 +13,17 @@ from scipy.optimize import minimize
 from narrator import folders, language
 from narrator.hearing.audio import FRAME, FRAME_S
 from narrator.hearing.gate import Gate, Utterance
+from narrator.hearing.models import moonshine_folder
+from narrator.hearing.moonshine import Moonshine
+from narrator.hearing.recogniser import Grammar
 from narrator.hearing.recording import daytime_commands
-from narrator.hearing.sphinx import Sphinx
-from narrator.hearing.verifier.evidence import Evidence
+from narrator.hearing.sphinx import Sphinx, seconded
+from narrator.hearing.verifier.evidence import Finding
 from narrator.hearing.vocabulary import Vocabulary
 
 SHRINKAGE = 0.3
+OBEYED_REMARKS = {"ALONE": 0.04, "SECONDED": 0.02}
+"""The share that may pass as commands. Most of the remarks are written to be one sound away from a command."""
 LONGEST_REMARK_S = 1.5
 """Longer remarks are never in doubt."""
 
@@ -37,11 +42,33 @@ def utterances(scene: scenes.Scene) -> Iterator[tuple[Utterance, str | None]]:
             yield whole[-1], None
 
 
-def fit(evidence: np.ndarray, said: np.ndarray) -> tuple[np.ndarray, float]:
-    mean, spread = evidence.mean(axis=0), evidence.std(axis=0)
+def fit(evidence: np.ndarray, said: np.ndarray) -> np.ndarray:
+    mean, spread = evidence.mean(axis=0), evidence.std(axis=0).clip(1e-9)
     signed = np.c_[(evidence - mean) / spread, np.ones(len(said))] * np.where(said, 1, -1)[:, None]
     best = minimize(lambda w: np.logaddexp(0, -signed @ w).sum() + SHRINKAGE / 2 * w @ w, np.zeros(signed.shape[1])).x
-    return best[:-1] / spread, best[-1] - best[:-1] @ (mean / spread)
+    return best[:-1] / spread
+
+
+def row(finding: Finding, grammar: Grammar, command: str | None, kind: str) -> tuple:
+    heard = grammar.phrases[finding.phrase]
+    rival = max((score for one, score in finding.scores.items() if grammar.phrases[one] != heard), default=-np.inf)
+    return finding.evidence, command is not None, str(heard) == command, finding.scores[finding.phrase] - rival, kind
+
+
+def report(name: str, rows: list[tuple], remarks: int) -> None:
+    evidence, said, right, leads, kinds = map(np.array, zip(*rows, strict=True))
+    # A wrong seat is for the lead over its rival to catch, not for these weights.
+    weights = fit(evidence[right | ~said], said[right | ~said])
+    bias = -np.sort(evidence[~said] @ weights)[-int(OBEYED_REMARKS[name] * remarks) - 1]
+    print(f"\nWEIGHTS_{name} = Evidence{tuple(float(f'{weight:.3g}') for weight in weights)}\nBIAS_{name} = {bias:.2f}")
+    odds = evidence @ weights + bias
+    for least in np.arange(-1, 1.6, 0.5):
+        passed = ", ".join(f"{kind} {np.mean((right & (odds > least))[kinds == kind]):.0%}" for kind in scenes.ROOMS)
+        print(f"odds over {least:5}: {passed}; {(odds[~said] > least).sum()} of {remarks} remarks")
+    print("Leads of wrong commands over their rivals:", np.sort(leads[said & ~right & (odds > 0)]).round())
+    for kind in scenes.ROOMS:
+        low = np.percentile(leads[right & (odds > 0) & (kinds == kind)], [1, 5, 10, 20], method="lower").round()
+        print(f"Leads of right commands in {kind}, at 1, 5, 10 and 20%: {low}")
 
 
 def main() -> None:
@@ -52,30 +79,17 @@ def main() -> None:
     args = parser.parse_args()
 
     english = language.load("en")
-    sphinx = Sphinx(english.decoys)
+    sphinx, moonshine = Sphinx(english.decoys), Moonshine(moonshine_folder())
     grammar = Vocabulary(english, sphinx.spelling, wake_word=False).grammar(daytime_commands(english))
-    rows = []
+    alone, both, remarks = [], [], 0
     for scene in scenes.host_scenes(Studio(args.voices, args.cache), "tuning", args.takes):
+        remarks += len(scene.remarks) * (scene.kind == "chatter")
         for utterance, command in utterances(scene):
-            finding = sphinx.examine(utterance, grammar)
-            if finding:
-                heard = grammar.phrases[finding.phrase]
-                rival = max(score for phrase, score in finding.scores.items() if grammar.phrases[phrase] != heard)
-                lead = finding.scores[finding.phrase] - rival
-                rows.append((finding.evidence, command is not None, str(heard) == command, lead, scene.kind))
-
-    evidence, said, right, leads, kinds = map(np.array, zip(*rows, strict=True))
-    # A wrong seat is for the lead over its rival to catch, not for these weights.
-    weights, bias = fit(evidence[right | ~said], said[right | ~said])
-    print(f"WEIGHTS = {Evidence(*(float(f'{weight:.3g}') for weight in weights))}\nBIAS = {bias:.2f}")
-    odds = evidence @ weights + bias
-    for least in np.arange(-1, 3.1, 0.5):
-        passed = ", ".join(f"{kind} {np.mean((right & (odds > least))[kinds == kind]):.0%}" for kind in scenes.ROOMS)
-        print(f"odds over {least:4}: {passed}; {(odds[~said] > least).sum()} of {(~said).sum()} remarks")
-    print("Leads of wrong commands over their rivals:", np.sort(leads[said & ~right]).round())
-    for kind in scenes.ROOMS:
-        low = np.percentile(leads[right & (kinds == kind)], [1, 5, 10, 20]).round()
-        print(f"Leads of right commands in {kind}, at 1, 5, 10 and 20%: {low}")
+            if finding := sphinx.examine(utterance, grammar):
+                alone.append(row(finding, grammar, command, scene.kind))
+                both.append(row(seconded(finding, moonshine, utterance), grammar, command, scene.kind))
+    report("ALONE", alone, remarks)
+    report("SECONDED", both, remarks)
 
 
 if __name__ == "__main__":

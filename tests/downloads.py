@@ -1,4 +1,4 @@
-"""The real English voice, for tests of any package."""
+"""The real English voice and Moonshine, for tests of any package. They are kept in the checkout."""
 
 import os
 import time
@@ -8,23 +8,32 @@ from unittest import mock
 
 from narrator import language
 from narrator.errors import Problem
+from narrator.install.moonshine import MoonshineModel
 from narrator.install.parts import parts
+from narrator.install.piper_voice import PiperVoice
 
-CHECKOUT = Path(__file__).resolve().parents[2]
+CHECKOUT = Path(__file__).resolve().parents[1]
+
+
+def english_voice():
+    return _fetched(PiperVoice)
+
+
+def moonshine():
+    return _fetched(MoonshineModel)
 
 
 @cache
-def english_voice():
-    """The path of the voice in the checkout's `voices/`, fetched if it is not there."""
+def _fetched(kind):
     with mock.patch.dict(os.environ, NARRATOR_DOWNLOADS=str(CHECKOUT), NARRATOR_MIRROR=""):
-        voice = parts(language.load("en"))[0]
+        [part] = (part for part in parts(language.load("en")) if isinstance(part, kind))
         for _ in range(120):
             try:
-                if not voice.installed:
-                    voice.fetch()
+                if not part.installed:
+                    part.fetch()
                 break
             except Problem as problem:
                 if "another narrator" not in str(problem):
                     raise
                 time.sleep(1)
-        return voice.path
+        return part.path

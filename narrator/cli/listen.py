@@ -3,9 +3,10 @@
 import argparse
 import json
 import sys
+from itertools import chain
 from pathlib import Path
 
-from narrator import language
+from narrator import install, language
 from narrator.errors import Problem
 from narrator.hearing.listener import Listener
 from narrator.hearing.recording import blocks, daytime_commands, hear
@@ -31,10 +32,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON line for each command")
 
 
+def _note(text: object) -> None:
+    print(text, file=sys.stderr)
+
+
 def run(args: argparse.Namespace) -> int:
     if not QUIETEST_HOST_DBFS <= args.host_level <= LOUDEST_HOST_DBFS:
         raise Problem(f"--host-level must be from {QUIETEST_HOST_DBFS:.0f} to {LOUDEST_HOST_DBFS:.0f}.")
-    words = language.load(args.lang)
+    words, sound = language.load(args.lang), blocks(args.file)
+    opening = next(sound)  # A bad file is refused before anything is fetched or loaded.
+    install.first_run(words, _note, own_voice=True, own_model=bool(args.model))
     listener = Listener(words, HearingSettings(args.host_level, args.recogniser, args.model, args.wake_word))
     status, commands = listener.status, daytime_commands(words)
     if status.problem and (args.model or args.recogniser == "vosk"):
@@ -42,10 +49,10 @@ def run(args: argparse.Namespace) -> int:
     lost = [f"seat {seat}" for seat in status.missing_seats] + [str(one) for one in status.missing if one in commands]
     notes = [status.problem, lost and f"The model has no words for: {', '.join(lost)}."]
     for note in filter(None, [*notes, not args.json and f"Listening with {status.recogniser}."]):
-        print(note, file=sys.stderr)
+        _note(note)
 
     listener.listen_for(commands)
-    for at, report in hear(listener, blocks(args.file)):
+    for at, report in hear(listener, chain([opening], sound)):
         if not args.json:
             said = (
                 f'{report.command!s:<12} "{report.phrase}"' if isinstance(report, Heard) else _NOT_OBEYED[type(report)]

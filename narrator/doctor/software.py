@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from narrator.settings import Settings
 
 LIBRARIES = (
-    *("jinja2", "msgspec", "numpy", "onnxruntime", "piper", "platformdirs", "pocketsphinx", "portalocker"),
+    *("jinja2", "msgspec", "numpy", "onnx", "onnxruntime", "piper", "platformdirs", "pocketsphinx", "portalocker"),
     *("pygame", "requests", "sounddevice", "soundfile", "soxr", "tomli_w", "tqdm", "transitions", "vosk"),
 )
 _FONT_SAMPLES = (("Number 5", False), ("Номер №5", False), ("رقم", True))
@@ -109,11 +109,11 @@ def voice(lang: str) -> Findings:
 
 
 def hearing(lang: str) -> Findings:
-    from narrator.hearing import recogniser
+    from narrator.hearing import models, recogniser
 
     words, settings = _in_force(lang)
     install = f"narrator install {words.code}"
-    folder = recogniser.model_folder(words, settings.hearing)
+    folder = models.model_folder(words, settings.hearing)
     cure = f"Delete {folder} if it is there, and run: {install}"
     if settings.hearing.model:
         cure = "Correct or remove `model` in the settings."
@@ -125,5 +125,7 @@ def hearing(lang: str) -> Findings:
         yield failure(f"{unusable} Meanwhile {chosen.name} listens.", cure)
     elif chosen.name != "vosk" and settings.hearing.recogniser == "auto":
         yield note(f"the Vosk model is not installed, so {chosen.name} listens", f"Run: {install}")
+    elif chosen.name == "pocketsphinx":
+        yield note("Moonshine is not installed, so pocketsphinx listens alone", f"Run: {install}")
     else:
         yield ok(f"{chosen.name} loads its model")

@@ -1,6 +1,5 @@
 """The process of one check."""
 
-import os
 import sys
 from importlib import import_module
 
@@ -8,7 +7,6 @@ from narrator.doctor import CHECKS
 from narrator.sound.child import Parent
 
 if __name__ == "__main__":
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Else importing onnxruntime starts an uploader.
     with Parent() as doctor:
         check, lang = sys.argv[1:]
         for finding in getattr(import_module(f"narrator.doctor.{CHECKS[check]}"), check)(lang):

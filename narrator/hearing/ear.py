@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import pickle
 import subprocess
 import sys
@@ -16,7 +15,8 @@ import msgspec
 
 from narrator.game.commands import Command
 from narrator.hearing.audio import RATE, SILENCE_DBFS, Samples, dbfs
-from narrator.hearing.recogniser import damaged, installed, is_english, model_folder
+from narrator.hearing.models import is_english, model_folder
+from narrator.hearing.recogniser import damaged, installed
 from narrator.hearing.reports import Report, Status
 from narrator.hearing.settings import HearingSettings
 from narrator.language import Language
@@ -142,11 +142,9 @@ class Ear:
         """One process, from its start to its end. Returns its status, or None if it died while loading."""
         status = writer = None
         command = [sys.executable, "-P", "-m", "narrator.hearing.worker"]
-        # The matrices are small: more threads would only spin.
-        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         with (
             contextlib.suppress(EOFError, OSError, pickle.UnpicklingError),
-            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as process,
+            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process,
         ):
             assert process.stdin and process.stdout
             self._process = process

@@ -20,7 +20,7 @@ _SHORT_PHRASE_WAIT_S = 0.38
 """One or two words are often how a sentence opens: "Thank you, that was..."."""
 _WAKE_WORD_PAUSE_S = 0.9
 _KEY_LEEWAY_S = 0.2
-_SURE = 0.5
+_SURE = 0.3
 """The confidence needed where the voice may be the narrator's or any player's."""
 _PLAYER_DB = -18.0
 _HINT_S = (0.7, 2.4)

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from narrator import folders
 from narrator.errors import Problem
 from narrator.game.commands import Command
 from narrator.hearing.gate import Utterance
+from narrator.hearing.models import is_english, model_folder, moonshine_folder
 from narrator.hearing.settings import HearingSettings
 from narrator.language import Language
+
+ALONE = "pocketsphinx alone"
+"""For `load`: without Moonshine, even where that is installed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,17 +56,6 @@ def damaged(folder: Path | None) -> str:
     return f"{folder} is not a whole Vosk model. Delete it and run `narrator install` again."
 
 
-def model_folder(language: Language, settings: HearingSettings) -> Path | None:
-    if settings.model:
-        return Path(settings.model).expanduser()
-    return folders.models() / language.about.vosk_model if language.about.vosk_model else None
-
-
-def is_english(language: Language) -> bool:
-    """A club's file that extends English has a code of its own, but keeps the English model."""
-    return language.code == "en" or "-en-" in language.about.vosk_model
-
-
 def installed(language: Language, settings: HearingSettings) -> list[str]:
     """The recognisers that have a model for this language, the preferred one first."""
     folder = model_folder(language, settings)
@@ -71,10 +63,12 @@ def installed(language: Language, settings: HearingSettings) -> list[str]:
 
 
 def load(name: str, language: Language, settings: HearingSettings) -> Recogniser:
-    if name == "pocketsphinx" and is_english(language):
+    if name in ("pocketsphinx", ALONE) and is_english(language):
+        from narrator.hearing.moonshine import Moonshine
         from narrator.hearing.sphinx import Sphinx
 
-        return Sphinx(language.decoys)
+        seconded = name != ALONE and moonshine_folder().is_dir()
+        return Sphinx(language.decoys, Moonshine(moonshine_folder()) if seconded else None)
     folder = model_folder(language, settings)
     if folder and folder.is_dir():
         from narrator.hearing.kaldi import Vosk
@@ -91,9 +85,10 @@ def choose(language: Language, settings: HearingSettings) -> tuple[Recogniser, U
     name: str = settings.recogniser
     if name == "auto":
         name = "vosk" if settings.model else next(iter(installed(language, settings)), "vosk")
-    try:
-        return load(name, language, settings), None
-    except Unusable as problem:
-        if not is_english(language):
-            raise
-        return load("pocketsphinx", language, settings), problem
+    faults: list[Unusable] = []
+    for attempt in (name, "pocketsphinx", ALONE) if is_english(language) else (name,):
+        try:
+            return load(attempt, language, settings), next(iter(faults), None)
+        except Unusable as problem:
+            faults.append(problem)
+    raise faults[0]

@@ -31,7 +31,7 @@ class NearMiss:
 class Status:
     ready: bool
     recogniser: str
-    """`vosk` or `pocketsphinx`; empty while there is none."""
+    """`vosk`, `pocketsphinx` or `pocketsphinx (checked by Moonshine)`; empty while there is none."""
     problem: str | None = None
     """The cause and the cure, in English. With `ready`, it says why another recogniser stands in."""
     missing: tuple[Command, ...] = ()

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from narrator.game.commands import Command, parse
 from narrator.hearing.audio import FRAME, SILENCE_DBFS, Samples, dbfs, frames
 from narrator.hearing.listener import Listener
-from narrator.hearing.recogniser import Unusable, installed, load
+from narrator.hearing.recogniser import Unusable, choose, installed
 from narrator.hearing.recording import daytime_commands, hear
 from narrator.hearing.reports import Heard
 from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS, HearingSettings
@@ -125,9 +125,12 @@ def _level_findings(
 def _scores(language: Language, settings: HearingSettings, takes: Sequence[Samples]) -> Iterator[tuple[str, Score]]:
     for name in installed(language, settings):
         try:
-            listener = Listener(language, settings, load(name, language, settings))
+            recogniser, _ = choose(language, replace(settings, recogniser=name))
         except Unusable:
             continue
+        if not recogniser.name.startswith(name):
+            continue  # It is the stand-in for a damaged model, and has its own turn.
+        listener = Listener(language, settings, recogniser)
         listener.listen_for(daytime_commands(language))
         right = wrong = 0
         for prompt, take in zip(prompts(language), takes, strict=False):

@@ -1,8 +1,12 @@
-"""English with no download, on the model and the dictionary that come with pocketsphinx."""
+"""English with no download, on the model and the dictionary that come with pocketsphinx.
+
+Where Moonshine is installed, it gives a second opinion.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from itertools import count, takewhile
 from pathlib import Path
 
@@ -11,19 +15,29 @@ import pocketsphinx
 
 from narrator.hearing.audio import dbfs
 from narrator.hearing.gate import Utterance
+from narrator.hearing.moonshine import Moonshine
 from narrator.hearing.recogniser import Grammar, Reading
 from narrator.hearing.verifier.evidence import Evidence, Finding, Verifier
 from narrator.hearing.verifier.features import Matrix
 
-# Printed by scripts/fit_verifier.py. They give the log odds that a phrase was said.
-WEIGHTS = Evidence(lead=0.0345, lead_by_phone=1.49, fit_by_phone=0.503, same_words=3.77, left_over=-0.294, rushed=-2.47)
-BIAS = 2.24
+# Printed by scripts/fit_verifier.py.
+WEIGHTS_ALONE = Evidence(0.0369, 0.457, 0.176, 2.75, -0.156, -3.2, 0.0)
+BIAS_ALONE = -0.4
+WEIGHTS_SECONDED = Evidence(0.0378, 0.31, -0.415, 1.88, -0.0847, -2.01, -0.474)
+BIAS_SECONDED = 0.2
 
 _NEAR_MISS_ODDS = 2.5
-"""A phrase counts at even odds. A near miss reaches this far below."""
+"""The weights give log odds. A phrase counts above 0, and a near miss reaches this far below."""
+_HOPELESS_ODDS = -6
+"""By pocketsphinx alone. Moonshine is not asked about anything worse."""
 _TABLE_BELOW_DB = (14, 18)
-_CLEAR_LEAD = (56, 32)
+_CLEAR_LEAD_ALONE = (56, 32)
 """Of the best command's score over the next one's. At a loud table a player's syllable can pass for the host's."""
+_CLEAR_LEAD_SECONDED = 45
+_MOONSHINE_WEIGHT = 6
+"""pocketsphinx counts each of its overlapping frames as fresh evidence, so its scores are inflated."""
+_CANDIDATES, _CANDIDATE_LEAD = 3, 80
+"""Moonshine weighs the best few phrases that lie this close."""
 _MANY_PHRASES = 40
 """A verb with more, such as the best move, is first searched by the decoder. The verifier weighs the rest whole."""
 _FINAL = 1
@@ -38,9 +52,9 @@ _BRITISH = {
 
 
 class Sphinx:
-    name = "pocketsphinx"
-
-    def __init__(self, decoys: Iterable[str]) -> None:
+    def __init__(self, decoys: Iterable[str], second: Moonshine | None = None) -> None:
+        self.name = "pocketsphinx (checked by Moonshine)" if second else "pocketsphinx"
+        self._second = second
         # With its usual beams the decoder often loses the phrase's end in a loud room.
         beams = {"beam": 1e-70, "pbeam": 1e-70, "wbeam": 1e-50}
         self._decoder = decoder = pocketsphinx.Decoder(lm=None, loglevel="FATAL", bestpath=False, **beams)
@@ -55,10 +69,15 @@ class Sphinx:
 
     def read(self, utterance: Utterance, grammar: Grammar) -> Reading | None:
         finding = self.examine(utterance, grammar)
-        if not finding:
+        if not finding or (odds := np.dot(WEIGHTS_ALONE, finding.evidence) + BIAS_ALONE) < _HOPELESS_ODDS:
             return None
-        confidence = (float(np.dot(WEIGHTS, finding.evidence)) + BIAS) / _NEAR_MISS_ODDS
-        lead = np.interp(utterance.level - dbfs(float(utterance.table.var())), _TABLE_BELOW_DB, _CLEAR_LEAD)
+        if self._second:
+            finding, lead = seconded(finding, self._second, utterance), float(_CLEAR_LEAD_SECONDED)
+            odds = np.dot(WEIGHTS_SECONDED, finding.evidence) + BIAS_SECONDED
+        else:
+            above_table = utterance.level - dbfs(float(utterance.table.var()))
+            lead = float(np.interp(above_table, _TABLE_BELOW_DB, _CLEAR_LEAD_ALONE))
+        confidence = float(odds) / _NEAR_MISS_ODDS
         command, least = grammar.phrases[finding.phrase], finding.scores[finding.phrase] - lead
         rivals = {grammar.phrases[phrase] for phrase, score in finding.scores.items() if score > least} - {command}
         another_verb = any((rival.verb, rival.words) != (command.verb, command.words) for rival in rivals)
@@ -99,6 +118,15 @@ class Sphinx:
         self._decoder.end_utt()
         best = self._decoder.hyp()
         return list(best.hypstr.split()) if best else []
+
+
+def seconded(finding: Finding, second: Moonshine, utterance: Utterance) -> Finding:
+    """The phrase stays pocketsphinx's. Where Moonshine prefers another, neither is clear."""
+    first = finding.scores
+    close = [phrase for phrase in first if first[phrase] > first[finding.phrase] - _CANDIDATE_LEAD]
+    opinions = second.weigh(utterance, {finding.phrase, *nlargest(_CANDIDATES, close, first.__getitem__)})
+    scores = {phrase: first[phrase] + _MOONSHINE_WEIGHT * opinion.score for phrase, opinion in opinions.items()}
+    return Finding(finding.phrase, finding.evidence._replace(doubt=opinions[finding.phrase].doubt), scores)
 
 
 def _differences(words: Sequence[str], others: Sequence[str]) -> int:

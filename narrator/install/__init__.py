@@ -1,4 +1,4 @@
-"""Piper voices and Vosk models: finding, fetching and copying them. The only code that uses the network."""
+"""Voices and speech models: finding, fetching and copying them. The only code that uses the network."""
 
 from narrator.install.starting import first_run, installed_model, installed_voice
 

@@ -1,4 +1,4 @@
-"""What `narrator play` and `narrator demo` need as they start."""
+"""What `narrator play`, `demo` and `listen` need as they start."""
 
 import contextlib
 from collections.abc import Callable
@@ -6,7 +6,10 @@ from pathlib import Path
 
 from narrator import folders
 from narrator.errors import Problem
-from narrator.install.parts import Model, Part, PiperVoice, parts
+from narrator.install.part import Part
+from narrator.install.parts import parts
+from narrator.install.piper_voice import PiperVoice
+from narrator.install.vosk_model import VoskModel
 from narrator.language import Language
 
 
@@ -19,7 +22,7 @@ def installed_voice(language: Language) -> Path | None:
 
 
 def installed_model(language: Language) -> Path | None:
-    return _installed(language, Model)
+    return _installed(language, VoskModel)
 
 
 def first_run(language: Language, say: Callable[[str], None], own_voice: bool = False, own_model: bool = False) -> None:
@@ -29,16 +32,17 @@ def first_run(language: Language, say: Callable[[str], None], own_voice: bool = 
     """
     for part in parts(language):
         tried = folders.data() / f".{part.name}.tried"
-        if part.installed or (own_model or tried.exists() if isinstance(part, Model) else own_voice):
+        if part.installed or (own_voice if isinstance(part, PiperVoice) else own_model or tried.exists()):
             continue
         say(f"Fetching the {part.kind} {part.name}")
         try:
             part.fetch()
         except Problem as problem:
             say(f"No {part.kind} was fetched ({problem}). To try again, run `narrator install {language.code}`.")
-            if isinstance(part, Model):
-                with contextlib.suppress(OSError):
-                    tried.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    tried.touch()
-            return
-        say(f"Installed {part.describe()}")
+            if isinstance(part, PiperVoice):
+                return
+            with contextlib.suppress(OSError):
+                tried.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                tried.touch()
+        else:
+            say(f"Installed {part.describe()}")

@@ -4,13 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from narrator.errors import Problem
-from narrator.install.parts import Part, parts
+from narrator.install.part import Part
+from narrator.install.parts import parts
 from narrator.language import Language
-
-_WITHOUT = {
-    "voice": "Without it the narrator speaks through espeak-ng.",
-    "model": "Without it English is heard by pocketsphinx, and other languages run from the keypad.",
-}
 
 
 def _wanted(language: Language) -> list[Part]:
@@ -21,7 +17,7 @@ def _wanted(language: Language) -> list[Part]:
 
 def _report(language: Language, say: Callable[[str], None]) -> None:
     for part in parts(language):
-        say(part.describe() if part.installed else f"{part.describe()}. {_WITHOUT[part.kind]}")
+        say(part.describe() if part.installed else f"{part.describe()}. Without it {part.without}.")
 
 
 def fetch_all(language: Language, say: Callable[[str], None]) -> list[str]:

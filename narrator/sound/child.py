@@ -36,7 +36,6 @@ class Child:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,  # ALSA, mpg123 and ONNX Runtime all chatter there.
                 cwd=_HOLDS_PACKAGE,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             )
         except OSError as error:
             raise Lost(f"its process could not start ({error.strerror})") from error

@@ -16,8 +16,6 @@ _ARABIC_VOWEL = re.compile("[\u064b-\u0652]")
 
 
 def serve(parent: Parent, file: Path) -> None:
-    # ONNX Runtime would otherwise report its use to its makers, starting as it is imported.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
     from piper import PiperConfig, PiperVoice, SynthesisConfig
 

@@ -13,11 +13,11 @@ from scipy import signal
 from hearing_bench.voices import RATE, Sound, Studio, at_level
 
 HOST_DBFS = -26
-HOSTS = {
-    "tuning": ("piper:en_US-ljspeech-medium", "piper:en_US-john-medium", "flite:awb", "flite:kal16"),
-    "reporting": ("piper:en_GB-cori-high", "flite:slt", "flite:rms"),
-}
-PLAYERS = {"tuning": (*HOSTS["tuning"], "espeak:en-us"), "reporting": (*HOSTS["reporting"], "espeak:en-gb")}
+_TUNING = ("piper:en_US-ljspeech-medium", "piper:en_US-john-medium", "flite:awb", "flite:kal16")
+_ACCENTED = ("piper:en_US-ljspeech-medium/en-gb-x-rp", "piper:en_US-john-medium/en-gb-x-rp")
+_REPORTING = ("piper:en_GB-cori-high", "flite:slt", "flite:rms")
+HOSTS = {"tuning": (*_TUNING, *_ACCENTED), "reporting": _REPORTING}
+PLAYERS = {"tuning": (*_TUNING, "espeak:en-us"), "reporting": (*_REPORTING, "espeak:en-gb")}
 ROOMS = {"quiet": (0, 0), "speech": (1, 20), "uproar": (4, 12)}
 """How many players talk at once, and how many dB below the host they are together."""
 TALK = tomllib.loads(Path(__file__).with_name("talk.toml").read_text(encoding="utf-8"))
@@ -75,6 +75,8 @@ class Stage:
         self._size = self.random.uniform(0.94, 1.06)
         self._tilt = self.random.uniform(-0.3, 0.5)
         self._low_cut = self.random.uniform(60, 200)
+        # Half of the hosts have a dull voice, or a microphone beside the cheek.
+        self._dullness = self._noise.choice((0, self._noise.uniform(0.4, 0.85)))
         self._close = self.response(direct_db=self.random.uniform(12, 22))
 
     def response(self, direct_db: float) -> Sound:
@@ -102,6 +104,7 @@ class Stage:
             else:
                 dry = self.studio.say(self.voice, text)
             dry = self._colour(soxr.resample(dry, RATE, RATE * self._size))
+            dry = signal.lfilter([1], [1, -self._dullness], dry)
             gap = int(self.random.uniform(*gap_s) * RATE)
             parts += [np.zeros(gap, np.float32), at_level(dry, self._level + self.random.uniform(-2.5, 2.5))]
             labels.append(((position + gap) / RATE, (position + gap + len(dry)) / RATE, command or text))
@@ -110,8 +113,9 @@ class Stage:
         return signal.oaconvolve(track, self._close)[: len(track)], labels
 
     def table(self, samples: int, players: int, below_db: float) -> Sound:
-        """Players who talk without end, over the hiss of the room."""
+        """Players who talk without end, over the hum of the room and the hiss of the microphone."""
         hiss = at_level(signal.lfilter([1], [1, -0.9], self._noise.standard_normal(samples)), -62)
+        hiss += at_level(self._noise.standard_normal(samples), -68)
         if not players:
             return hiss
         talk = sum(self._player(samples) for _ in range(players))

@@ -18,7 +18,10 @@ Sound = NDArray[np.float32]
 
 
 class Studio:
-    """Speaks in voices named `piper:NAME`, `flite:NAME` or `espeak:NAME`."""
+    """Speaks in voices named `piper:NAME`, `flite:NAME` or `espeak:NAME`.
+
+    `piper:NAME/ACCENT` gives a Piper voice the phonemes of another of espeak-ng's accents.
+    """
 
     def __init__(self, piper_folder: Path, cache_folder: Path) -> None:
         self._piper_folder = piper_folder
@@ -41,9 +44,9 @@ class Studio:
         if engine == "piper":
             from piper import SynthesisConfig
 
-            chunks = list(
-                _piper(self._piper_folder / f"{name}.onnx").synthesize(text, SynthesisConfig(length_scale=pace))
-            )
+            name, _, accent = name.partition("/")
+            speaker = _piper(self._piper_folder / f"{name}.onnx", accent)
+            chunks = list(speaker.synthesize(text, SynthesisConfig(length_scale=pace)))
             return np.concatenate([chunk.audio_float_array for chunk in chunks]), chunks[0].sample_rate
         if engine == "flite":
             command = ["flite", "-voice", name, "--setf", f"duration_stretch={pace}", "-t", text, "-o", "/dev/stdout"]
@@ -55,7 +58,7 @@ class Studio:
 
 
 @cache
-def _piper(model: Path):
+def _piper(model: Path, accent: str):
     import onnxruntime
     from piper import PiperVoice
 
@@ -63,6 +66,7 @@ def _piper(model: Path):
         raise Problem(f"{model} is missing. Fetch it and its .onnx.json from huggingface.co/rhasspy/piper-voices.")
     onnxruntime.set_seed(1)
     voice = PiperVoice.load(model)
+    voice.config.espeak_voice = accent or voice.config.espeak_voice
     # One thread: the default pool spins on every core.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

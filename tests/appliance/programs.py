@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.downloads import CHECKOUT
 from tests.sound.pulse import until
-from tests.sound.voices import CHECKOUT
 
 UV = (sys.executable, "-m", "uv")
 

@@ -12,11 +12,11 @@ from narrator import doctor, folders, settings
 from narrator.cli import main
 from narrator.doctor import devices, storage
 from tests.appliance.programs import copy_checkout, run
+from tests.downloads import english_voice
 from tests.install.mirror import MODEL, VOICE
 from tests.keypad.xvfb import xvfb
 from tests.records import club
 from tests.sound.pulse import Pulse
-from tests.sound.voices import english_voice
 
 
 @pytest.fixture(autouse=True)
@@ -144,6 +144,9 @@ def test_a_cut_voice_fails(examine):
 @pytest.mark.devices
 def test_a_missing_model_fails_only_where_nothing_stands_in_and_a_damaged_one_always(examine):
     assert "note hearing: the Vosk model is not installed, so pocketsphinx listens" in examine("hearing")
+    write(settings.path(), "hearing.recogniser = 'pocketsphinx'")
+    assert "note hearing: Moonshine is not installed" in examine("hearing")
+    settings.path().unlink()
     said = examine("hearing", "--lang", "ru")
     assert said.startswith("FAIL") and "narrator install ru" in said
     for name in ("am/final.mdl", "conf/mfcc.conf"):

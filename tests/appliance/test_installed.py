@@ -6,9 +6,9 @@ import pytest
 import soundfile
 
 from tests.appliance.programs import CHECKOUT, UV, copy_checkout, output, until_ready
+from tests.downloads import english_voice
 from tests.records import club
 from tests.sound.pulse import Pulse
-from tests.sound.voices import english_voice
 
 pytestmark = pytest.mark.devices
 

@@ -1,7 +1,6 @@
-"""The real pocketsphinx, on synthetic and on human speech."""
+"""The real pocketsphinx, alone and with Moonshine, on synthetic and on human speech."""
 
 import json
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +12,10 @@ from narrator.cli import main
 from narrator.game.commands import MAX_SEATS, Verb
 from narrator.hearing import HearingSettings, soundcheck
 from narrator.hearing.audio import FRAME, RATE
-from narrator.hearing.recogniser import load
+from narrator.hearing.moonshine import Moonshine
 from narrator.hearing.recording import blocks
+from narrator.hearing.sphinx import Sphinx
+from tests.downloads import moonshine
 from tests.hearing.sounds import ENGLISH, HOST, at_level, commands, hush, join, listener_with, named, noise, spoken
 
 pytestmark = pytest.mark.devices
@@ -47,66 +48,66 @@ PROMISED = {
 }
 
 
-@cache
-def sphinx():
-    return load("pocketsphinx", ENGLISH, HearingSettings())
+@pytest.fixture(scope="module", params=["alone", "seconded"])
+def sphinx(request):
+    return Sphinx(ENGLISH.decoys, Moonshine(moonshine()) if request.param == "seconded" else None)
 
 
 @pytest.mark.parametrize(("phrase", "command"), PROMISED.items())
-def test_each_promised_phrase_is_heard_as_a_first_utterance(phrase, command):
-    assert commands(listener_with(sphinx(), EVERYTHING), 0.4, spoken(phrase)) == [command]
+def test_each_promised_phrase_is_heard_as_a_first_utterance(sphinx, phrase, command):
+    assert commands(listener_with(sphinx, EVERYTHING), 0.4, spoken(phrase)) == [command]
 
 
-def test_the_model_can_spell_every_command():
-    status = listener_with(sphinx(), wake_word=True).status
+def test_the_model_can_spell_every_command(sphinx):
+    status = listener_with(sphinx, wake_word=True).status
     assert (status.missing, status.missing_seats) == ((), ())
 
 
-def test_a_full_table_has_its_high_seats():
-    listener = listener_with(sphinx(), set(ENGLISH.phrases(MAX_SEATS).values()))
+def test_a_full_table_has_its_high_seats(sphinx):
+    listener = listener_with(sphinx, set(ENGLISH.phrases(MAX_SEATS).values()))
     said = (spoken("foul number fourteen"), 1, spoken("best move two twelve fifteen"))
     assert commands(listener, 1, *said) == ["foul 14", "best move 2 12 15"]
 
 
-def test_a_host_may_pause_inside_a_phrase():
-    assert commands(listener_with(sphinx()), 1, spoken("foul"), 0.3, spoken("number six")) == ["foul 6"]
+def test_a_host_may_pause_inside_a_phrase(sphinx):
+    assert commands(listener_with(sphinx), 1, spoken("foul"), 0.3, spoken("number six")) == ["foul 6"]
 
 
-def test_the_hosts_remarks_are_no_commands():
+def test_the_hosts_remarks_are_no_commands(sphinx):
     remarks = ["Thank you for coming.", "Number five.", "We need more time.", "Was that a foul?", "Okay.", "Hello."]
-    assert commands(listener_with(sphinx()), *[part for text in remarks for part in (1, spoken(text))]) == []
+    assert commands(listener_with(sphinx), *[part for text in remarks for part in (1, spoken(text))]) == []
 
 
-def test_real_people_reading_and_counting_give_no_command():
+def test_real_people_reading_and_counting_give_no_command(sphinx):
     files = sorted(Path("/usr/share/pocketsphinx/test/data").rglob("*.wav"))
     assert files, "install the Debian package pocketsphinx-testdata"
     speech = [part for path in files for part in (1, at_level(np.concatenate(list(blocks(path))), HOST))]
-    assert commands(listener_with(sphinx(), EVERYTHING), *speech) == []
+    assert commands(listener_with(sphinx, EVERYTHING), *speech) == []
 
 
-def test_the_host_is_heard_over_a_player_who_says_commands():
+def test_the_host_is_heard_over_a_player_who_says_commands(sphinx):
     player = join(*[spoken("Thank you. Foul number two. Pause the game.", "awb", HOST - 20)] * 3)
     host = join(2, spoken("number nine accepted"))
     player[: len(host)] += host
-    assert commands(listener_with(sphinx()), player) == ["nominate 9"]
+    assert commands(listener_with(sphinx), player) == ["nominate 9"]
 
 
-def test_a_quiet_player_gives_a_hint():
-    listener = listener_with(sphinx(), {command for command in EVERYTHING if command.verb is Verb.HINT})
+def test_a_quiet_player_gives_a_hint(sphinx):
+    listener = listener_with(sphinx, {command for command in EVERYTHING if command.verb is Verb.HINT})
     said = [spoken(text, level=HOST - 18) for text in ("I do not trust number two", "I nominate number five")]
     assert commands(listener, 1, said[0], 1, said[1]) == ["hint 5"]
 
 
-def test_the_wake_word_is_needed_when_it_is_on():
-    listener = listener_with(sphinx(), wake_word=True)
+def test_the_wake_word_is_needed_when_it_is_on(sphinx):
+    listener = listener_with(sphinx, wake_word=True)
     assert commands(listener, 1, spoken("foul number two"), 2, spoken("narrator, foul number six")) == ["foul 6"]
 
 
 @pytest.mark.parametrize("cancelled", [True, False])
-def test_the_narrator_never_obeys_itself_but_can_be_paused(cancelled):
+def test_the_narrator_never_obeys_itself_but_can_be_paused(sphinx, cancelled):
     lines = ["Thank you.", "Accepted.", "Foul, number eight.", "Four votes.", "Number five is out.", "Time."]
     lines.append("Morning has come, and everyone wakes to hear the news of the night.")
-    listener, played = listener_with(sphinx()), join(0.5)
+    listener, played = listener_with(sphinx), join(0.5)
     for line in lines:
         listener.narrator_says(line, len(played) / RATE, (len(played) + len(spoken(line, "slt"))) / RATE)
         played = join(played, spoken(line, "slt"), 0.8)
@@ -141,13 +142,14 @@ def test_listen_reads_any_common_file(tmp_path, capsys, name, rate, channels):
         (["notes.wav"], "cannot be read as sound"),
         (["absent.wav"], "No such file"),
         (["notes.wav", "--host-level", "5"], "--host-level"),
-        (["notes.wav", "--model", "nowhere"], "no model folder"),
-        (["notes.wav", "--lang", "ru"], "narrator install ru"),
+        (["hush.wav", "--model", "nowhere"], "no model folder"),
+        (["hush.wav", "--lang", "ru"], "narrator install ru"),
     ],
 )
 def test_listen_names_the_cause_of_bad_input(tmp_path, monkeypatch, capsys, arguments, message):
     monkeypatch.chdir(tmp_path)
     Path("notes.wav").write_text("not sound")
+    soundfile.write("hush.wav", hush(1), RATE)
     assert main(["listen", *arguments]) == 2
     assert message in capsys.readouterr().err
 
@@ -158,13 +160,13 @@ def sound_check(host, table=-70, speaker=-70):
     return soundcheck.analyse(ENGLISH, HearingSettings(), noise(3, table), noise(3, speaker), takes)
 
 
-def test_the_sound_check_learns_a_quiet_hosts_level():
+def test_the_sound_check_learns_a_quiet_hosts_level(sphinx):
     result = sound_check(host=-38)
     assert result.settings.host_level == pytest.approx(-38, abs=1.5)
     assert result.verdict == [soundcheck.Finding("good", {"heard": 12, "asked": 12})]
     said = spoken("foul number six", level=-38)
-    assert commands(listener_with(sphinx()), 1, said) == []
-    assert commands(listener_with(sphinx(), host_level=result.settings.host_level), 1, said) == ["foul 6"]
+    assert commands(listener_with(sphinx), 1, said) == []
+    assert commands(listener_with(sphinx, host_level=result.settings.host_level), 1, said) == ["foul 6"]
 
 
 def test_the_sound_check_names_what_is_too_loud():

@@ -12,8 +12,8 @@ import soundfile
 import soxr
 
 from narrator.table import entries
+from tests.downloads import english_voice, moonshine
 from tests.sound.pulse import until
-from tests.sound.voices import english_voice
 
 HOST_DBFS = -26
 
@@ -34,6 +34,7 @@ class Live:
     def __init__(self, pulse, journal, *flags, env=None, command=("-m", "narrator", "play"), named=True):
         """With `named` false the narrator is left to find `journal` by itself."""
         english_voice()
+        moonshine()
         self.pulse, self.journal, self.output = pulse, journal, []
         flags = (*flags, "--journal", journal) if named else flags
         screen = () if "DISPLAY" in (env or {}) else ("--no-screen",)

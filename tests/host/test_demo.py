@@ -8,8 +8,8 @@ import soundfile
 from narrator import language, rulesets
 from narrator.host.demo import Demo
 from narrator.language import script
+from tests.downloads import english_voice
 from tests.sound.pulse import Pulse, until
-from tests.sound.voices import english_voice
 
 
 class Silence:

@@ -9,10 +9,10 @@ import psutil
 import pytest
 
 from narrator import folders, install, language, settings
+from tests.downloads import english_voice
 from tests.host.live import Live
 from tests.playing import TEN, Game
 from tests.sound.pulse import Pulse, until
-from tests.sound.voices import english_voice
 
 pytestmark = pytest.mark.devices
 

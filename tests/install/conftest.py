@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from narrator.install import download, parts
-from tests.install.mirror import MODEL_PATH, VOICE_PATH, Mirror, model_zip
-from tests.sound.voices import english_voice
+from narrator.install import download, vosk_model
+from tests.downloads import english_voice, moonshine
+from tests.install.mirror import MODEL_PATH, MOONSHINE_PATH, VOICE_PATH, Mirror, model_zip
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +15,7 @@ def mirror(tmp_path, monkeypatch):
     monkeypatch.setenv("NARRATOR_MIRROR", server.url)
     monkeypatch.setenv("NARRATOR_DOWNLOADS", str(tmp_path / "downloads"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(parts, "_MAKERS", f"{server.url}/makers")
+    monkeypatch.setattr(vosk_model, "_MAKERS", f"{server.url}/makers")
     monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
     yield server
     server.stop()
@@ -27,3 +27,10 @@ def voice(mirror):
     for suffix in ("", ".json"):
         mirror.files[VOICE_PATH + suffix] = Path(f"{english_voice()}{suffix}").read_bytes()
     return english_voice()
+
+
+@pytest.fixture
+def second_opinion(mirror):
+    """The real Moonshine, likewise."""
+    for file in moonshine().iterdir():
+        mirror.files[f"{MOONSHINE_PATH}/{'onnx/' * (file.suffix == '.onnx')}{file.name}"] = file.read_bytes()

@@ -10,6 +10,7 @@ from random import Random
 VOICE, MODEL = "en_US-ljspeech-medium", "vosk-model-small-en-us-0.15"
 VOICE_PATH = f"/rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium/{VOICE}.onnx"
 MODEL_PATH = f"/rhasspy/vosk-models/resolve/main/en/{MODEL}.zip"
+MOONSHINE_PATH = "/onnx-community/moonshine-tiny-ONNX/resolve/a6da1241cd305dcd64eab1edbd615f2bb9aabb95"
 WEIGHTS = Random(0).randbytes(1_000_000)
 
 

@@ -9,7 +9,7 @@ from narrator.install import first_run, installed_model, installed_voice, warmin
 from narrator.language.repertoire import host_lines, repertoire
 from narrator.sound import cache
 from narrator.sound.voice import Voice
-from tests.install.mirror import MODEL, MODEL_PATH, VOICE, VOICE_PATH, model_zip
+from tests.install.mirror import MODEL, MODEL_PATH, MOONSHINE_PATH, VOICE, VOICE_PATH, model_zip
 
 devices = pytest.mark.devices
 
@@ -29,13 +29,14 @@ def english():
 
 
 @devices
-def test_a_language_is_installed_once_listed_and_mended(install, mirror, voice, english):
+def test_a_language_is_installed_once_listed_and_mended(install, mirror, voice, second_opinion, english):
     assert f"voice {VOICE}: not installed; licence: public domain" in install("--list")[1]
     mirror.cuts = [None, 5_000_000]
     for code, printed in (install("en"), install("--list")):
         assert code == 0
         assert f"voice {VOICE}: 64 MB; licence: public domain" in printed
         assert f"model {MODEL}: 1 MB; licence: Apache 2.0" in printed
+        assert "model moonshine-tiny: 52 MB; licence: MIT" in printed
     assert installed_model(english) == folders.models() / MODEL
     installed_voice(english).write_bytes(b"damaged")
     mirror.asked.clear()
@@ -114,14 +115,14 @@ def test_warming_leaves_no_line_to_render_or_says_why(install, english, tmp_path
 
 @devices
 @pytest.mark.parametrize("model_is_there", [True, False])
-def test_only_the_first_run_uses_the_network(mirror, voice, english, model_is_there):
+def test_only_the_first_run_uses_the_network(mirror, voice, second_opinion, english, model_is_there):
     if not model_is_there:
         del mirror.files[MODEL_PATH]
     said = []
     first_run(english, said.append)
     assert installed_voice(english)
     assert bool(installed_model(english)) == model_is_there
-    assert ("`narrator install en`" in said[-1]) != model_is_there
+    assert ("`narrator install en`" in "".join(said)) != model_is_there
     mirror.asked.clear()
     first_run(english, pytest.fail)
     assert not mirror.asked
@@ -143,10 +144,10 @@ def test_a_first_run_with_no_network_says_so_and_goes_on(mirror, english):
     assert "is there a network?" in said[1]
 
 
-def test_with_an_own_voice_the_model_is_tried_once(mirror, english):
+def test_with_an_own_voice_each_model_is_tried_once(mirror, english):
     mirror.files.clear()
     first_run(english, print, own_voice=True, own_model=True)
     assert not mirror.asked
     for _ in range(2):
         first_run(english, print, own_voice=True)
-    assert mirror.asked == [(MODEL_PATH, None)]
+    assert mirror.asked == [(MODEL_PATH, None), (f"{MOONSHINE_PATH}/tokenizer.json", None)]

@@ -7,11 +7,11 @@ import pytest
 
 from narrator import folders
 from narrator.errors import Problem
-from narrator.install import archive, parts
-from narrator.install.parts import Model
+from narrator.install import archive, part
+from narrator.install.vosk_model import VoskModel
 from tests.install.mirror import MODEL, MODEL_PATH, WEIGHTS, model_zip
 
-ENGLISH = Model(MODEL, "Apache 2.0")
+ENGLISH = VoskModel(MODEL, "Apache 2.0")
 
 
 def link():
@@ -27,7 +27,7 @@ def whole():
 
 @pytest.mark.parametrize("first", [None, b"<html>", model_zip()], ids=["absent", "damaged", "whole"])
 def test_the_second_source_is_used_only_if_the_first_fails(mirror, monkeypatch, first):
-    monkeypatch.setattr(parts, "_HUB", mirror.url)
+    monkeypatch.setattr(part, "_HUB", mirror.url)
     monkeypatch.delenv("NARRATOR_MIRROR")
     if first:
         mirror.files[f"/makers/{MODEL}.zip"] = first
@@ -104,7 +104,7 @@ def test_another_model_of_the_language_is_shown_under_its_own_name(tmp_path):
 
 def test_a_language_file_cannot_name_a_path():
     with pytest.raises(Problem, match="cannot be a model's name"):
-        Model("../games", "")
+        VoskModel("../games", "")
 
 
 def test_two_installs_do_not_share_a_folder():

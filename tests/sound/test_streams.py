@@ -16,10 +16,10 @@ from narrator.sound.reports import Finished, MicrophoneStatus, Notice, SpeakerSt
 from narrator.sound.settings import SoundSettings
 from narrator.sound.speaker import Speaker
 from narrator.sound.voice import Voice
+from tests.downloads import english_voice
 from tests.sound.processes import children, ended
 from tests.sound.pulse import Pulse, until
 from tests.sound.signals import band, decibels, pitch, sine
-from tests.sound.voices import english_voice
 
 pytestmark = pytest.mark.devices
 RATE = 16000

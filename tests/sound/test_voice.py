@@ -14,10 +14,10 @@ from narrator.sound import cache, engines
 from narrator.sound import voice as voice_module
 from narrator.sound.settings import SoundSettings
 from narrator.sound.voice import Voice
+from tests.downloads import english_voice
 from tests.sound.processes import children, ended
 from tests.sound.pulse import until
 from tests.sound.signals import decibels, windows
-from tests.sound.voices import english_voice
 
 RATE = 22050
 devices = pytest.mark.devices

@@ -58,6 +58,8 @@ class Evidence(NamedTuple):
     """Grows with the host's speech before and after the phrase."""
     rushed: float
     """The share of phones that last no longer than they must, as those do that were never said."""
+    doubt: float = 0
+    """Moonshine's, where it is installed."""
 
 
 @dataclass(frozen=True)
