@@ -14,7 +14,7 @@ from typing import IO, Any
 import msgspec
 
 from narrator.game.commands import Command
-from narrator.hearing.audio import RATE, SILENCE_DBFS, Samples, dbfs
+from narrator.hearing.audio import RATE, SILENCE_DBFS, Samples, dbfs, variance
 from narrator.hearing.models import is_english, model_folder
 from narrator.hearing.recogniser import damaged, installed
 from narrator.hearing.reports import Report, Status
@@ -24,6 +24,7 @@ from narrator.language import Language
 _BACKLOG = 3 * RATE
 """Samples of one stream that may wait. A recogniser further behind than this is restarted."""
 _MOST_CALLS = 10_000
+_CALLS_AT_ONCE = 3
 _METER_FALL_DB_S = 40
 _RETRY_S = (0.1, 10.0)
 _STEADY_S = 30
@@ -60,7 +61,7 @@ class Ear:
     def feed(self, samples: Samples, at: float) -> None:
         """The microphone: mono at 16 kHz. `at` is `time.monotonic()` of the last sample."""
         if len(samples):
-            self.level = max(dbfs(float(samples.var())), self.level - _METER_FALL_DB_S * len(samples) / RATE)
+            self.level = max(dbfs(variance(samples)), self.level - _METER_FALL_DB_S * len(samples) / RATE)
             self._post("feed", samples.copy(), at)
 
     def speaker_played(self, samples: Samples, at: float) -> None:
@@ -98,7 +99,9 @@ class Ear:
                 self._waiting[method] += len(arguments[0])
             if max(self._waiting.values()) > _BACKLOG or len(self._calls) > _MOST_CALLS:
                 self._stop()
-            self._changed.notify()
+            # Waking up costs more than the work, and the speaker's sound is of no use before the microphone's.
+            if method != "speaker_played" or self._waiting[method] > _BACKLOG / 10:
+                self._changed.notify()
 
     def _stop(self) -> None:
         with self._changed:
@@ -174,12 +177,13 @@ class Ear:
                     self._changed.wait_for(lambda: self._calls or not self._ready)
                     if not self._ready:
                         return
-                    method, arguments = self._calls.popleft()
-                    if method in self._waiting:
-                        self._waiting[method] -= len(arguments[0])
-                _send(pipe, (method, arguments))
+                    calls = [self._calls.popleft() for _ in range(min(len(self._calls), _CALLS_AT_ONCE))]
+                    for method, arguments in calls:
+                        if method in self._waiting:
+                            self._waiting[method] -= len(arguments[0])
+                _send(pipe, *calls)
 
 
-def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
+def _send(pipe: IO[bytes], *messages: object) -> None:
+    pipe.write(b"".join(map(pickle.dumps, messages)))
     pipe.flush()

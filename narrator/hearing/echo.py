@@ -6,7 +6,7 @@ the suppressor that a telephone's canceller adds would distort the host's words.
 
 import numpy as np
 
-from narrator.hearing.audio import FRAME, RATE, Samples
+from narrator.hearing.audio import FRAME, RATE, Samples, variance
 
 _PARTS = 20
 """Frames of echo that the filter spans."""
@@ -22,6 +22,7 @@ _MOST_DRIFT = 100
 """Samples by which the echo may move between two lines."""
 _FINE = 8
 """Steps of drift in one sample."""
+_DRIFTS = np.arange(-_MOST_DRIFT * _FINE, _MOST_DRIFT * _FINE)
 _MEMORY = 0.85
 _LEAST_LIKENESS = 0.65
 _WINDOW = np.hanning(FRAME)
@@ -54,16 +55,16 @@ class Canceller:
         if abs(now - self._played_at) > 1:
             return frame
         reference = self._reference(now)
-        self._idle = self._idle + 1 if reference.var() < _SILENT else 0
+        self._idle = self._idle + 1 if variance(reference) < _SILENT else 0
         if self._idle > _PARTS:
             # The host may have moved by the next line.
             self._doubt += _IDLE_CHANGE * (_PRIOR - self._doubt)
             self._match *= 0
             return frame
-        spectra = self._spectra = np.roll(self._spectra, 1, axis=0)
-        spectra[0] = np.fft.rfft(reference)
-        self._follow_drift(frame)
-        rest = frame - self._echo()
+        spectra = self._spectra
+        spectra[1:], spectra[0] = spectra[:-1], np.fft.rfft(reference)
+        echo = self._echo()
+        rest = frame - (self._echo() if self._follow_drift(frame, echo) else echo)
 
         error = np.fft.rfft(np.concatenate([np.zeros(FRAME), rest]))
         power = spectra.real**2 + spectra.imag**2
@@ -73,23 +74,23 @@ class Canceller:
         self._path += np.fft.rfft(step, 2 * FRAME)
         self._doubt *= (1 - _CHANGE) * (1 - 0.5 * gain * power)
         self._doubt += _CHANGE * np.abs(self._path) ** 2
-        return rest if rest.var() < 1.5 * frame.var() else frame
+        return rest if variance(rest) < 1.5 * variance(frame) else frame
 
     def _echo(self) -> Samples:
         return np.fft.irfft((self._spectra * self._path).sum(axis=0))[FRAME:].astype(np.float32)
 
-    def _follow_drift(self, frame: Samples) -> None:
+    def _follow_drift(self, frame: Samples, echo: Samples) -> bool:
         """Two sound cards' clocks drift apart. Sliding the known path along is far quicker than learning it again."""
-        heard, expected = np.fft.rfft(_WINDOW * np.stack([frame, self._echo()]), 2 * FRAME)
+        heard, expected = np.fft.rfft(_WINDOW * np.stack([frame, echo]), 2 * FRAME)
         self._match = _MEMORY * self._match + heard * expected.conj()
         # With the spectrum half flattened the peak is sharp, yet the strong bands still lead.
         flat = self._match / (np.sqrt(np.abs(self._match)) + _SILENT)
         likeness = np.fft.irfft(flat, 2 * FRAME * _FINE) * FRAME * _FINE / (np.abs(flat).sum() + _SILENT)
-        steps = np.arange(-_MOST_DRIFT * _FINE, _MOST_DRIFT * _FINE)
-        best = steps[likeness[steps].argmax()]
-        if likeness[best] > max(_LEAST_LIKENESS, likeness[0] + 0.005):
+        best = _DRIFTS[likeness[_DRIFTS].argmax()]
+        if moved := bool(likeness[best] > max(_LEAST_LIKENESS, likeness[0] + 0.005)):
             self._delay_path(best / _FINE)
             self._match *= np.exp(1j * np.pi * best / _FINE * np.linspace(0, 1, FRAME + 1))
+        return moved
 
     def _delay_path(self, samples: float) -> None:
         taps = np.fft.rfft(np.fft.irfft(self._path)[:, :FRAME].ravel())

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from narrator.hearing.audio import FRAME, FRAME_S, SILENCE_DBFS, Samples, dbfs, frames
+from narrator.hearing.audio import FRAME, FRAME_S, SILENCE_DBFS, Samples, dbfs, frames, variance
 
 LONGEST_S = 3.6
 SHORTEST_S = 0.08
@@ -65,7 +65,7 @@ class Gate:
 
     def step(self, frame: Samples, now: float, *, muted: bool = False) -> Utterance | None:
         """Take the frame that ends at `now`. An utterance that pauses and goes on is returned again, longer."""
-        power = float(frame.var())
+        power = variance(frame)
         level = SILENCE_DBFS if muted else dbfs((power + self._powers[-1]) / 2)
         self._unmuted = 0 if muted else self._unmuted + 1
         self._sound.append(frame)

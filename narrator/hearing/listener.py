@@ -155,4 +155,4 @@ class Listener:
 
 def _finite(samples: Samples) -> Samples:
     """One NaN from a faulty driver or file would stay in the filters for good."""
-    return np.clip(np.nan_to_num(samples.astype(np.float32)), -1, 1)
+    return np.where(np.isnan(samples), 0, samples).clip(-1, 1).astype(np.float32)

@@ -5,9 +5,8 @@ Where Moonshine is installed, it gives a second opinion.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import nlargest
-from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +16,7 @@ from narrator.hearing.audio import dbfs
 from narrator.hearing.gate import Utterance
 from narrator.hearing.moonshine import Moonshine
 from narrator.hearing.recogniser import Grammar, Reading
+from narrator.hearing.verifier.dictionary import Dictionary
 from narrator.hearing.verifier.evidence import Evidence, Finding, Verifier
 from narrator.hearing.verifier.features import Matrix
 
@@ -41,14 +41,6 @@ _CANDIDATES, _CANDIDATE_LEAD = 3, 80
 _MANY_PHRASES = 40
 """A verb with more, such as the best move, is first searched by the decoder. The verifier weighs the rest whole."""
 _FINAL = 1
-_BRITISH = {
-    "pass": ["P AA S"],
-    "pause": ["P AO R Z"],
-    "withdrawn": ["W IH DH D R AO R N"],
-    "number": ["N AH M B AH"],
-    "player": ["P L EY AH"],
-}
-"""As the American model hears them. The dictionary has only American speech."""
 
 
 class Sphinx:
@@ -57,15 +49,16 @@ class Sphinx:
         self._second = second
         # With its usual beams the decoder often loses the phrase's end in a loud room.
         beams = {"beam": 1e-70, "pbeam": 1e-70, "wbeam": 1e-50}
-        self._decoder = decoder = pocketsphinx.Decoder(lm=None, loglevel="FATAL", bestpath=False, **beams)
+        self._decoder = decoder = pocketsphinx.Decoder(lm=None, dict=None, loglevel="FATAL", bestpath=False, **beams)
         decoder.config["cmn"] = "none"  # The verifier has already taken out the channel.
         decoder.reinit_feat()
+        self._pronunciations = cache(Dictionary(Path(pocketsphinx.Config()["dict"])).pronunciations)
         words = dict.fromkeys(word for decoy in decoys for word in decoy.lower().split() if self.spelling(word))
         self._verifier = Verifier(Path(decoder.config["hmm"]), self._pronunciations, words or ["the"])
         self._compiled = lru_cache(maxsize=1)(self._compile)
 
     def spelling(self, word: str) -> str | None:
-        return word if self._decoder.lookup_word(word) else None
+        return word if self._pronunciations(word) else None
 
     def read(self, utterance: Utterance, grammar: Grammar) -> Reading | None:
         finding = self.examine(utterance, grammar)
@@ -92,10 +85,6 @@ class Sphinx:
         near = [" ".join(words) for words in many if len(words) == len(found) and _differences(words, found) <= 1]
         return self._verifier.weigh(sound, few + near) if few or near else None
 
-    def _pronunciations(self, word: str) -> list[str]:
-        entries = (f"{word}({number})" if number > 1 else word for number in count(1))
-        return [*takewhile(bool, map(self._decoder.lookup_word, entries)), *_BRITISH.get(word, ())]
-
     def _compile(self, grammar: Grammar) -> tuple[list[str], list[tuple[str, ...]]]:
         """Split the phrases into those of small verbs and those of large ones, and give the decoder the latter."""
         sizes = Counter(command.verb for command in grammar.phrases.values())
@@ -107,6 +96,9 @@ class Sphinx:
             for end, word in enumerate(words, 1):
                 target = _FINAL if end == len(words) else states.setdefault(words[:end], len(states) + 1)
                 arcs.add((states[words[: end - 1]], target, 1.0, word))
+        for word in {word for *_, word in arcs if not self._decoder.lookup_word(word)}:
+            for number, phones in enumerate(self._pronunciations(word), 1):
+                self._decoder.add_word(f"{word}({number})" if number > 1 else word, phones, update=False)
         if arcs:
             self._decoder.add_fsg("step", self._decoder.create_fsg("step", 0, _FINAL, sorted(arcs)))
             self._decoder.activate_search("step")

@@ -9,14 +9,16 @@ from narrator.sound.child import Parent
 from narrator.sound.devices import Block, Opened
 from narrator.sound.portaudio import delay, open_stream
 
+_MOST_WAITING = 250
+
 
 def capture(parent: Parent, name: str) -> None:
-    blocks: queue.Queue[Block] = queue.Queue(250)
+    blocks: queue.SimpleQueue[Block] = queue.SimpleQueue()
 
     def take(buffer: Any, frames: int, clock: Any, status: object) -> None:
         length = frames / rate
         age = delay(clock.currentTime - clock.inputBufferAdcTime, length)
-        if not blocks.full():
+        if blocks.qsize() < _MOST_WAITING:
             blocks.put(Block(bytes(buffer), time.monotonic() - max(age - length, 0)))
 
     stream = open_stream(parent, "microphone", name, take)

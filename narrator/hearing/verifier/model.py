@@ -6,7 +6,8 @@ third of a phone in its context) in every frame, under a model that has been fit
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import cached_property
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,8 @@ _NOISES = 2
 """The first phones are not speech."""
 _ANY = 0
 """An unknown neighbour. It borrows the number of a noise, which no word has beside it."""
+_FRAMES_AT_ONCE = 96
+"""The allocator keeps whatever the longest utterance has needed."""
 _WORST = -14.0
 """No Gaussian scores further below a frame's best, so that one odd frame cannot decide."""
 
@@ -36,12 +39,15 @@ class Gaussians:
     means: Matrix
     variances: Matrix
 
-    def fit(self, frames: Matrix) -> Matrix:
-        """The log likelihood of each frame under each Gaussian."""
+    @cached_property
+    def _terms(self) -> Matrix:
         precision = 1 / self.variances
         constant = (self.means**2 * precision + np.log(self.variances)).sum(axis=1, keepdims=True)
-        terms = np.hstack([-0.5 * precision, self.means * precision, -0.5 * constant])
-        fit: Matrix = np.hstack([frames**2, frames, np.ones_like(frames[:, :1])]) @ terms.T
+        return np.hstack([-0.5 * precision, self.means * precision, -0.5 * constant]).T
+
+    def fit(self, frames: Matrix) -> Matrix:
+        """The log likelihood of each frame under each Gaussian."""
+        fit: Matrix = np.hstack([frames**2, frames, np.ones_like(frames[:, :1])]) @ self._terms
         return fit
 
 
@@ -69,15 +75,15 @@ class Model:
         packed = np.frombuffer((folder / "sendump").read_bytes()[-_STREAMS * _GAUSSIANS * len(owners) :], np.uint8)
         weights = (1.0001 ** (-1024 * np.arange(256))).astype(np.float32)[packed].reshape(_STREAMS, _GAUSSIANS, -1)
         weights /= weights.sum(axis=1, keepdims=True)
-        self._mixtures = [weights[:, :, owners == phone] for phone in range(count)]
+        self._mixtures = [np.ascontiguousarray(weights[:, :, owners == phone]) for phone in range(count)]
         # From here on a senone is numbered within its phone.
         within = np.zeros_like(owners)
         for phone in range(count):
             within[owners == phone] = np.arange((owners == phone).sum())
         self._triphones = within[self._triphones]
         self._add_open_contexts([self.word(way) for way in loose_words])
-        *starts, self._senones = np.cumsum([0, *(mixture.shape[2] for mixture in self._mixtures)])
-        self._triphones += np.array(starts)[:, None, None, None]
+        self._starts = np.cumsum([0, *(mixture.shape[2] for mixture in self._mixtures)])
+        self._triphones += self._starts[:-1, None, None, None]
         self.silence = self._triphones[_INSIDE, self._silence, 0, 0]
 
         # The context-free senones come first in each phone.
@@ -110,17 +116,20 @@ class Model:
         """The senone and the phone of each state of these strings of words, each between silences unless `loose`."""
         edge = _ANY if loose else self._silence
         place, phone, left, right = np.array([row for words in strings for row in _triphones(words, edge)]).T
-        return self._triphones[place, phone, left, right].ravel(), phone.repeat(STATES)
+        return self._triphones[place, phone, left, right].ravel().astype(np.intp), phone.repeat(STATES)
 
     def score(self, frames: Sequence[Matrix], streams: Sequence[Gaussians]) -> Matrix:
         """The log likelihood of each senone in each frame, with the frame's best at 0."""
-        scores = np.ones((len(frames[0]), self._senones), np.float32)
-        for stream, gaussians in enumerate(streams):
-            fit = gaussians.fit(frames[stream])
-            fit -= fit.max(axis=1, keepdims=True)
-            codebooks = np.hsplit(np.exp(np.maximum(fit, _WORST, out=fit), out=fit), len(self.phones))
-            mixed = np.hstack([book @ mixture[stream] for book, mixture in zip(codebooks, self._mixtures, strict=True)])
-            scores *= mixed
+        scores = np.ones((len(frames[0]), self._starts[-1]), np.float32)
+        for at in range(0, len(scores), _FRAMES_AT_ONCE):
+            part = slice(at, at + _FRAMES_AT_ONCE)
+            for stream, gaussians in enumerate(streams):
+                fit = gaussians.fit(frames[stream][part])
+                fit -= fit.max(axis=1, keepdims=True)
+                np.exp(np.maximum(fit, _WORST, out=fit), out=fit)
+                for phone, (mixture, senones) in enumerate(zip(self._mixtures, pairwise(self._starts), strict=True)):
+                    codebook = fit[:, phone * _GAUSSIANS : (phone + 1) * _GAUSSIANS]
+                    scores[part, slice(*senones)] *= codebook @ mixture[stream]
         np.log(scores, out=scores)
         scores -= scores.max(axis=1, keepdims=True)
         return scores
@@ -139,7 +148,7 @@ def _floats(path: Path, sizes: int) -> Matrix:
     return np.frombuffer(content, "<f4", offset=content.index(b"endhdr\n") + 7 + 4 * (1 + sizes))[:-1]
 
 
-def _definition(content: bytes) -> tuple[dict[str, int], int, Indices, Indices]:
+def _definition(content: bytes) -> tuple[dict[str, int], int, NDArray[np.int16], NDArray[np.int16]]:
     """The phones, the silent one, the senones by place, phone, left and right, and each senone's phone.
 
     The file's own header describes its layout.
@@ -149,13 +158,13 @@ def _definition(content: bytes) -> tuple[dict[str, int], int, Indices, Indices]:
     names = content[at + 40 :].split(b"\0", count)[:count]
     at = (at + 40 + sum(len(name) + 1 for name in names) + 3) // 4 * 4 + 8 * nodes
     rows = np.frombuffer(content, [("sequence", "<i4"), ("phone", "<i4"), ("context", "u1", 4)], entries, at)
-    states = np.frombuffer(content, "<i2", sequences * STATES, at + rows.nbytes + 4).reshape(-1, STATES).astype(np.intp)
+    states = np.frombuffer(content, "<i2", sequences * STATES, at + rows.nbytes + 4).reshape(-1, STATES)
 
-    table = np.full((4, count, count, count), -1)
+    table = np.full((4, count, count, count), -1, np.int32)
     table[tuple(rows["context"][count:].T)] = rows["sequence"][count:]
     # A triphone that was never trained borrows from another place in the word, or else does without its context.
     for fallback in (*table.copy(), rows["sequence"][:count, None, None]):
         table = np.where(table < 0, fallback, table)
-    owners = np.zeros(senones, np.intp)
+    owners = np.zeros(senones, np.int16)
     owners[states[rows["sequence"]]] = rows["phone"][:, None]
     return {name.decode(): number for number, name in enumerate(names)}, silence, states[table], owners
