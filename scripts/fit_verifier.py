@@ -22,7 +22,7 @@ from narrator.hearing.verifier.evidence import Finding
 from narrator.hearing.vocabulary import Vocabulary
 
 SHRINKAGE = 0.3
-OBEYED_REMARKS = {"ALONE": 0.04, "SECONDED": 0.02}
+OBEYED_REMARKS = {"ALONE": 0.06, "SECONDED": 0.02}
 """The share that may pass as commands. Most of the remarks are written to be one sound away from a command."""
 LONGEST_REMARK_S = 1.5
 """Longer remarks are never in doubt."""

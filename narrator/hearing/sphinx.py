@@ -22,7 +22,7 @@ from narrator.hearing.verifier.features import Matrix
 
 # Printed by scripts/fit_verifier.py.
 WEIGHTS_ALONE = Evidence(0.0369, 0.457, 0.176, 2.75, -0.156, -3.2, 0.0)
-BIAS_ALONE = -0.4
+BIAS_ALONE = 0.09
 WEIGHTS_SECONDED = Evidence(0.0378, 0.31, -0.415, 1.88, -0.0847, -2.01, -0.474)
 BIAS_SECONDED = 0.2
 
