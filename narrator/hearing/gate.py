@@ -20,7 +20,9 @@ _ROOM_S = 1.0
 
 # In dB from the speaker's level.
 _OPENS = -5.0
-_HOLDS = (-14.0, -4.0)
+_HOLDS = (-22.0, -4.0)
+"""As low as the table allows: the "s" of "six" comes late and soft."""
+_LOUD_TABLE = (-14.0, -4.0)
 _LEAST_PEAK = -2.5
 _ABOVE_TABLE = 4.0
 
@@ -88,7 +90,7 @@ class Gate:
         self._holds = min(max(dbfs(table) + _ABOVE_TABLE, low), high)
         if level <= self._holds:
             return False
-        self._pause = frames(float(np.interp(self._holds, (low, high), PAUSE_S)))
+        self._pause = frames(float(np.interp(self._holds - self.level, _LOUD_TABLE, PAUSE_S)))
         # A soft first syllable belongs to the utterance too.
         self._length, self.quiet_s = 1, 0.0
         for back, power in enumerate(islice(reversed(self._powers), min(frames(0.4), self._unmuted)), 1):

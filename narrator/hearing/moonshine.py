@@ -51,10 +51,12 @@ class Moonshine:
         return {phrase: self._opinion(sound, self.tokens(phrase.capitalize())) for phrase in phrases}
 
     def _opinion(self, sound: Any, tokens: list[int]) -> Opinion:
-        asked = {"input_ids": np.array([[self._ids["<s>"], *tokens]], np.int64), "encoder_hidden_states": sound}
+        start, stop, end = (self._ids[piece] for piece in ("<s>", ".", "</s>"))
+        asked = {"input_ids": np.array([[start, *tokens, stop]], np.int64), "encoder_hidden_states": sound}
         [[logits]] = self._scorer.run(None, asked)
         logits -= logits.max(axis=1, keepdims=True)
-        behind = logits[range(len(tokens)), tokens].sum() + np.logaddexp.reduce(logits[-1, self._endings])
+        # It closes a phrase with any mark, a comma too. What counts is that nothing more follows.
+        behind = logits[range(len(tokens)), tokens].sum() + logits[-2, self._endings].max() + logits[-1, end]
         return Opinion(float(behind - np.log(np.exp(logits).sum(axis=1)).sum()), -float(behind))
 
     def tokens(self, text: str) -> list[int]:

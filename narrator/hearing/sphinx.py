@@ -21,10 +21,10 @@ from narrator.hearing.verifier.evidence import Evidence, Finding, Verifier
 from narrator.hearing.verifier.features import Matrix
 
 # Printed by scripts/fit_verifier.py.
-WEIGHTS_ALONE = Evidence(0.0369, 0.457, 0.176, 2.75, -0.156, -3.2, 0.0)
-BIAS_ALONE = 0.09
-WEIGHTS_SECONDED = Evidence(0.0378, 0.31, -0.415, 1.88, -0.0847, -2.01, -0.474)
-BIAS_SECONDED = 0.2
+WEIGHTS_ALONE = Evidence(0.0392, 0.162, 0.371, 2.87, -0.235, -2.75, 0.0)
+BIAS_ALONE = 0.63
+WEIGHTS_SECONDED = Evidence(0.0436, -0.157, -0.207, 1.9, -0.224, -1.44, -0.49)
+BIAS_SECONDED = 0.72
 
 _NEAR_MISS_ODDS = 2.5
 """The weights give log odds. A phrase counts above 0, and a near miss reaches this far below."""

@@ -8,6 +8,9 @@ _BRITISH = {
     "pause": ["P AO R Z"],
     "withdrawn": ["W IH DH D R AO R N"],
     "number": ["N AH M B AH"],
+    "no": ["N AH UW"],
+    "vote": ["V AH UW T"],
+    "votes": ["V AH UW T S"],
     "player": ["P L EY AH"],
 }
 """As the American model hears them. The dictionary has only American speech."""
