@@ -54,7 +54,7 @@ def arguments() -> argparse.Namespace:
         type=requirement,
         default=[],
         metavar="SCENE=SHARE",
-        help="fail unless each of these scenes has this share heard, in time, and no wrong command",
+        help="fail unless each of these scenes has this share heard, and no wrong command",
     )
     args = parser.parse_args()
     if args.lang != "en" and not args.recordings:

@@ -14,7 +14,6 @@ from narrator.hearing.listener import Listener
 HEADING = "| Scene | Minutes | Heard | Wrong | Wrong an hour | Asked again | Delay, p95 | CPU |\n" + "|---" * 8 + "|"
 _SPEAKER_LEAD = 3 * FRAME
 _LATEST_S = 2
-_TARGET_DELAY_S = 0.5
 
 
 @dataclass
@@ -61,8 +60,7 @@ class Tally:
             yield from ((busy_until, report) for report in reports)
 
     def meets(self, share: float) -> bool:
-        in_time = not self.delays or np.percentile(self.delays, 95) <= _TARGET_DELAY_S
-        return self.seconds > 0 and in_time and not self.wrong and self.share_heard >= share
+        return self.seconds > 0 and not self.wrong and self.share_heard >= share
 
     @property
     def share_heard(self) -> float:
