@@ -24,14 +24,14 @@ def rows(heading):
 def test_the_table_has_a_working_phrase_for_each_command(column, code):
     phrases = language.load(code).phrases(MAX_SEATS)
     listed = {row[column]: parse(row[0]) for row in rows("Phrases")}
-    assert {phrase: phrases.get(phrase) for phrase in listed} == listed
+    assert {phrase: phrases.get(phrase.lower()) for phrase in listed} == listed
     assert {(it.verb, it.words) for it in listed.values()} == {(it.verb, it.words) for it in phrases.values()}
 
 
 def test_the_ways_to_name_a_seat_are_heard():
     for code, listed in rows("Naming a seat"):
         phrases = language.load(code).phrases()
-        assert {phrases.get(phrase) for phrase in listed.split("; ")} == {parse("foul 5")}
+        assert {phrases.get(phrase.lower()) for phrase in listed.split("; ")} == {parse("foul 5")}
 
 
 def test_the_typed_forms_work():
