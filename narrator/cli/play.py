@@ -86,6 +86,8 @@ def run(args: argparse.Namespace) -> int:
                 loop.on_ready = lambda: club.mouth.say(announcement.lines)
             for command in filter(None, (chosen_set, args.deal and Command(Verb.DEAL))):
                 club.table.submit(command)
+            if args.deal and not loop.pad.has_screen:
+                faults.report("the roles are dealt, but with no screen nobody can see them.")
         elif chosen_set or args.deal or args.names:
             faults.report("--set, --deal and --names are not used, since this game has its roles or has begun.")
         loop.run()

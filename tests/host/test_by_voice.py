@@ -59,6 +59,7 @@ def test_pause_the_game_cuts_a_line_short(tmp_path):
     flags = ("--rules", "city", "--deal", "--voice-volume", 40)
     with Pulse() as pulse, Live(pulse, tmp_path / "game.jsonl", *flags) as live, pulse.record() as tape:
         pulse.echo()
+        live.printed("nobody can see them")
         live.ready().pulse.play(spoken("start the game"))
         # City's table decisions take most of a minute to read.
         until(lambda: "start" in live.commands)
