@@ -118,10 +118,11 @@ class Listener:
         command, phrase = self._grammar.phrases[reading.phrase], self._vocabulary.written[reading.phrase]
         usable = command in self._allowed
         # Many lines speak of "the game", and the host must be able to pause it through every one.
-        if self._own_voice.said(phrase, utterance, or_alike=command.verb is not Verb.PAUSE):
+        guarded = command.verb is not Verb.PAUSE
+        if self._own_voice.said(phrase, utterance, or_alike=guarded):
             return None
         doubtful = reading.confidence <= 0 or not reading.clear or not usable
-        if self._own_voice.could_be(utterance) and (doubtful or reading.confidence < _SURE):
+        if self._own_voice.could_be(utterance) and (doubtful or (guarded and reading.confidence < _SURE)):
             return None
         if not doubtful:
             wait = _SHORT_PHRASE_WAIT_S if len(reading.phrase.split()) <= 2 else 0
