@@ -26,6 +26,6 @@ def pcm(samples: Samples) -> bytes:
 
 
 def variance(samples: Samples) -> float:
-    """As `samples.var()`, which takes five times as long on one frame."""
+    """As `samples.var()`, which takes over twice as long on one frame."""
     centred = samples - samples.sum() / len(samples)
     return float(centred @ centred) / len(samples)

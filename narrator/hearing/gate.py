@@ -17,6 +17,7 @@ PAUSE_S = (0.24, 0.36)
 CLOSE_S = 0.5
 """Speech that goes on sooner than this is the same utterance."""
 _ROOM_S = 1.0
+_FITTED_DBFS = -26
 
 # In dB from the speaker's level.
 _OPENS = -5.0
@@ -37,6 +38,11 @@ class Utterance:
     """dBFS, RMS from the first loud frame to the last."""
     table: Samples
     """The room, shortly before."""
+
+    @property
+    def gain(self) -> float:
+        """Brings it to the level at which the hearing's weights were fitted."""
+        return 10 ** ((_FITTED_DBFS - self.level) / 20)
 
 
 class Gate:

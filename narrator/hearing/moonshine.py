@@ -16,7 +16,6 @@ from narrator.hearing.gate import Utterance
 from narrator.hearing.models import ENCODER, SCORER, TOKENS
 from narrator.hearing.recogniser import Unusable
 
-_LEVEL_DBFS = -26
 _SPACE = "▁"
 _ENDINGS = ("</s>", ".", ",", "!", "?")
 
@@ -46,7 +45,7 @@ class Moonshine:
             raise Unusable("damaged_model", f"{folder} is damaged. Run `narrator install en` again.") from error
 
     def weigh(self, utterance: Utterance, phrases: Iterable[str]) -> dict[str, Opinion]:
-        samples = (utterance.samples * 10 ** ((_LEVEL_DBFS - utterance.level) / 20)).astype(np.float32)
+        samples = (utterance.samples * utterance.gain).astype(np.float32)
         [sound] = self._encoder.run(None, {"input_values": samples[None]})
         return {phrase: self._opinion(sound, self.tokens(phrase.capitalize())) for phrase in phrases}
 

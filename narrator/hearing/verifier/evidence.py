@@ -16,7 +16,6 @@ from narrator.hearing.verifier.features import COSINES, HOP, Matrix, bands, loud
 from narrator.hearing.verifier.model import STATES, Model, Word
 from narrator.hearing.verifier.search import Strings
 
-_LEVEL_DBFS = -26
 _FLOOR = 10**-4.5
 """Of the speech's own power. The model has never met digital silence."""
 _TALK_WEIGHT = 6.0
@@ -84,8 +83,7 @@ class Verifier:
         self._talk = Strings(model, [[way] for way in self._decoys], loose=True)
 
     def prepare(self, utterance: Utterance) -> Sound:
-        gain = 10 ** ((_LEVEL_DBFS - utterance.level) / 20)
-        powers, table = bands(gain * utterance.samples), bands(gain * utterance.table)
+        powers, table = bands(utterance.gain * utterance.samples), bands(utterance.gain * utterance.table)
         spoken = slice(
             *(round(at * RATE / HOP) for at in (LEAD_S - 0.04, LEAD_S + utterance.ended - utterance.began + 0.04))
         )
