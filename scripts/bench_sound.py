@@ -21,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from narrator import language, rulesets
 from narrator.language.cues import Line, Music
-from narrator.language.repertoire import repertoire
+from narrator.language.prerender import game_lines
 from narrator.sound.microphone import Microphone
 from narrator.sound.recording import Recording
 from narrator.sound.reports import Finished, Report, SpeakerStatus, Speaking
@@ -86,7 +86,7 @@ def mixing(voice: Voice, folder: Path, music: str) -> float:
 
 
 def measure(folder: Path, count: int, seconds: float, music: str) -> bool:
-    lines = random.Random(0).sample(repertoire(language.load("en"), rulesets.load("sport")), count)
+    lines = random.Random(0).sample(game_lines(language.load("en"), rulesets.load("sport")), count)
     settings, reports = SoundSettings(music=music), Reports()
     with closing(Voice(english_voice(), "en")) as voice, closing(Speaker(voice, settings, reports.deliver)) as speaker:
         reports.wait(SpeakerStatus)

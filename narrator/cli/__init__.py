@@ -14,6 +14,7 @@ COMMANDS = {
     "demo": "hear a whole game, with nothing plugged in",
     "console": "play a game by typing, with no devices",
     "soundcheck": "pick the devices and fit the hearing to the host and the room",
+    "learn": "teach the narrator a host's own voice",
     "listen": "print the commands heard in a sound file",
     "rules": "list the rulesets, or show one in plain words",
     "language": "list the languages, or check a club's own words",
@@ -24,6 +25,7 @@ COMMANDS = {
     "sheet": "print a game's sheet",
     "amend": "add names, roles or points to a game, or correct its result",
     "ratings": "rank the players",
+    "tournament": "make a tournament's schedule, and show its standings",
     "card": "write the host's one-page cheat sheet",
     "export": "copy an evening's journals, sheets and ratings",
 }

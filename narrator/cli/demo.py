@@ -7,7 +7,7 @@ from pathlib import Path
 from narrator.cli import devices, flags
 from narrator.host import faults
 from narrator.host.demo import Aloud, Demo, Stage
-from narrator.language.repertoire import repertoire
+from narrator.language.prerender import game_lines
 from narrator.sound.recording import Recording
 from narrator.sound.reports import Notice, Report
 from narrator.sound.voice import Voice
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         if args.out:
             stage = Recording(args.out, voice, store.now.sound, _notice, args.seed)
         else:
-            voice.prepare(repertoire(words, rules))
+            voice.prepare(game_lines(words, rules))
             stage = Aloud(voice, store.now.sound)
         with closing(stage):
             demo = Demo(rules, players, words, stage, args.seed)

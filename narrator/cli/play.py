@@ -83,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
             if args.names:
                 announcement = people.draw(club, [name for name in re.split("[,،]", args.names) if name.strip()])
                 print(announcement.text, flush=True)
-                loop.on_ready = lambda: club.mouth.say(announcement.lines)
+                loop.on_ready = lambda: club.speech.say(announcement.lines)
             for command in filter(None, (chosen_set, args.deal and Command(Verb.DEAL))):
                 club.table.submit(command)
             if args.deal and not loop.pad.has_screen:

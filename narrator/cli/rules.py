@@ -8,7 +8,7 @@ import textwrap
 from narrator import language, rulesets
 from narrator.cli import flags
 from narrator.errors import Problem
-from narrator.rulesets import leaflet
+from narrator.rulesets import rules_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,13 +32,13 @@ def run(args: argparse.Namespace) -> int:
     if not args.rules:
         if args.option or args.players is not None or args.save is not None:
             raise Problem("Name the ruleset too, as in `narrator rules sport --option draws=off --save friday`.")
-        lines = list(leaflet.listing(words))
+        lines = list(rules_text.listing(words))
     else:
         rules = flags.rules_of(args)
         if args.players is not None:
             rulesets.check_players(rules, args.players)
         if args.save is None:
-            lines = list(leaflet.Leaflet(words, rules, args.players).lines())
+            lines = list(rules_text.Leaflet(words, rules, args.players).lines())
         else:
             lines = [words.text("rules.saved", name=args.save, path=str(rulesets.save(rules, args.save)))]
     print(*map(_wrapped, lines), sep="\n")

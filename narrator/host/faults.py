@@ -9,7 +9,7 @@ from typing import Any
 
 from narrator import folders
 from narrator.language import Language
-from narrator.language.cues import Line
+from narrator.language.cues import Spoken
 
 PASSING_SECONDS = 20
 _log = logging.getLogger("narrator")
@@ -63,8 +63,8 @@ class Faults:
         self._standing = {topic: fault for topic, fault in self._standing.items() if now < fault[2]}
         return tuple(language.text(f"host.faults.{key}", **facts) for key, facts, _ in self._standing.values())
 
-    def to_tell(self, language: Language) -> list[Line]:
+    def to_tell(self, language: Language) -> list[Spoken]:
         """Each fault once, for a table with no screen."""
         faults, self._untold = [self._standing[topic] for topic in self._untold if topic in self], []
-        keys = dict.fromkeys(f"host.faults_aloud.{key}" for key, _, _ in faults)
-        return [line for key in keys if language.has(key) for line in language.say(key)]
+        keys = dict.fromkeys(f"faults_aloud.{key}" for key, _, _ in faults)
+        return [line for key in keys if language.has(f"host.{key}") for line in language.aloud("host", key)]

@@ -1,4 +1,4 @@
-"""One game being hosted aloud. It has no device of its own: reports come in, and cues go to the mouth."""
+"""One game being hosted aloud. It has no device of its own: reports come in, and cues go to the speech queue."""
 
 from collections import deque
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from narrator.game.events import Public, Secret
 from narrator.game.state import MASKED, Phase
 from narrator.hearing import Heard, NearMiss, Unsure
 from narrator.host import listening
-from narrator.host.mouth import Mouth
+from narrator.host.speech_queue import SpeechQueue
 from narrator.language import Language, script
 from narrator.language.cues import Cue, Music, Tone
 from narrator.table.outcome import Outcome
@@ -33,14 +33,14 @@ class Question:
 
 
 class Hosting:
-    def __init__(self, table: Table, language: Language, mouth: Mouth, clock: Clock) -> None:
+    def __init__(self, table: Table, language: Language, mouth: SpeechQueue, clock: Clock) -> None:
         self.table = table
         self.language = language.within(table.state.rules.vocabulary)
         self.secrets: tuple[Secret, ...] = ()
         self.question: Question | None = None
         self.last_heard = ""
         self.last_said = ""
-        self._mouth, self._clock = mouth, clock
+        self._speech, self._clock = mouth, clock
         self._steps = deque([(float("-inf"), table.step)], maxlen=32)
         """When each step came into force."""
         self._announcement = 0
@@ -63,7 +63,7 @@ class Hosting:
         return self.table.state.phase in MASKED
 
     def greet(self) -> None:
-        self._mouth.say([Music(self.asleep), *script.cues(self.language, script.greeting(self.table.state.phase))])
+        self._speech.say([Music(self.asleep), *script.cues(self.language, script.greeting(self.table.state.phase))])
 
     def press(self, command: Command) -> None:
         if command.verb is Verb.CONFIRM:
@@ -78,7 +78,7 @@ class Hosting:
             return  # It was said to the game before.
         if not isinstance(report, Heard):
             if not self.asleep:
-                self._mouth.say(self.language.say("host.unsure") if isinstance(report, Unsure) else [Tone.AGAIN])
+                self._speech.say(self.language.aloud("host", "unsure") if isinstance(report, Unsure) else [Tone.AGAIN])
             return
         view = self.table.view()
         command = replace(report.command, step=self._step_at(report.began))
@@ -107,7 +107,7 @@ class Hosting:
         if not (self._follows_call and command.verb in _PLAIN_ENTRIES):
             return False
         prompt = script.cues(self.language, self.table.state.prompt)
-        return len(script.spoken(self._mouth.unfinished())) > len(script.spoken(prompt))
+        return len(script.spoken(self._speech.unfinished())) > len(script.spoken(prompt))
 
     def _refuse_softly(self) -> None:
         self._refusal = (self.language.text("host.too_soon"), self._clock() + REFUSAL_SECONDS)
@@ -121,12 +121,12 @@ class Hosting:
         if self.table.state.phase is Phase.NIGHT or (self.asleep and command.verb is Verb.FOUL):
             return
         if command.verb is Verb.RULING:
-            key = "host.sure.draw" if command.words == ("draw",) else "host.sure.ruling"
-            self._mouth.say(self.language.say(key, side=command.words[0]))
+            key = "sure.draw" if command.words == ("draw",) else "sure.ruling"
+            self._speech.say(self.language.aloud("host", key, side=command.words[0]))
         elif command.verb in (Verb.FOUL, Verb.REMOVE, Verb.LEAVE):
-            self._mouth.say(self.language.say("host.sure.seat", seat=command.numbers[0]))
+            self._speech.say(self.language.aloud("host", "sure.seat", seat=command.numbers[0]))
         elif not self.asleep:
-            self._mouth.say([Tone.AGAIN])
+            self._speech.say([Tone.AGAIN])
 
     def _confirm(self, began: float) -> None:
         question, self.question = self.question, None
@@ -143,16 +143,16 @@ class Hosting:
                 self._cut_off()
             elif command.verb is Verb.UNDO and self.table.step != self._steps[-1][1]:
                 # What was still to be said is no longer true.
-                self._mouth.cut()
+                self._speech.cut()
                 self._take_unsaid()
         is_news = not outcome.refusal and command.verb not in _NO_NEWS
         self._present(outcome, is_news=is_news, resumed=is_news and command.verb is Verb.RESUME)
 
     def _cut_off(self) -> None:
-        if unfinished := self._mouth.unfinished():
+        if unfinished := self._speech.unfinished():
             self._unsaid += unfinished
             self._unsaid_opens_step |= self.table.announcing
-        self._mouth.cut()
+        self._speech.cut()
 
     def _take_unsaid(self) -> list[Cue]:
         unsaid, self._unsaid, self._unsaid_opens_step = self._unsaid, [], False
@@ -179,11 +179,11 @@ class Hosting:
             self.last_said = " ".join(lines)
         if table.announcing and (new_step or resumed):
             self._announcement += 1
-            self._mouth.say(cues, partial(self._announcement_ended, table.step, self._announcement), is_news=True)
+            self._speech.say(cues, partial(self._announcement_ended, table.step, self._announcement), is_news=True)
         else:
-            self._mouth.say(cues, is_news=is_news)
-        if self._mouth.music_on != self.asleep:
-            self._mouth.say([Music(self.asleep)])
+            self._speech.say(cues, is_news=is_news)
+        if self._speech.music_on != self.asleep:
+            self._speech.say([Music(self.asleep)])
 
     def _announcement_ended(self, step: int, announcement: int, at: float) -> None:
         if (step, announcement) == (self.table.step, self._announcement):
@@ -215,5 +215,5 @@ class Hosting:
             self.greet()
         elif self.table.paused:
             again = self._take_unsaid() or script.cues(self.language, self.table.state.prompt)
-            self._mouth.say([*again, Music(False)], is_news=True)
-            self._mouth.say(script.cues(self.language, [Public("interrupted")]))
+            self._speech.say([*again, Music(False)], is_news=True)
+            self._speech.say(script.cues(self.language, [Public("interrupted")]))

@@ -1,4 +1,4 @@
-"""The one loop that owns the state. Devices and other threads reach it only through the rig's queue."""
+"""The one loop that owns the state. Devices and other threads reach it only through the audio's queue."""
 
 import queue
 import time
@@ -10,11 +10,11 @@ from narrator.errors import Problem
 from narrator.game.commands import Command, Verb
 from narrator.game.state import FLOOR, Phase
 from narrator.host import faults, games
-from narrator.host.club import Club
+from narrator.host.audio_devices import Report
+from narrator.host.evening import Evening
 from narrator.host.menus import main as main_menu
 from narrator.host.menus import people
 from narrator.host.menus.navigator import Navigator
-from narrator.host.rig import Report
 from narrator.keypad.pad import Pad
 from narrator.keypad.scene import Action, MenuKey, Quit, Scene, Talk
 from narrator.language.cues import Music
@@ -28,7 +28,7 @@ _BUG_SECONDS = 10
 
 
 class Loop:
-    def __init__(self, club: Club, pad: Pad) -> None:
+    def __init__(self, club: Evening, pad: Pad) -> None:
         self.club, self.pad = club, pad
         self.menu = Navigator(club, spoken=not pad.has_screen)
         self.on_ready: Callable[[], None] = lambda: None
@@ -59,14 +59,14 @@ class Loop:
         club, now = self.club, time.monotonic()
         due = club.table.next_due()
         try:
-            report = club.rig.inbox.get(timeout=POLL_SECONDS if due is None else min(POLL_SECONDS, max(0, due - now)))
+            report = club.audio.inbox.get(timeout=POLL_SECONDS if due is None else min(POLL_SECONDS, max(0, due - now)))
         except queue.Empty:
             pass
         else:
             self._take(report)
             self._scene = None
         now, step = time.monotonic(), club.table.step
-        club.mouth.tick(now)
+        club.speech.tick(now)
         club.hosting.tick()
         self.menu.tick(now)
         if self._scene is None or now >= self._scene_due or step != club.table.step:
@@ -86,7 +86,7 @@ class Loop:
             case Quit():
                 club.closing = True
             case Talk(held):
-                club.rig.ear.push_to_talk(held)
+                club.audio.ear.push_to_talk(held)
             case Command(Verb.START) if club.table.state.phase is Phase.OVER:
                 # One press too many on the last step must not close the game's record.
                 if not club.hosting.too_soon(time.monotonic()):
@@ -102,8 +102,8 @@ class Loop:
         club = self.club
         match report:
             case Speaking() | Finished():
-                club.mouth.take(report)
-            case hearing.Heard() | hearing.Unsure() | hearing.NearMiss() if club.rig.tap:
+                club.speech.take(report)
+            case hearing.Heard() | hearing.Unsure() | hearing.NearMiss() if club.audio.tap:
                 pass  # The sound check has the host say commands.
             case hearing.Heard(Command(Verb.START)) if club.table.state.phase is Phase.OVER:
                 if not club.hosting.too_soon(report.began):
@@ -130,9 +130,9 @@ class Loop:
     def _speaker_changed(self, status: SpeakerStatus) -> None:
         was_working = self._working.get("speaker")
         self._device_changed("speaker", status.ok, status.reason)
-        if status.ok and was_working and self.club.mouth.music_on:
+        if status.ok and was_working and self.club.speech.music_on:
             # Another device has been chosen, and it opens in silence.
-            self.club.mouth.say([Music(True)])
+            self.club.speech.say([Music(True)])
         elif was_working and not status.ok and self.club.in_play:
             self.club.hosting.lose_speaker()
         elif status.ok and was_working is False:
@@ -171,11 +171,11 @@ class Loop:
             club.faults.raise_("pad", "problem", text, text=text)
         elif not self.pad.problem:
             club.faults.clear("pad")
-        if not self.ready and len(self._working) == 3 and not club.mouth.busy:
+        if not self.ready and len(self._working) == 3 and not club.speech.busy:
             self._become_ready()
         may_speak = club.table.paused or not (club.hosting.asleep or club.table.state.phase in FLOOR)
-        if self.ready and may_speak and not (self.pad.has_screen or club.mouth.busy):
-            club.mouth.say(club.faults.to_tell(club.language))
+        if self.ready and may_speak and not (self.pad.has_screen or club.speech.busy):
+            club.speech.say(club.faults.to_tell(club.language))
 
     def _become_ready(self) -> None:
         working = self._working
@@ -183,7 +183,7 @@ class Loop:
             raise Problem("There is no speaker, microphone or screen. Try `narrator doctor`, or `narrator console`.")
         self.ready = True
         hears = f"listening with {self._recogniser}" if working["microphone"] and working["recogniser"] else None
-        speaks = f"speaking with {self.club.rig.voice.name}" if working["speaker"] else "no speaker"
+        speaks = f"speaking with {self.club.audio.voice.name}" if working["speaker"] else "no speaker"
         journal = f" Journal: {path}" if (path := self.club.table.journal.path) else ""
         print(f"Ready: {speaks}; {hears or 'keypad only'}.{journal}", flush=True)
         self.on_ready()
@@ -204,7 +204,7 @@ class Loop:
             heard=hosting.last_heard,
             question=hosting.question.phrase if hosting.question else "",
             warnings=warnings,
-            level=club.rig.level if self._working.get("microphone") else None,
+            level=club.audio.level if self._working.get("microphone") else None,
             push_to_talk=club.store.now.hearing.push_to_talk,
         )
 

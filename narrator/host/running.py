@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from narrator.host import faults
-from narrator.host.club import Club
+from narrator.host.audio_devices import AudioDevices
+from narrator.host.evening import Evening
 from narrator.host.loop import Loop
-from narrator.host.rig import Rig
 from narrator.keypad.pad import Pad
 from narrator.language import Language
 from narrator.settings import Store
 from narrator.table.table import Table
 
 
-def _put_away(club: Club) -> None:
+def _put_away(club: Evening) -> None:
     club.table.checkpoint()
     club.save()
     club.table.journal.close()
@@ -27,7 +27,7 @@ def narrator(store: Store, words: Language, table: Table, *, screen: bool) -> It
     faults.start_log()
     with ExitStack() as stack:
         stack.callback(table.journal.close)
-        club = Club(store, words, stack.enter_context(closing(Rig(words, store.now))), table)
+        club = Evening(store, words, stack.enter_context(closing(AudioDevices(words, store.now))), table)
         stack.callback(_put_away, club)
         # The devices open in the background while the window does.
         pad = stack.enter_context(closing(Pad(screen, fullscreen=store.now.fullscreen)))

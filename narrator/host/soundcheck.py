@@ -11,7 +11,7 @@ import numpy as np
 from narrator.errors import Problem
 from narrator.hearing import soundcheck
 from narrator.hearing.audio import RATE, Samples
-from narrator.host.club import Club
+from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Words
 from narrator.language.cues import Cue, Music, Tone
 from narrator.settings import setting
@@ -55,7 +55,7 @@ def _clarity(sound: Samples) -> float:
 
 
 class SoundCheck:
-    def __init__(self, club: Club, menu: Navigator, done: Callable[[bool], None] | None = None) -> None:
+    def __init__(self, club: Evening, menu: Navigator, done: Callable[[bool], None] | None = None) -> None:
         """`done` is told whether the host was heard at all."""
         self._club, self._menu, self._done = club, menu, done
         self._note, self._row = Words(), Row(menu.words("stop"), menu.back)
@@ -65,8 +65,8 @@ class SoundCheck:
         self._steps = self._run()
 
     def begin(self) -> None:
-        self._club.mouth.cut()
-        self._club.rig.tap = lambda block: None
+        self._club.speech.cut()
+        self._club.audio.tap = lambda block: None
         self._menu.push(self._page, self._leave, self._tick)
 
     def _page(self) -> Menu:
@@ -75,10 +75,10 @@ class SoundCheck:
     def _leave(self) -> None:
         self._steps.close()
         # Once the check is over, a spoken command may be what closes its page: that game's lines and music stay.
-        if self._club.rig.tap:
-            self._club.rig.tap = None
-            self._club.mouth.cut()
-            self._club.mouth.say([Music(False)])
+        if self._club.audio.tap:
+            self._club.audio.tap = None
+            self._club.speech.cut()
+            self._club.speech.say([Music(False)])
         self.on_stop()
 
     def _tick(self, _: float) -> None:
@@ -95,8 +95,8 @@ class SoundCheck:
         self._note = words
         self.on_step(words.text)
         self._menu.refresh()
-        self._club.mouth.say([*words.lines, *more])
-        while self._club.mouth.busy:
+        self._club.speech.say([*words.lines, *more])
+        while self._club.speech.busy:
             yield
 
     def _wait(self, seconds: float, or_until: Callable[[], bool] = lambda: False) -> Steps[None]:
@@ -106,9 +106,9 @@ class SoundCheck:
 
     def _record(self, steps: Steps[None]) -> Steps[Samples]:
         blocks: list[Samples] = []
-        self._club.rig.tap = blocks.append
+        self._club.audio.tap = blocks.append
         yield from steps
-        self._club.rig.tap = lambda block: None
+        self._club.audio.tap = lambda block: None
         return _joined(blocks)
 
     def _in_background(self, work: Callable[[], T]) -> Steps[T]:
@@ -128,7 +128,7 @@ class SoundCheck:
         yield from self._say(self._words("room"))
         yield from self._wait(0.4)
         room = yield from self._record(self._wait(ROOM_SECONDS))
-        club.mouth.say([Music(True)])
+        club.speech.say([Music(True)])
         yield from self._say(self._words("quiet"))
         speaker = yield from self._record(self._say(self._words("narrator"), Music(False)))
         yield from self._say(self._words("commands"))
@@ -145,7 +145,7 @@ class SoundCheck:
         verdict = [self._words(finding.key, **finding.numbers) for finding in result.verdict]
         self._row = Row(self._menu.words("close"), self._menu.back)
         yield from self._say(Words(" ".join(it.text for it in verdict), [line for it in verdict for line in it.lines]))
-        club.rig.tap = None
+        club.audio.tap = None
         if self._done:
             self._done(all(finding.key != "no_voice" for finding in result.verdict))
 

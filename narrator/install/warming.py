@@ -5,7 +5,7 @@ from tqdm import tqdm
 from narrator import rulesets
 from narrator.errors import Problem
 from narrator.language import Language
-from narrator.language.repertoire import host_lines, repertoire
+from narrator.language.prerender import game_lines, host_lines
 from narrator.sound.reports import Notice
 from narrator.sound.voice import Voice
 
@@ -14,7 +14,7 @@ def warm(language: Language, voice: Voice) -> int:
     """Render every line of the built-in rulesets, and return how many there are."""
     games = [rulesets.load(name) for name in rulesets.BUILT_IN]
     lines = dict.fromkeys(
-        line for made in (repertoire, host_lines) for rules in games for line in made(language, rules)
+        line for made in (game_lines, host_lines) for rules in games for line in made(language, rules)
     )
     notices: list[Notice] = []
     voice.deliver = notices.append

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NewType
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,4 +37,7 @@ class Music:
     on: bool
 
 
-Cue = Line | Tone | Rest | Music
+Spoken = NewType("Spoken", Line)
+"""A line that the whole table may hear. Only this package makes one: see `script` and `Language.aloud`."""
+
+Cue = Spoken | Tone | Rest | Music

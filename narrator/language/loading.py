@@ -9,7 +9,7 @@ from typing import Any
 from narrator import folders, schema
 from narrator.errors import Problem
 from narrator.files import merged, read_toml
-from narrator.language import keys, soundness
+from narrator.language import keys, validation
 from narrator.language.keys import KeyPath, Tables, find, leaves
 from narrator.language.words import About, Language
 
@@ -87,12 +87,12 @@ def read(path: Path) -> ClubFile:
     if extends is not None and str(extends).lower() not in built_in():
         raise Problem(f"{path}: `extends` is {extends!r:.60}. It must be one of: {', '.join(built_in())}.")
     missing = () if extends else keys.missing(own, english)
-    misshapen = soundness.misshapen(own, english)
+    misshapen = validation.misshapen(own, english)
     for key in misshapen:
         _drop(own, key)
     base = built_in_tables(extends.lower()) if extends else _under_a_new_language(own, english, code)
     whole = merged(_making_way(base, own), own)
-    faults = list(dict.fromkeys([*misshapen.values(), *soundness.faults(own, whole, english)]))
+    faults = list(dict.fromkeys([*misshapen.values(), *validation.faults(own, whole, english)]))
     return ClubFile(own, Language(schema.convert(whole["about"], About, path), whole, missing), faults)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from narrator.game.events import Public, Refused
 from narrator.game.ruleset import Value
 from narrator.game.state import MASKED, Phase
-from narrator.language.cues import Cue, Line, Music, Rest, Tone
+from narrator.language.cues import Cue, Line, Music, Rest, Spoken, Tone
 from narrator.language.words import Language
 
 MASKING_SECONDS = 3.0
@@ -57,10 +57,10 @@ def cues(language: Language, events: Sequence[Public]) -> list[Cue]:
 def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
     kind, facts = event.kind, event.facts
 
-    def say(*keys: str, **more: object) -> list[Line]:
+    def say(*keys: str, **more: object) -> list[Spoken]:
         """The first of the keys that the language has."""
         key = next((key for key in keys if language.has(key)), keys[-1])
-        return language.say(key, **{**facts, **more})
+        return [Spoken(line) for line in language.say(key, **{**facts, **more})]
 
     match kind:
         case _ if kind in _TONES:

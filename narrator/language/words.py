@@ -9,12 +9,15 @@ import msgspec
 
 from narrator.files import merged
 from narrator.game.commands import Command
-from narrator.language.cues import Line
+from narrator.language.cues import Line, Spoken
 from narrator.language.folding import unvowelled
 from narrator.language.keys import NAMED, PLACEHOLDER, clips, find
 from narrator.language.numbers import Numbers
 from narrator.language.phrases import Phrasebook
 from narrator.language.pronouncing import Pronunciation
+
+PublicTable = Literal["host", "lesson", "tournament", "pages.spoken", "pages.rulesets", "decisions", "refusals"]
+"""The tables that may be spoken outside the game's script. Secrets are worded in `notes` and `screen`."""
 
 
 class About(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -63,9 +66,16 @@ class Language:
         return self._find(key) is not None
 
     def say(self, key: str, /, **facts: Any) -> list[Line]:
-        """For the speaker. A list in the file is several lines, each cached as a clip of its own."""
+        """Any line, worded for speech. A list in the file is several lines. The speaker takes only `aloud`'s."""
         texts = (self.filled(template, facts, spoken=True) for template in self.templates(key))
         return [Line(self._pronounced(text), text) for text in texts]
+
+    def aloud(self, table: PublicTable, key: str, /, **facts: Any) -> list[Spoken]:
+        return [Spoken(line) for line in self.say(f"{table}.{key}", **facts)]
+
+    def verbatim(self, label: str) -> list[Spoken]:
+        """For what is in no language file: a nickname, a device's name, or a phrase to repeat."""
+        return [Spoken(Line(label))]
 
     def text(self, key: str, /, **facts: Any) -> str:
         """For a screen or a page: numbers stay figures, and Arabic loses its vowel marks."""

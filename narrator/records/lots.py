@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from narrator.errors import Problem
 from narrator.language import Language
-from narrator.language.cues import Line
+from narrator.language.cues import Spoken
 from narrator.records import names
 from narrator.records.archive import Archive
 from narrator.records.record import Record
@@ -19,12 +19,14 @@ class Seating:
     """By seat. With fewer people than seats, some seats have no name."""
     sat_out: tuple[str, ...]
 
-    def lines(self, language: Language) -> list[Line]:
-        lines = language.say("pages.spoken.drawn")
+    def lines(self, language: Language) -> list[Spoken]:
+        lines = language.aloud("pages.spoken", "drawn")
         for seat, name in self.names.items():
-            lines += language.say("pages.spoken.seat", seat=seat, name=names.speakable(name, language))
+            lines += language.aloud("pages.spoken", "seat", seat=seat, name=names.speakable(name, language))
         if self.sat_out:
-            lines += language.say("pages.spoken.sit_out", names=[names.speakable(it, language) for it in self.sat_out])
+            lines += language.aloud(
+                "pages.spoken", "sit_out", names=[names.speakable(it, language) for it in self.sat_out]
+            )
         return lines
 
 

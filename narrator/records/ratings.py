@@ -7,7 +7,7 @@ from datetime import date
 
 from narrator.game.ruleset import TOWN, Ruleset
 from narrator.language import Language
-from narrator.language.cues import Line
+from narrator.language.cues import Spoken
 from narrator.records import names
 from narrator.records.archive import Archive, Game
 from narrator.records.record import Record
@@ -152,10 +152,10 @@ def ruleset_name(language: Language, name: str) -> str:
     return str(language.tables["pages"]["rulesets"].get(name) or names.tidy(name))
 
 
-def leaders(language: Language, ratings: Ratings | None = None) -> list[Line]:
+def leaders(language: Language, ratings: Ratings | None = None) -> list[Spoken]:
     """The first three places of each ruleset, for the speaker. By default, tonight's."""
     ratings = ratings or rate(Archive().tonight(), Roster.load())
-    lines: list[Line] = []
+    lines: list[Spoken] = []
     for ranking in ratings.rankings:
         places: dict[int, list[Standing]] = {}
         for standing in ranking.standings:
@@ -163,8 +163,10 @@ def leaders(language: Language, ratings: Ratings | None = None) -> list[Line]:
                 places.setdefault(standing.place, []).append(standing)
         if places and ranking.ruleset and len(ratings.rankings) > 1:
             spoken = names.speakable(ruleset_name(language, ranking.ruleset), language)
-            lines += language.say("pages.spoken.ruleset", name=spoken)
+            lines += language.aloud("pages.spoken", "ruleset", name=spoken)
         for place, tied in places.items():
             who = [names.speakable(it.player.name, language) for it in tied]
-            lines += language.say(f"pages.spoken.place_{place}", names=who, points=tied[0].points)
-    return [*language.say("pages.spoken.leaders"), *lines] if lines else language.say("pages.spoken.no_leaders")
+            lines += language.aloud("pages.spoken", f"place_{place}", names=who, points=tied[0].points)
+    return (
+        [*language.aloud("pages.spoken", "leaders"), *lines] if lines else language.aloud("pages.spoken", "no_leaders")
+    )

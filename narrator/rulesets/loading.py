@@ -13,7 +13,7 @@ from narrator import folders, schema
 from narrator.errors import Problem
 from narrator.files import merged, read_toml, replace_file
 from narrator.game.ruleset import Ruleset, Value
-from narrator.rulesets import soundness
+from narrator.rulesets import validation
 from narrator.rulesets.options import applied
 
 BUILT_IN = ("sport", "club", "party", "city")
@@ -54,7 +54,7 @@ def load(name: str | Path = "sport", players: int | None = None) -> Ruleset:
 
 def with_options(rules: Ruleset, options: Mapping[str, object], source: object = "--option") -> Ruleset:
     rules = applied(rules, options, source)
-    if fault := next(soundness.faults(rules), None):
+    if fault := next(validation.faults(rules), None):
         raise Problem(f"{source}: {fault}")
     return rules
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from narrator.errors import Problem
-from narrator.rulesets import soundness
+from narrator.rulesets import validation
 from narrator.table.entries import Header
 from narrator.table.journal import Journal
 from narrator.table.table import Diverged, Table
@@ -25,7 +25,7 @@ def open_table(path: Path, if_new: Header | None, clock: Clock, *, speech_takes_
     journal = Journal.open(path, if_new)
     header = journal.header
     sizes = header.rules.cast
-    if next(soundness.faults(header.rules), None) or not sizes.min_players <= header.players <= sizes.max_players:
+    if next(validation.faults(header.rules), None) or not sizes.min_players <= header.players <= sizes.max_players:
         journal.close()
         raise Problem(f"The rules in the first line of the journal {path} are damaged. The file is unchanged.")
     sound, damage = journal.entries, journal.damage

@@ -5,10 +5,11 @@ import queue
 import time
 from types import SimpleNamespace
 
+from narrator.host.club import Club
+
 from narrator import language
 from narrator.game.commands import parse
 from narrator.host import games
-from narrator.host.club import Club
 from narrator.host.loop import Loop
 from narrator.keypad.scene import MenuKey
 from narrator.language import script

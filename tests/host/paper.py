@@ -1,10 +1,11 @@
 """A speaker on paper, for the logic that needs no device: each line takes two seconds of a virtual clock."""
 
+from narrator.host.mouth import Mouth
+
 from narrator import language, rulesets
 from narrator.game.commands import parse
 from narrator.hearing import Heard
 from narrator.host.hosting import Hosting
-from narrator.host.mouth import Mouth
 from narrator.language.cues import Line, Music, Rest
 from narrator.sound.reports import Finished, Speaking
 from narrator.table.journal import Journal, new_header

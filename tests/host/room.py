@@ -6,10 +6,11 @@ import queue
 import time
 from types import SimpleNamespace
 
+from narrator.host.club import Club
+
 from narrator import hearing, language
 from narrator.game.commands import parse
 from narrator.host import games, soundcheck
-from narrator.host.club import Club
 from narrator.host.loop import Loop
 from narrator.host.menus import results, sound
 from narrator.keypad.controls import Controls

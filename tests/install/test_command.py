@@ -6,7 +6,7 @@ import pytest
 from narrator import folders, language, rulesets
 from narrator.cli import main
 from narrator.install import first_run, installed_model, installed_voice, warming
-from narrator.language.repertoire import host_lines, repertoire
+from narrator.language.prerender import game_lines, host_lines
 from narrator.sound import cache
 from narrator.sound.voice import Voice
 from tests.install.mirror import MODEL, MODEL_PATH, MOONSHINE_PATH, VOICE, VOICE_PATH, model_zip
@@ -96,9 +96,9 @@ def test_a_mistake_gets_its_cause(install, mirror, tmp_path, monkeypatch, argume
 
 def test_warming_leaves_no_line_to_render_or_says_why(install, english, tmp_path, monkeypatch):
     def some(spoken, rules):
-        return repertoire(spoken, rules)[::40]
+        return game_lines(spoken, rules)[::40]
 
-    monkeypatch.setattr(warming, "repertoire", some)
+    monkeypatch.setattr(warming, "game_lines", some)
     monkeypatch.setattr(warming, "host_lines", lambda spoken, rules: host_lines(spoken, rules)[:2])
     (tmp_path / "model.zip").write_bytes(model_zip())
     with monkeypatch.context() as full_disk:

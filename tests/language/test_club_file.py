@@ -14,7 +14,7 @@ from narrator import language, rulesets
 from narrator.cli import main
 from narrator.errors import Problem
 from narrator.language import keys, loading
-from narrator.language.repertoire import repertoire
+from narrator.language.prerender import game_lines
 from tests.game.random_play import Host
 from tests.playing import TEN, Game
 
@@ -64,7 +64,7 @@ def test_a_file_gives_words_to_a_clubs_own_role_and_side(tmp_path):
     assert "Ведьма." in game.said
     assert game.said[-1] == "Настал час ведьмы."
     game.play("победа шабаша").shows(winner="coven", said=["Побеждает шабаш."])
-    assert "Побеждает ша́баш." in [line.text for line in repertoire(language.load(SAMPLE), rules)]
+    assert "Побеждает ша́баш." in [line.text for line in game_lines(language.load(SAMPLE), rules)]
 
 
 def test_a_file_named_for_a_language_changes_that_language(save):

@@ -9,7 +9,7 @@ import pytest
 from narrator import language, rulesets
 from narrator.game.commands import MAX_SEATS, parse
 from narrator.language import loading
-from narrator.language.repertoire import NIGHTS, repertoire
+from narrator.language.prerender import NIGHTS, game_lines
 from narrator.table import entries
 from tests.game.random_play import SIZES, Host
 from tests.playing import Game
@@ -70,7 +70,7 @@ def not_rendered_ahead(host):
     words = game.console.language
     unbounded = [words.say("refusals.no_such_seat", seat=seat, players=4)[0] for seat in range(20)]
     unbounded += [words.say("script.recap_night", night=night)[0] for night in range(NIGHTS + 1, game.day + 1)]
-    return set(game.transcript) - set(map(str, [*repertoire(words, host.rules), *unbounded]))
+    return set(game.transcript) - set(map(str, [*game_lines(words, host.rules), *unbounded]))
 
 
 @pytest.mark.parametrize("code", CODES)
@@ -88,10 +88,10 @@ def test_so_is_every_line_of_a_clubs_own_rules(tmp_path):
 @pytest.mark.parametrize("code", CODES)
 @pytest.mark.parametrize("rules", rulesets.BUILT_IN)
 def test_the_repertoire_is_small(code, rules):
-    assert len(repertoire(language.load(code), rulesets.load(rules))) < 550
+    assert len(game_lines(language.load(code), rulesets.load(rules))) < 550
 
 
 def test_the_repertoire_leaves_out_what_the_rules_never_say():
-    sport, party = (" ".join(map(str, repertoire(language.load(), rulesets.load(it)))) for it in ("sport", "party"))
+    sport, party = (" ".join(map(str, game_lines(language.load(), rulesets.load(it)))) for it in ("sport", "party"))
     assert not any(words in sport for words in ("bomb", "mayor", "The role was", "floor is open", "Number twelve"))
     assert not any(words in party for words in ("last word", "Best move", "nominat", "your minute"))

@@ -6,8 +6,8 @@ import unicodedata
 import pytest
 
 from narrator import language, rulesets
-from narrator.language import fold, keys, loading, soundness
-from narrator.language.repertoire import repertoire
+from narrator.language import fold, keys, loading, validation
+from narrator.language.prerender import game_lines
 from tests.playing import TEN, Game
 
 CODES = loading.built_in()
@@ -21,7 +21,7 @@ LOANS = {"don", "sheriff", "mafia", "foul", "die", "in", "an", "so", "will", "wa
 def everything_spoken(code):
     """The repertoires, and each option's sentence for each of its values."""
     words = language.load(code)
-    lines = [line for name in rulesets.BUILT_IN for line in repertoire(words, rulesets.load(name))]
+    lines = [line for name in rulesets.BUILT_IN for line in game_lines(words, rulesets.load(name))]
     for key in words.keys("decisions"):
         if not key.endswith(".label"):
             lines += [line for value in (1, 2, 0.25, 45, 210) for line in words.say(key, value=value)]
@@ -36,8 +36,8 @@ def test_the_four_languages_are_there():
 def test_a_language_has_every_line_with_fitting_placeholders(code):
     tables = loading.built_in_tables(code)
     assert keys.missing(tables, ENGLISH) == ()
-    assert soundness.misshapen(tables, ENGLISH) == {}
-    assert list(soundness.faults(tables, tables, ENGLISH)) == []
+    assert validation.misshapen(tables, ENGLISH) == {}
+    assert list(validation.faults(tables, tables, ENGLISH)) == []
 
 
 @pytest.mark.parametrize("code", TRANSLATED)

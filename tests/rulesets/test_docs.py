@@ -8,8 +8,8 @@ from msgspec import inspect
 
 from narrator import language, rulesets
 from narrator.game.ruleset import Role, Ruleset
-from narrator.rulesets.leaflet import Leaflet
 from narrator.rulesets.options import spelled
+from narrator.rulesets.rules_text import Leaflet
 from tests.playing import Game
 
 DOCS = Path(__file__).parents[2] / "docs"

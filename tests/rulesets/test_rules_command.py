@@ -10,7 +10,7 @@ from narrator import language, rulesets
 from narrator.cli import main
 from narrator.files import read_toml
 from narrator.rulesets import describing, loading
-from narrator.rulesets.leaflet import Leaflet
+from narrator.rulesets.rules_text import Leaflet
 from tests.rulesets.random_rules import random_rules
 
 LANGUAGES = ("en", "ru", "de", "ar")

@@ -9,7 +9,7 @@ from narrator.game import cast
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
 from narrator.game.ruleset import Ruleset, Value
-from narrator.host.club import Club
+from narrator.host.evening import Evening
 from narrator.host.menus import people
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
 from narrator.language import script
@@ -17,7 +17,7 @@ from narrator.rulesets.options import spelled
 from narrator.settings import setting
 
 
-def _replace_game(club: Club, rules: Ruleset, players: int) -> None:
+def _replace_game(club: Evening, rules: Ruleset, players: int) -> None:
     """The rules are in a journal's header, so other rules need another journal. The names and the deal carry over."""
     old, seated = club.table.state, people.seating_note(club)
     journal = club.table.journal
@@ -35,7 +35,7 @@ def _replace_game(club: Club, rules: Ruleset, players: int) -> None:
                 club.table.submit(Command(Verb.ROLE, (seat,), (role,)))
 
 
-def _remember(club: Club) -> None:
+def _remember(club: Evening) -> None:
     """Store the game in hand as the next start's. It may have come from a flag or a journal, not from the settings."""
     state = club.table.state
     if state.rules.name in rulesets.available():
@@ -44,7 +44,7 @@ def _remember(club: Club) -> None:
         club.change(setting(rules=state.rules.name, options=options, players=state.players))
 
 
-def rows(club: Club, menu: Navigator) -> list[Row]:
+def rows(club: Evening, menu: Navigator) -> list[Row]:
     state, words = club.table.state, menu.words
     rules = state.rules
 
@@ -75,7 +75,7 @@ def rows(club: Club, menu: Navigator) -> list[Row]:
     return [*made, Row(words("decisions"), lambda: menu.push(partial(_decisions, club, menu)))]
 
 
-def _set_page(club: Club, menu: Navigator) -> Source:
+def _set_page(club: Evening, menu: Navigator) -> Source:
     state, words = club.table.state, menu.words
     rules, players = state.rules, state.players
     special = [role for role in cast.to_deal(state) if role != rules.cast.filler]
@@ -129,7 +129,7 @@ def _next_value(rules: Ruleset, key: str, by: int) -> Value:
     return number if isinstance(decision.default, float) else int(number)
 
 
-def _decisions(club: Club, menu: Navigator) -> Menu:
+def _decisions(club: Evening, menu: Navigator) -> Menu:
     rules, words = club.table.state.rules, menu.words
 
     def adjust(key: str, by: int) -> None:

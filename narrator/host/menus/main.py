@@ -8,7 +8,7 @@ from narrator.errors import Problem
 from narrator.game.commands import Command, Verb
 from narrator.game.state import Phase
 from narrator.host import faults, games
-from narrator.host.club import Club
+from narrator.host.evening import Evening
 from narrator.host.menus import game, people, results, sound
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
 from narrator.language.cues import Music
@@ -16,7 +16,7 @@ from narrator.language.cues import Music
 POWER_OFF = ("systemctl", "--no-ask-password", "poweroff")
 
 
-def page(club: Club, menu: Navigator) -> Source:
+def page(club: Evening, menu: Navigator) -> Source:
     earlier = None if games.has_begun(club.table.journal) else games.unfinished_or_none()
 
     def reopen() -> None:
@@ -45,12 +45,12 @@ def page(club: Club, menu: Navigator) -> Source:
     return source
 
 
-def _game_rows(club: Club, menu: Navigator) -> list[Row]:
+def _game_rows(club: Evening, menu: Navigator) -> list[Row]:
     words, phase = menu.words, club.table.state.phase
 
     def new_game() -> None:
-        club.mouth.cut()
-        club.mouth.say([Music(False)])
+        club.speech.cut()
+        club.speech.say([Music(False)])
         club.new_game()
         menu.close()
         menu.push(page(club, menu))
@@ -76,7 +76,7 @@ def _game_rows(club: Club, menu: Navigator) -> list[Row]:
     return [Row(words("new_game"), lambda: menu.confirm(words("abandon_sure"), new_game))]
 
 
-def _language_row(club: Club, menu: Navigator) -> Row:
+def _language_row(club: Evening, menu: Navigator) -> Row:
     def adjust(by: int) -> None:
         codes = language.available()
         code = club.store.now.language if club.store.now.language in codes else club.language.code
@@ -92,7 +92,7 @@ def _language_row(club: Club, menu: Navigator) -> Row:
     return Row(menu.words("language"), value=name, adjust=None if club.hosting.asleep else adjust)
 
 
-def _shut_down(club: Club, menu: Navigator) -> None:
+def _shut_down(club: Evening, menu: Navigator) -> None:
     if club.in_play and not club.table.paused:
         club.hosting.press(Command(Verb.PAUSE))
     club.save()
@@ -109,4 +109,4 @@ def _shut_down(club: Club, menu: Navigator) -> None:
         club.closing = True
 
     menu.close()
-    club.mouth.say(menu.words("goodbye").lines, finish)
+    club.speech.say(menu.words("goodbye").lines, finish)

@@ -6,10 +6,10 @@ from typing import Any
 
 from narrator.errors import Problem
 from narrator.game.commands import Command, Verb
-from narrator.host.club import Club
+from narrator.host.evening import Evening
 from narrator.keypad.scene import Item, MenuKey, Page, Touched, Typed
 from narrator.language import Language
-from narrator.language.cues import Cue, Line, Tone
+from narrator.language.cues import Cue, Line, Spoken, Tone
 
 
 @dataclass(frozen=True)
@@ -17,15 +17,15 @@ class Words:
     """The same thing for the screen and for the speaker."""
 
     text: str = ""
-    lines: Sequence[Line] = ()
+    lines: Sequence[Spoken] = ()
 
     @classmethod
     def of(cls, language: Language, key: str, /, **facts: Any) -> "Words":
-        return cls(language.text(key, **facts), language.say(key, **facts))
+        return cls(language.text(key, **facts), list(map(Spoken, language.say(key, **facts))))
 
     @classmethod
     def plain(cls, text: str) -> "Words":
-        return cls(text, [Line(text)])
+        return cls(text, [Spoken(Line(text))])
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def stepped(choices: Sequence[Any], present: object, by: int) -> Any:
 
 
 class Navigator:
-    def __init__(self, club: Club, *, spoken: bool) -> None:
+    def __init__(self, club: Evening, *, spoken: bool) -> None:
         self._club, self._spoken = club, spoken
         self._levels: list[_Level] = []
         self._message = Words()
@@ -114,8 +114,8 @@ class Navigator:
         """Shown until the next key. It is spoken where the menu is, and with `aloud` anywhere."""
         self._message = message
         if aloud and not self._spoken:
-            self._club.mouth.cut()
-            self._club.mouth.say(message.lines)
+            self._club.speech.cut()
+            self._club.speech.say(message.lines)
 
     def confirm(self, question: Words, action: Callable[[], object]) -> None:
         def agreed() -> None:
@@ -157,11 +157,11 @@ class Navigator:
         if isinstance(action, Touched):
             level.cursor, action = min(action.item, max(0, len(level.menu.rows) - 1)), action.key
         if self._spoken and not level.on_tick:
-            self._club.mouth.cut()
+            self._club.speech.cut()
         try:
             self._apply(level, action)
         except (Problem, OSError) as problem:
-            self._message = Words(str(problem), self._club.language.say("host.menu.failed"))
+            self._message = Words(str(problem), self._club.language.aloud("host", "menu.failed"))
         self.refresh()
         moved = not self._levels or self._levels[-1] is not level
         self._speak(title=moved, label=moved or action not in (MenuKey.LESS, MenuKey.MORE))
@@ -195,7 +195,7 @@ class Navigator:
                 row = menu.rows[level.cursor]
                 tick = () if row.ticked is None else self.words("yes" if row.ticked else "no").lines
                 cues += [*(row.label.lines if label else ()), *(row.value.lines or row.note.lines), *tick]
-        self._club.mouth.say(cues or [Tone.DONE])
+        self._club.speech.say(cues or [Tone.DONE])
 
     def page(self) -> Page | None:
         if not self._levels:

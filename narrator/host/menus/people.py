@@ -6,9 +6,8 @@ from functools import lru_cache, partial
 
 from narrator import records
 from narrator.game.commands import Command, Verb
-from narrator.host.club import Club
+from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words
-from narrator.language.cues import Line
 from narrator.records.names import speakable
 from narrator.table.journal import Journal
 
@@ -18,26 +17,26 @@ def _record(journal: Journal, entries: int) -> records.Record:
     return records.record_of(journal.header, journal.entries[:entries])
 
 
-def record(club: Club) -> records.Record:
+def record(club: Evening) -> records.Record:
     return _record(club.table.journal, len(club.table.journal.entries))
 
 
-def names(club: Club) -> Mapping[int, str]:
+def names(club: Evening) -> Mapping[int, str]:
     """Names change only with a note, so the record is not made again for every command."""
     journal = club.table.journal
     return _record(journal, next((it.n for it in reversed(journal.entries) if it.note), 0)).names
 
 
-def name_words(club: Club, name: str) -> Words:
-    return Words(name, [Line(speakable(name, club.language))])
+def name_words(club: Evening, name: str) -> Words:
+    return Words(name, club.language.verbatim(speakable(name, club.language)))
 
 
-def seating_note(club: Club) -> records.notes.Note | None:
+def seating_note(club: Evening) -> records.notes.Note | None:
     now = record(club)
     return records.notes.names(now, now.names, now.sat_out) if now.present else None
 
 
-def draw(club: Club, present: Sequence[str]) -> Words:
+def draw(club: Evening, present: Sequence[str]) -> Words:
     """Draw the seats and store them. Returns the announcement."""
     seating = records.draw_seats(present, club.table.state.players)
     club.table.journal.add_note(records.notes.names(record(club), seating.names, seating.sat_out))
@@ -47,34 +46,34 @@ def draw(club: Club, present: Sequence[str]) -> Words:
     return Words(text, seating.lines(club.language))
 
 
-def rematch(club: Club, *, start: bool = False) -> None:
+def rematch(club: Evening, *, start: bool = False) -> None:
     """The same rules and the same people, on new seats. With no seats or deal to wait for, `start` begins it."""
     present, had_roles = record(club).present, bool(club.table.state.roles)
-    club.mouth.cut()
+    club.speech.cut()
     club.new_game()
     if present:
-        club.mouth.say(draw(club, present).lines)
+        club.speech.say(draw(club, present).lines)
     elif start and not had_roles and club.table.state.rules.cast.cards_only:
         club.hosting.press(Command(Verb.START))
     else:
-        club.mouth.say(club.language.say("host.new_game"))
+        club.speech.say(club.language.aloud("host", "new_game"))
 
 
-def rows(club: Club, menu: Navigator) -> list[Row]:
+def rows(club: Evening, menu: Navigator) -> list[Row]:
     return [
         Row(menu.words("players"), lambda: menu.push(_players_page(club, menu))),
         Row(menu.words("lots"), lambda: menu.push(_lots_page(club, menu))),
     ]
 
 
-def _last_present(club: Club) -> list[str]:
+def _last_present(club: Evening) -> list[str]:
     if present := record(club).present:
         return present
     tonight = records.Archive().tonight()
     return tonight[-1].record.present if tonight else []
 
 
-def _players_page(club: Club, menu: Navigator) -> Source:
+def _players_page(club: Evening, menu: Navigator) -> Source:
     roster, words = records.Roster.load(), menu.words
     present = {roster.player(name).name for name in _last_present(club)}
 
@@ -86,7 +85,7 @@ def _players_page(club: Club, menu: Navigator) -> Source:
     def draw_seats() -> None:
         announcement = draw(club, sorted(present))
         menu.close()
-        club.mouth.say(announcement.lines)
+        club.speech.say(announcement.lines)
 
     def page() -> Menu:
         everyone = dict.fromkeys([*roster.names(), *sorted(present)])
@@ -104,7 +103,7 @@ def _players_page(club: Club, menu: Navigator) -> Source:
     return page
 
 
-def _lots_page(club: Club, menu: Navigator) -> Source:
+def _lots_page(club: Evening, menu: Navigator) -> Source:
     """With no names: each player presses once, and hears a seat."""
     seats = list(club.table.state.seats)
     random.SystemRandom().shuffle(seats)

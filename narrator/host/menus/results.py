@@ -8,7 +8,7 @@ from narrator import records
 from narrator.errors import Problem
 from narrator.game.events import Refused
 from narrator.game.ruleset import DRAW
-from narrator.host.club import Club
+from narrator.host.evening import Evening
 from narrator.host.menus import people
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
 from narrator.records import notes
@@ -16,7 +16,7 @@ from narrator.records import notes
 _POINTS_STEP = 0.05
 
 
-def record_page(club: Club, menu: Navigator) -> Menu:
+def record_page(club: Evening, menu: Navigator) -> Menu:
     record, words, add = people.record(club), menu.words, club.table.journal.add_note
     pages = {"names": _names, "roles": _roles, "points": _points, "result": _result}
     rows = [
@@ -30,7 +30,7 @@ def record_page(club: Club, menu: Navigator) -> Menu:
     return Menu(words("record"), [*rows, rated])
 
 
-def _store_row(club: Club, menu: Navigator, note: Callable[[], notes.Note]) -> Row:
+def _store_row(club: Evening, menu: Navigator, note: Callable[[], notes.Note]) -> Row:
     """Nothing goes into the journal until the host has finished a page."""
 
     def store() -> None:
@@ -45,7 +45,7 @@ def _store_row(club: Club, menu: Navigator, note: Callable[[], notes.Note]) -> R
     return Row(menu.words("store"), store)
 
 
-def _names(club: Club, menu: Navigator) -> Source:
+def _names(club: Evening, menu: Navigator) -> Source:
     record, roster, words = people.record(club), records.Roster.load(), menu.words
     seated = dict(record.names)
 
@@ -66,7 +66,7 @@ def _names(club: Club, menu: Navigator) -> Source:
     return lambda: Menu(words("names"), [*map(row, record.seats), _store_row(club, menu, note)])
 
 
-def _roles(club: Club, menu: Navigator) -> Source:
+def _roles(club: Evening, menu: Navigator) -> Source:
     record, words = people.record(club), menu.words
     roles = {seat: record.roles.get(seat, record.rules.cast.filler) for seat in record.seats}
 
@@ -81,7 +81,7 @@ def _roles(club: Club, menu: Navigator) -> Source:
     )
 
 
-def _points(club: Club, menu: Navigator) -> Source:
+def _points(club: Evening, menu: Navigator) -> Source:
     record, words = people.record(club), menu.words
     seat, points, why = 1, 0.0, ""
 
@@ -103,7 +103,7 @@ def _points(club: Club, menu: Navigator) -> Source:
     return page
 
 
-def _result(club: Club, menu: Navigator) -> Source:
+def _result(club: Evening, menu: Navigator) -> Source:
     record, words = people.record(club), menu.words
     winner = record.winner or DRAW
 
@@ -118,7 +118,7 @@ def _result(club: Club, menu: Navigator) -> Source:
     return page
 
 
-def evening_rows(club: Club, menu: Navigator) -> list[Row]:
+def evening_rows(club: Evening, menu: Navigator) -> list[Row]:
     def leaders() -> None:
         lines = records.leaders(club.language)
         menu.tell(Words("", lines), aloud=True)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from narrator.host.club import Club
+from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
 from narrator.host.soundcheck import SoundCheck, real_devices
 from narrator.language.cues import Cue, Music, Rest
@@ -13,14 +13,14 @@ _QUIETEST = 10
 """A narrator turned down to nothing could not speak the menu that turns it up again."""
 
 
-def volume_rows(club: Club, menu: Navigator) -> list[Row]:
+def volume_rows(club: Evening, menu: Navigator) -> list[Row]:
     def adjust(field: str, by: int) -> None:
         volume = min(100, max(_QUIETEST, getattr(club.store.now.sound, field) + by * _VOLUME_STEP))
         club.change(setting("sound", **{field: volume}))
         if not club.in_play:
-            club.mouth.cut()
+            club.speech.cut()
             music: list[Cue] = [Music(True), Rest(2.5), Music(False)]
-            club.mouth.say(music if field == "music_volume" else menu.words("voice_volume").lines)
+            club.speech.say(music if field == "music_volume" else menu.words("voice_volume").lines)
 
     def row(field: str) -> Row:
         value = menu.words("number", count=getattr(club.store.now.sound, field))
@@ -29,7 +29,7 @@ def volume_rows(club: Club, menu: Navigator) -> list[Row]:
     return [row("voice_volume"), row("music_volume")]
 
 
-def page(club: Club, menu: Navigator) -> Source:
+def page(club: Evening, menu: Navigator) -> Source:
     found, words = real_devices(), menu.words
 
     def device_row(kind: str, names: list[str]) -> Row:
@@ -53,5 +53,5 @@ def page(club: Club, menu: Navigator) -> Source:
     return source
 
 
-def check_row(club: Club, menu: Navigator) -> Row:
+def check_row(club: Evening, menu: Navigator) -> Row:
     return Row(menu.words("soundcheck"), lambda: SoundCheck(club, menu).begin())

@@ -8,14 +8,14 @@ from narrator.game import cast
 from narrator.game.events import Public
 from narrator.game.ruleset import DRAW, Ruleset
 from narrator.language import script
-from narrator.language.cues import Line
+from narrator.language.cues import Line, Spoken
 from narrator.language.words import Language
 
 NIGHTS = 15
 """The sheet of a longer game waits for its last night numbers."""
 
 
-def repertoire(language: Language, rules: Ruleset) -> list[Line]:
+def game_lines(language: Language, rules: Ruleset) -> list[Spoken]:
     """Night lines first: a wait for synthesis would change the night's length.
 
     Of the refusals that are spoken, only the number of a seat that does not exist is left out.
@@ -26,21 +26,21 @@ def repertoire(language: Language, rules: Ruleset) -> list[Line]:
     cues = [cue for part in parts for event in part(rules, seats) for cue in script.cues(language, [event])]
     if rules.day.victims_speak and rules.day.last_word:
         for seat in seats:
-            cues += language.say("script.last_word_of_victim", seat=seat, seconds=rules.day.last_word)
+            cues += map(Spoken, language.say("script.last_word_of_victim", seat=seat, seconds=rules.day.last_word))
     return list(dict.fromkeys(cue for cue in cues if isinstance(cue, Line)))
 
 
-def host_lines(language: Language, rules: Ruleset) -> list[Line]:
+def host_lines(language: Language, rules: Ruleset) -> list[Spoken]:
     """What the live narrator says on its own account: its questions, then the fixed words of its menus."""
     language = language.within(rules.vocabulary)
-    lines = [line for key in ("unsure", "sure.draw", "new_game") for line in language.say(f"host.{key}")]
+    lines = [line for key in ("unsure", "sure.draw", "new_game") for line in language.aloud("host", f"{key}")]
     for seat in range(1, rules.cast.max_players + 1):
-        lines += language.say("host.sure.seat", seat=seat)
+        lines += language.aloud("host", "sure.seat", seat=seat)
     for side in rules.sides:
-        lines += language.say("host.sure.ruling", side=side)
+        lines += language.aloud("host", "sure.ruling", side=side)
     for table in ("host.faults_aloud", "host.menu", "host.soundcheck"):
         fixed = (key for key in language.keys(table) if "{" not in "".join(language.templates(key)))
-        lines += [line for key in fixed for line in language.say(key)]
+        lines += [line for key in fixed for line in map(Spoken, language.say(key))]
     return list(dict.fromkeys(lines))
 
 

@@ -10,12 +10,12 @@ from narrator.game.commands import Command, Verb
 from narrator.game.ruleset import Ruleset
 from narrator.game.state import Phase
 from narrator.host import games, listening
+from narrator.host.audio_devices import AudioDevices
 from narrator.host.faults import PASSING_SECONDS, Faults
 from narrator.host.hosting import Hosting
-from narrator.host.mouth import Mouth
-from narrator.host.rig import Rig
+from narrator.host.speech_queue import SpeechQueue
 from narrator.language import Language
-from narrator.language.repertoire import host_lines, repertoire
+from narrator.language.prerender import game_lines, host_lines
 from narrator.settings import Settings, Store, setting
 from narrator.table.journal import Journal
 from narrator.table.table import Table
@@ -27,10 +27,10 @@ def _spoken_commands(words: Language, players: int) -> tuple[Command, ...]:
     return tuple(dict.fromkeys(words.phrases(players).values()))
 
 
-class Club:
-    def __init__(self, store: Store, words: Language, rig: Rig, table: Table) -> None:
-        self.store, self.rig = store, rig
-        self.mouth = Mouth(rig)
+class Evening:
+    def __init__(self, store: Store, words: Language, rig: AudioDevices, table: Table) -> None:
+        self.store, self.audio = store, rig
+        self.speech = SpeechQueue(rig)
         self.faults = Faults()
         self.closing = False
         self.is_appliance = False
@@ -40,7 +40,7 @@ class Club:
         self._words = words
         self._listening: object = None
         self._prepared: object = None
-        self.hosting = Hosting(table, words, self.mouth, time.monotonic)
+        self.hosting = Hosting(table, words, self.speech, time.monotonic)
 
     @property
     def table(self) -> Table:
@@ -61,9 +61,9 @@ class Club:
 
     def prepare_lines(self) -> None:
         rules = self.table.state.rules
-        if self._prepared != (wanted := (self.rig.voice, rules)):
+        if self._prepared != (wanted := (self.audio.voice, rules)):
             self._prepared = wanted
-            self.rig.voice.prepare([*repertoire(self._words, rules), *host_lines(self._words, rules)])
+            self.audio.voice.prepare([*game_lines(self._words, rules), *host_lines(self._words, rules)])
 
     def seat(self, table: Table) -> None:
         """Put another game in hand. The old one's journal stays on the disk."""
@@ -73,7 +73,7 @@ class Club:
                 self._left_unsaved.append(old)
             else:
                 old.close()
-        self.hosting = Hosting(table, self._words, self.mouth, time.monotonic)
+        self.hosting = Hosting(table, self._words, self.speech, time.monotonic)
         self.prepare_lines()
 
     @property
@@ -102,7 +102,7 @@ class Club:
         self.store.change(change)
         if self.store.unsaved:
             self.passing("settings_unsaved", f"The settings are not saved: {self.store.unsaved}")
-        self.rig.follow(self._words, self.store.now)
+        self.audio.follow(self._words, self.store.now)
 
     def speak_in(self, code: str) -> None:
         words = self._words = language.load(code)
@@ -114,8 +114,8 @@ class Club:
         self.note_voice()
 
     def note_voice(self) -> None:
-        if self.rig.voice.reason:
-            self.passing("no_voice", f"{self.rig.voice.reason}, so espeak-ng speaks.", code=self._words.code)
+        if self.audio.voice.reason:
+            self.passing("no_voice", f"{self.audio.voice.reason}, so espeak-ng speaks.", code=self._words.code)
         if missing := self._words.missing:
             self.passing("lines_missing", f"{len(missing)} lines are in English: see `narrator language check`.")
 
@@ -134,9 +134,9 @@ class Club:
         """Tell the ear what this step allows, when that changes."""
         view = self.view()
         verbs = listening.verbs(view, asking=self.hosting.question is not None)
-        if self.rig.tap:
+        if self.audio.tap:
             verbs = frozenset()
         if self._listening != (wanted := (verbs, self._words, view.players, view.rules.name)):
             self._listening = wanted
             commands = _spoken_commands(self._words, view.players)
-            self.rig.listen_for([command for command in commands if listening.fits(command, view, verbs)])
+            self.audio.listen_for([command for command in commands if listening.fits(command, view, verbs)])

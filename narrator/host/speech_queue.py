@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Protocol
 
 from narrator.language.cues import Cue, Line, Music, Rest
@@ -23,7 +24,7 @@ class _Speech:
     ends: float | None = None
 
 
-class Mouth:
+class SpeechQueue:
     def __init__(self, output: Output) -> None:
         self._output = output
         self._speeches: dict[int, _Speech] = {}
@@ -55,7 +56,7 @@ class Mouth:
             return
         line = Line(report.text)
         if speech := next((it for it in self._speeches.values() if it.ends is None and line in it.rest), None):
-            del speech.rest[: speech.rest.index(line)]
+            speech.rest = list(dropwhile(lambda cue: cue != line, speech.rest))
 
     def tick(self, now: float) -> None:
         # A report comes ahead of its sound, by the device's latency.

@@ -24,7 +24,7 @@ _TICKETS_PER_SPEAKER = 10**9
 _METER_DB = 48
 
 
-class Rig:
+class AudioDevices:
     def __init__(self, language: Language, settings: Settings) -> None:
         self.inbox: queue.SimpleQueue[Report] = queue.SimpleQueue()
         self.tap: Callable[[Samples], None] | None = None
