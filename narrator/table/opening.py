@@ -1,9 +1,9 @@
-"""Opening a journal to play on. A damaged one is kept as it is, and the game goes on in a copy of its sound part."""
+"""Opening a journal to play on. A damaged one is kept, and the game goes on in a copy of its undamaged entries."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from narrator.errors import Problem
+from narrator.errors import Worded
 from narrator.rulesets import validation
 from narrator.table.entries import Header
 from narrator.table.journal import Journal
@@ -15,6 +15,8 @@ from narrator.table.timer import Clock
 class Opened:
     table: Table
     warning: str | None = None
+    problem: Worded | None = None
+    """The warning, for any language."""
 
 
 def recovery_path(path: Path) -> Path:
@@ -27,25 +29,28 @@ def open_table(path: Path, if_new: Header | None, clock: Clock, *, speech_takes_
     sizes = header.rules.cast
     if next(validation.faults(header.rules), None) or not sizes.min_players <= header.players <= sizes.max_players:
         journal.close()
-        raise Problem(f"The rules in the first line of the journal {path} are damaged. The file is unchanged.")
-    sound, damage = journal.entries, journal.damage
+        raise Worded("files.journal.damaged_rules", path=str(path))
+    undamaged = journal.entries
     try:
         table = Table(journal, clock, speech_takes_time=speech_takes_time)
-        if not damage:
+        if not journal.damage:
             return Opened(table)
     except Diverged as difference:
-        sound, damage = sound[: difference.entry - 1], str(difference)
+        undamaged = undamaged[: difference.entry - 1]
     journal.close()
 
     copy = Journal.open(recovery_path(path), header)
+    facts = {"path": str(path), "entry": len(undamaged) + 1, "copy": str(copy.path)}
     if copy.header.game != header.game:
         copy.close()
-        raise Problem(f"The journal {path} is damaged ({damage}), and {copy.path} holds another game. Move that away.")
+        raise Worded("files.journal.copy_taken", **facts)
     if not copy.entries and not copy.damage:
-        for entry in sound:
+        for entry in undamaged:
             copy.append(entry)
-    warning = f"The journal {path} is damaged: {damage}. It is kept as it is, and the game goes on in {copy.path}."
     if copy.trouble:
-        return Opened(Table(copy, clock, speech_takes_time=speech_takes_time), warning)
-    copy.close()
-    return Opened(open_table(recovery_path(path), None, clock, speech_takes_time=speech_takes_time).table, warning)
+        table = Table(copy, clock, speech_takes_time=speech_takes_time)
+    else:
+        copy.close()
+        table = open_table(recovery_path(path), None, clock, speech_takes_time=speech_takes_time).table
+    problem = Worded("files.journal.recovered", **facts)
+    return Opened(table, str(problem), problem)
