@@ -18,7 +18,7 @@ from narrator.hearing.moonshine import Moonshine
 from narrator.hearing.recogniser import Grammar
 from narrator.hearing.recording import daytime_commands
 from narrator.hearing.sphinx import Sphinx, seconded
-from narrator.hearing.verifier.evidence import Finding
+from narrator.hearing.verifier.evidence import BestPhrase
 from narrator.hearing.vocabulary import Vocabulary
 
 SHRINKAGE = 0.3
@@ -49,7 +49,7 @@ def fit(evidence: np.ndarray, said: np.ndarray) -> np.ndarray:
     return best[:-1] / spread
 
 
-def row(finding: Finding, grammar: Grammar, command: str | None, kind: str) -> tuple:
+def row(finding: BestPhrase, grammar: Grammar, command: str | None, kind: str) -> tuple:
     heard = grammar.phrases[finding.phrase]
     rival = max((score for one, score in finding.scores.items() if grammar.phrases[one] != heard), default=-np.inf)
     return finding.evidence, command is not None, str(heard) == command, finding.scores[finding.phrase] - rival, kind

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from narrator.child import Child, Lost
 from narrator.doctor.findings import Finding, IfItStops, failure
-from narrator.sound.child import Child, Lost
 
 CHECKS = {
     "libraries": "software",

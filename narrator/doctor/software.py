@@ -109,23 +109,15 @@ def voice(lang: str) -> Findings:
 
 
 def hearing(lang: str) -> Findings:
-    from narrator.hearing import models, recogniser
+    from narrator.hearing import registry
 
     words, settings = _in_force(lang)
-    install = f"narrator install {words.code}"
-    folder = models.model_folder(words, settings.hearing)
-    cure = f"Delete {folder} if it is there, and run: {install}"
-    if settings.hearing.model:
-        cure = "Correct or remove `model` in the settings."
-    elif not folder:
-        cure = "Set vosk_model under [about] in the language's file. Until then, use the keypad."
+    cure = registry.cure(words, settings.hearing)
     yield IfItStops(failure("the recogniser does not start", cure))
-    chosen, unusable = recogniser.choose(words, settings.hearing)
+    chosen, unusable = registry.choose(words, settings.hearing)
     if unusable:
         yield failure(f"{unusable} Meanwhile {chosen.name} listens.", cure)
-    elif chosen.name != "vosk" and settings.hearing.recogniser == "auto":
-        yield note(f"the Vosk model is not installed, so {chosen.name} listens", f"Run: {install}")
-    elif chosen.name == "pocketsphinx":
-        yield note("Moonshine is not installed, so pocketsphinx listens alone", f"Run: {install}")
+    elif lack := registry.lack(chosen):
+        yield note(lack, f"Run: narrator install {words.code}")
     else:
         yield ok(f"{chosen.name} loads its model")

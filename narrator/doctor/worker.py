@@ -3,8 +3,8 @@
 import sys
 from importlib import import_module
 
+from narrator.child import Parent
 from narrator.doctor import CHECKS
-from narrator.sound.child import Parent
 
 if __name__ == "__main__":
     with Parent() as doctor:

@@ -12,7 +12,8 @@ import vosk
 
 from narrator.hearing.audio import RATE, pcm
 from narrator.hearing.gate import Utterance
-from narrator.hearing.recogniser import Grammar, Reading, Unusable, damaged
+from narrator.hearing.models import damaged
+from narrator.hearing.recogniser import Grammar, Reading, Unusable
 
 _ALTERNATIVES = 6
 _LEAD = 1.0

@@ -21,6 +21,10 @@ def model_folder(language: Language, settings: HearingSettings) -> Path | None:
     return folders.models() / language.about.vosk_model if language.about.vosk_model else None
 
 
+def damaged(folder: Path | None) -> str:
+    return f"{folder} is not a whole Vosk model. Delete it and run `narrator install` again."
+
+
 def is_english(language: Language) -> bool:
     """A club's file that extends English has a code of its own, but keeps the English model."""
     return language.code == "en" or "-en-" in language.about.vosk_model

@@ -1,19 +1,12 @@
-"""What the hearing asks of a recogniser, and which one it gets."""
+"""What the hearing asks of a recogniser."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from narrator.errors import Problem
 from narrator.game.commands import Command
 from narrator.hearing.gate import Utterance
-from narrator.hearing.models import is_english, model_folder, moonshine_folder
-from narrator.hearing.settings import HearingSettings
-from narrator.language import Language
-
-ALONE = "pocketsphinx alone"
-"""For `load`: without Moonshine, even where that is installed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,43 +45,7 @@ class Unusable(Problem):
         """As in `Status`."""
 
 
-def damaged(folder: Path | None) -> str:
-    return f"{folder} is not a whole Vosk model. Delete it and run `narrator install` again."
+def __getattr__(name: str) -> Any:
+    from narrator.hearing import registry
 
-
-def installed(language: Language, settings: HearingSettings) -> list[str]:
-    """The recognisers that have a model for this language, the preferred one first."""
-    folder = model_folder(language, settings)
-    return ["vosk"] * bool(folder and folder.is_dir()) + ["pocketsphinx"] * is_english(language)
-
-
-def load(name: str, language: Language, settings: HearingSettings) -> Recogniser:
-    if name in ("pocketsphinx", ALONE) and is_english(language):
-        from narrator.hearing.moonshine import Moonshine
-        from narrator.hearing.sphinx import Sphinx
-
-        seconded = name != ALONE and moonshine_folder().is_dir()
-        return Sphinx(language.decoys, Moonshine(moonshine_folder()) if seconded else None)
-    folder = model_folder(language, settings)
-    if folder and folder.is_dir():
-        from narrator.hearing.kaldi import Vosk
-
-        return Vosk(folder, language.decoys)
-    if settings.model:
-        raise Unusable("no_model", f"There is no model folder at {folder}.")
-    cure = f"Run `narrator install {language.code}`, or name" if folder else "Name"
-    raise Unusable("no_model", f"No speech model for {language.about.name} is installed. {cure} one with --model.")
-
-
-def choose(language: Language, settings: HearingSettings) -> tuple[Recogniser, Unusable | None]:
-    """The recogniser that the settings ask for; or pocketsphinx in its place, with the reason."""
-    name: str = settings.recogniser
-    if name == "auto":
-        name = "vosk" if settings.model else next(iter(installed(language, settings)), "vosk")
-    faults: list[Unusable] = []
-    for attempt in (name, "pocketsphinx", ALONE) if is_english(language) else (name,):
-        try:
-            return load(attempt, language, settings), next(iter(faults), None)
-        except Unusable as problem:
-            faults.append(problem)
-    raise faults[0]
+    return getattr(registry, name if name in ("ALONE", "installed", "load", "choose") else "?")

@@ -31,7 +31,7 @@ class NearMiss:
 class Status:
     ready: bool
     recogniser: str
-    """`vosk`, `pocketsphinx` or `pocketsphinx (checked by Moonshine)`; empty while there is none."""
+    """Begins with one of `registry.NAMES`; empty while there is none."""
     problem: str | None = None
     """The cause and the cure, in English. With `ready`, it says why another recogniser stands in."""
     missing: tuple[Command, ...] = ()
@@ -39,7 +39,8 @@ class Status:
     missing_seats: tuple[int, ...] = ()
     """Seats that no command can name. Their commands are not repeated in `missing`."""
     cause: str = ""
-    """The problem as a key: `no_model`, `damaged_model`, `no_grammar`, `no_wake_word` or `restarting`."""
+    """The problem as a key: `no_model`, `damaged_model`, `no_grammar`, `no_wake_word`, `no_lesson`,
+    `damaged_lesson` or `restarting`."""
 
 
 Report = Heard | Unsure | NearMiss | Status

@@ -1,6 +1,6 @@
 """The hearing's settings. This module loads neither numpy nor a recogniser."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
@@ -11,11 +11,15 @@ LOUDEST_HOST_DBFS = -6.0
 class HearingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     host_level: Annotated[float, msgspec.Meta(ge=QUIETEST_HOST_DBFS, le=LOUDEST_HOST_DBFS)] = -26.0
     """The RMS level of the host's phrases, in dBFS. The sound check measures it."""
-    recogniser: Literal["auto", "vosk", "pocketsphinx"] = "auto"
-    """`auto` is Vosk where the language's model is installed, and otherwise pocketsphinx for English."""
+    recogniser: str = "auto"
+    """One of `registry.NAMES`. `auto` is the first of them that is installed."""
     model: str = ""
     """A Vosk model's folder. Empty means the language's own."""
     wake_word: bool = False
     """Whether a command must begin with the language's wake word."""
     push_to_talk: bool = False
     """Whether a command counts only while the talk key is held."""
+    host: str = ""
+    """Whose lesson is used. Empty for none."""
+    player_hints: bool = True
+    """With a lesson: whether the language's own recogniser is loaded too, for a player's "I nominate number five"."""

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from narrator.game.commands import Command, parse
 from narrator.hearing.audio import FRAME, SILENCE_DBFS, Samples, dbfs, frames
 from narrator.hearing.listener import Listener
-from narrator.hearing.recogniser import Unusable, choose, installed
+from narrator.hearing.recogniser import Unusable
 from narrator.hearing.recording import daytime_commands, hear
+from narrator.hearing.registry import choose, installed
 from narrator.hearing.reports import Heard
 from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS, HearingSettings
 from narrator.language import Language
@@ -35,7 +36,7 @@ class Prompt:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Advice:
     """One sentence of the verdict. The keys, and the numbers that each comes with:
 
     - `good` (heard, asked): nothing to mend.
@@ -54,20 +55,20 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Score:
+class PromptsHeard:
     heard: int
     wrong: int
 
 
 @dataclass(frozen=True)
-class Result:
+class SoundCheckResult:
     settings: HearingSettings
     host_dbfs: float
     table_dbfs: float
     speaker_dbfs: float
-    scores: Mapping[str, Score]
+    scores: Mapping[str, PromptsHeard]
     """For each recogniser that is installed."""
-    verdict: Sequence[Finding]
+    verdict: Sequence[Advice]
 
 
 def prompts(language: Language) -> list[Prompt]:
@@ -78,7 +79,7 @@ def prompts(language: Language) -> list[Prompt]:
 
 def analyse(
     language: Language, settings: HearingSettings, room: Samples, speaker: Samples, takes: Sequence[Samples]
-) -> Result:
+) -> SoundCheckResult:
     """Takes a few seconds. Each recording is from the microphone, mono at 16 kHz.
 
     `room` is the table talking while the host is silent; `speaker` is the narrator's voice and music; and `takes`
@@ -88,7 +89,7 @@ def analyse(
     levels = [level for take in takes if (level := _speech_level(take, _floor(take) + _ABOVE_ROOM_DB))]
     host = float(np.median(levels)) if len(levels) > len(takes) / 2 else SILENCE_DBFS
     if host < max(QUIETEST_HOST_DBFS, table_dbfs + _ABOVE_ROOM_DB):
-        return Result(settings, host, table_dbfs, speaker_dbfs, {}, [Finding("no_voice")])
+        return SoundCheckResult(settings, host, table_dbfs, speaker_dbfs, {}, [Advice("no_voice")])
 
     settings = replace(settings, host_level=round(min(host, LOUDEST_HOST_DBFS), 1))
     scores = dict(_scores(language, replace(settings, wake_word=False, push_to_talk=False), takes))
@@ -98,31 +99,33 @@ def analyse(
 
     verdict = list(_level_findings(settings, host - table_dbfs, host - speaker_dbfs, takes))
     if best is None:
-        verdict.append(Finding("no_model"))
+        verdict.append(Advice("no_model"))
     else:
         score, tally = scores[best], {"heard": scores[best].heard, "asked": len(takes)}
         if score.wrong:
-            verdict.append(Finding("misheard", {"wrong": score.wrong}))
+            verdict.append(Advice("misheard", {"wrong": score.wrong}))
         if score.heard < _ENOUGH_HEARD * len(takes):
-            verdict.append(Finding("few_heard", tally))
-        verdict = verdict or [Finding("good", tally)]
-    return Result(settings, host, table_dbfs, speaker_dbfs, scores, verdict)
+            verdict.append(Advice("few_heard", tally))
+        verdict = verdict or [Advice("good", tally)]
+    return SoundCheckResult(settings, host, table_dbfs, speaker_dbfs, scores, verdict)
 
 
 def _level_findings(
     settings: HearingSettings, over_table: float, over_speaker: float, takes: Sequence[Samples]
-) -> Iterator[Finding]:
+) -> Iterator[Advice]:
     if np.mean(np.abs(np.concatenate(takes)) > 0.99) > _CLIPPED_SHARE:
-        yield Finding("clipping")
+        yield Advice("clipping")
     if settings.host_level < _FAINT_DBFS:
-        yield Finding("faint")
+        yield Advice("faint")
     if round(over_table) < _TABLE_MARGIN_DB:
-        yield Finding("table_loud", {"decibels": round(over_table)})
+        yield Advice("table_loud", {"decibels": round(over_table)})
     if round(over_speaker) < _SPEAKER_MARGIN_DB:
-        yield Finding("speaker_loud", {"decibels": max(round(over_speaker), 0)})
+        yield Advice("speaker_loud", {"decibels": max(round(over_speaker), 0)})
 
 
-def _scores(language: Language, settings: HearingSettings, takes: Sequence[Samples]) -> Iterator[tuple[str, Score]]:
+def _scores(
+    language: Language, settings: HearingSettings, takes: Sequence[Samples]
+) -> Iterator[tuple[str, PromptsHeard]]:
     for name in installed(language, settings):
         try:
             recogniser, _ = choose(language, replace(settings, recogniser=name))
@@ -137,7 +140,7 @@ def _scores(language: Language, settings: HearingSettings, takes: Sequence[Sampl
             heard = {report.command for _, report in hear(listener, [take]) if isinstance(report, Heard)}
             right += prompt.command in heard
             wrong += len(heard - {prompt.command})
-        yield name, Score(right, wrong)
+        yield name, PromptsHeard(right, wrong)
 
 
 def _powers(sound: Samples) -> Samples:

@@ -17,7 +17,7 @@ from narrator.hearing.gate import Utterance
 from narrator.hearing.moonshine import Moonshine
 from narrator.hearing.recogniser import Grammar, Reading
 from narrator.hearing.verifier.dictionary import Dictionary
-from narrator.hearing.verifier.evidence import Evidence, Finding, Verifier
+from narrator.hearing.verifier.evidence import BestPhrase, Evidence, Verifier
 from narrator.hearing.verifier.features import Matrix
 
 # Printed by scripts/fit_verifier.py.
@@ -78,7 +78,7 @@ class Sphinx:
             confidence = min(confidence, 0)
         return Reading(finding.phrase, confidence, clear=not rivals)
 
-    def examine(self, utterance: Utterance, grammar: Grammar) -> Finding | None:
+    def examine(self, utterance: Utterance, grammar: Grammar) -> BestPhrase | None:
         sound = self._verifier.prepare(utterance)
         few, many = self._compiled(grammar)
         found = self._decode(sound.cleaned) if many else []
@@ -112,13 +112,13 @@ class Sphinx:
         return list(best.hypstr.split()) if best else []
 
 
-def seconded(finding: Finding, second: Moonshine, utterance: Utterance) -> Finding:
+def seconded(finding: BestPhrase, second: Moonshine, utterance: Utterance) -> BestPhrase:
     """The phrase stays pocketsphinx's. Where Moonshine prefers another, neither is clear."""
     first = finding.scores
     close = [phrase for phrase in first if first[phrase] > first[finding.phrase] - _CANDIDATE_LEAD]
     opinions = second.weigh(utterance, {finding.phrase, *nlargest(_CANDIDATES, close, first.__getitem__)})
     scores = {phrase: first[phrase] + _MOONSHINE_WEIGHT * opinion.score for phrase, opinion in opinions.items()}
-    return Finding(finding.phrase, finding.evidence._replace(doubt=opinions[finding.phrase].doubt), scores)
+    return BestPhrase(finding.phrase, finding.evidence._replace(doubt=opinions[finding.phrase].doubt), scores)
 
 
 def _differences(words: Sequence[str], others: Sequence[str]) -> int:

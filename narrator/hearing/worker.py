@@ -1,12 +1,11 @@
 """The recogniser's process: pickled calls to a `Listener` on standard input, pickled reports on standard output."""
 
-import contextlib
-import os
 import pickle
 import signal
 import sys
 from typing import BinaryIO
 
+from narrator.child import Parent
 from narrator.hearing.listener import Listener
 from narrator.hearing.recogniser import Unusable
 from narrator.hearing.reports import Status
@@ -48,10 +47,5 @@ def serve(calls: BinaryIO, reports: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    # Ctrl-C reaches the whole process group; the parent decides what it means.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Whatever a library prints must not land among the reports.
-    pipe = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), pipe:
-        serve(sys.stdin.buffer, pipe)
+    with Parent(reads_ahead=False) as ear:
+        serve(sys.stdin.buffer, ear.pipe)

@@ -5,7 +5,7 @@ import sys
 import time
 from typing import Any
 
-from narrator.sound.child import Parent
+from narrator.child import Parent
 from narrator.sound.devices import Block, Opened
 from narrator.sound.portaudio import delay, open_stream
 

@@ -9,8 +9,8 @@ import wave
 from pathlib import Path
 
 from narrator import folders
+from narrator.child import Child, Lost
 from narrator.errors import Problem
-from narrator.sound.child import Child, Lost
 from narrator.sound.clip import SILENT, Clip
 
 LONGEST_LINE = 2000

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from narrator.child import Parent, background
 from narrator.sound import music, orders
-from narrator.sound.child import Parent, background
 from narrator.sound.devices import Block, Opened
 from narrator.sound.mixer import Mixer
 from narrator.sound.portaudio import delay, open_stream

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from narrator.child import background
 from narrator.language.cues import Cue, Line, Music
 from narrator.sound import orders
-from narrator.sound.child import background
 from narrator.sound.clip import Clip
 from narrator.sound.devices import Block, Link, Opened, Unavailable
 from narrator.sound.reports import Finished, Notice, Report, SpeakerStatus, Speaking

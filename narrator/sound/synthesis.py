@@ -7,7 +7,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from narrator.sound.child import Parent
+from narrator.child import Parent
 
 _PAUSE_SECONDS = 0.18
 _LONGEST_SENTENCE = 300

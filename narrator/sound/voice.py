@@ -8,11 +8,11 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from narrator import folders
+from narrator.child import background
 from narrator.errors import Problem
 from narrator.language import Language
 from narrator.language.cues import Line
 from narrator.sound.cache import PhraseCache
-from narrator.sound.child import background
 from narrator.sound.clip import SILENT, Clip, polish
 from narrator.sound.engines import Espeak, Piper, plain, voice_file
 from narrator.sound.reports import Notice

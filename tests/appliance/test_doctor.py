@@ -143,14 +143,12 @@ def test_a_cut_voice_fails(examine):
 
 @pytest.mark.devices
 def test_a_missing_model_fails_only_where_nothing_stands_in_and_a_damaged_one_always(examine):
-    assert "note hearing: the Vosk model is not installed, so pocketsphinx listens" in examine("hearing")
-    write(settings.path(), "hearing.recogniser = 'pocketsphinx'")
-    assert "note hearing: Moonshine is not installed" in examine("hearing")
-    settings.path().unlink()
+    assert "note hearing: Moonshine is not installed, so pocketsphinx listens alone" in examine("hearing")
     said = examine("hearing", "--lang", "ru")
     assert said.startswith("FAIL") and "narrator install ru" in said
     for name in ("am/final.mdl", "conf/mfcc.conf"):
         write(folders.models() / MODEL / name, "cut")
+    write(settings.path(), "hearing.recogniser = 'vosk'")
     said = examine("hearing")
     assert said.startswith("FAIL") and f"Delete {folders.models() / MODEL}" in said
 

@@ -163,7 +163,7 @@ def sound_check(host, table=-70, speaker=-70):
 def test_the_sound_check_learns_a_quiet_hosts_level(sphinx):
     result = sound_check(host=-38)
     assert result.settings.host_level == pytest.approx(-38, abs=1.5)
-    assert result.verdict == [soundcheck.Finding("good", {"heard": 12, "asked": 12})]
+    assert result.verdict == [soundcheck.Advice("good", {"heard": 12, "asked": 12})]
     said = spoken("foul number six", level=-38)
     assert commands(listener_with(sphinx), 1, said) == []
     assert commands(listener_with(sphinx, host_level=result.settings.host_level), 1, said) == ["foul 6"]
@@ -179,4 +179,4 @@ def test_the_sound_check_names_what_is_too_loud():
 def test_a_sound_check_with_no_voice_changes_nothing(take):
     settings = HearingSettings(host_level=-30)
     result = soundcheck.analyse(ENGLISH, settings, take, take, [take] * 12)
-    assert (result.settings, result.verdict) == (settings, [soundcheck.Finding("no_voice")])
+    assert (result.settings, result.verdict) == (settings, [soundcheck.Advice("no_voice")])

@@ -11,7 +11,8 @@ from narrator.game.commands import parse
 from narrator.hearing import HearingSettings, Status
 from narrator.hearing.kaldi import Vosk, covering, spellings
 from narrator.hearing.listener import Listener
-from narrator.hearing.recogniser import Unusable, installed
+from narrator.hearing.recogniser import Unusable
+from narrator.hearing.registry import installed
 from tests.hearing.sounds import ENGLISH, commands, live, named, say, spoken
 
 pytestmark = pytest.mark.devices
@@ -82,10 +83,10 @@ def test_a_cut_off_model_is_named(tmp_path, name):
     assert str(folder) in status.problem
 
 
-def test_english_prefers_vosk_where_it_is_installed():
+def test_english_prefers_the_measured_recogniser_to_vosk():
     assert installed(ENGLISH, HearingSettings()) == ["pocketsphinx"]
     (folders.models() / ENGLISH.about.vosk_model).mkdir(parents=True)
-    assert installed(ENGLISH, HearingSettings()) == ["vosk", "pocketsphinx"]
+    assert installed(ENGLISH, HearingSettings()) == ["pocketsphinx", "vosk"]
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ class Evidence(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Finding:
+class BestPhrase:
     phrase: str
     evidence: Evidence
     scores: Mapping[str, float]
@@ -95,7 +95,7 @@ class Verifier:
         above_table = np.maximum(levels - background, 0).astype(np.float32)
         return Sound(cepstra, noise, *self._adaptation.channel(cepstra, spoken, noise), above_table)
 
-    def weigh(self, sound: Sound, phrases: Sequence[str]) -> Finding | None:
+    def weigh(self, sound: Sound, phrases: Sequence[str]) -> BestPhrase | None:
         """The best of the phrases; None if even that is nothing like the sound."""
         scores = self._model.score(streams(sound.cepstra), self._adaptation.gaussians(sound.channel, sound.noise))
         silence = np.maximum(scores[:, self._model.silence].max(axis=1), _BACKGROUND_FIT - sound.above_table)
@@ -129,4 +129,4 @@ class Verifier:
             left_over=float(np.sqrt((sound.above_table[~around] - _BREATH_DB).clip(0).sum())),
             rushed=float(np.mean(durations == STATES)),
         )
-        return Finding(phrase, evidence, {ways[way][0]: float(totals[way]) for way in totals.argsort()})
+        return BestPhrase(phrase, evidence, {ways[way][0]: float(totals[way]) for way in totals.argsort()})
