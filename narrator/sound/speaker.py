@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from narrator.child import background
-from narrator.language.cues import Cue, Line, Music
+from narrator.language.cues import Cue, Line, Music, Rest, Tone
 from narrator.sound import orders
 from narrator.sound.clip import Clip
 from narrator.sound.devices import Block, Link, Opened, Unavailable
@@ -61,7 +61,7 @@ class Speaker:
 
     def play(self, cues: Sequence[Cue]) -> int:
         """Queue the cues, and return the ticket that `Finished` will carry. A tone given alone sounds at once."""
-        if not all(isinstance(cue, Cue) for cue in cues):
+        if not all(isinstance(cue, Line | Tone | Rest | Music) for cue in cues):
             raise TypeError("the speaker plays only cues")
         with self._lock:
             job = _Job(next(self._tickets), tuple(cues), self._voice)
