@@ -15,10 +15,20 @@ MODULES = {
     "language.soundness": "language.validation",
     "rulesets.leaflet": "rulesets.rules_text",
     "rulesets.soundness": "rulesets.validation",
+    "sound.child": "child",
 }
 NAMES = {
+    "hearing.recogniser": {
+        **{name: f"hearing.registry:{name}" for name in ("ALONE", "choose", "installed", "load")},
+        "damaged": "hearing.models:damaged",
+    },
+    "hearing.soundcheck": {"Finding": "Advice", "Result": "SoundCheckResult", "Score": "PromptsHeard"},
+    "hearing.verifier.evidence": {"Finding": "BestPhrase"},
     "host.audio_devices": {"Rig": "AudioDevices"},
     "host.evening": {"Club": "Evening", "Evening.mouth": "speech", "Evening.rig": "audio"},
+    "host.menus.people": {
+        name: f"host.evening:Evening.{name}" for name in ("names", "record", "rematch", "seating_note")
+    },
     "host.speech_queue": {"Mouth": "SpeechQueue"},
     "language.prerender": {"repertoire": "game_lines"},
 }
@@ -42,7 +52,9 @@ class _WithOldNames(SourceFileLoader):
             if old not in names:
                 raise AttributeError(f"module {module.__name__!r} has no attribute {old!r}")
             home, _, new = names[old].rpartition(":")
-            return attrgetter(new)(import_module(f"narrator.{home}") if home else module)
+            found = attrgetter(new)(import_module(f"narrator.{home}") if home else module)
+            # A function of the evening that has become its method keeps its first argument's name.
+            return (lambda club, **options: found(club, **options)) if new.startswith("Evening.") else found
 
         vars(module)["__getattr__"] = look_up
         for old, new in names.items():

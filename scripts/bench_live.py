@@ -121,8 +121,8 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
         spin(loop, lambda: table.step != step)
         print(f"a 60 s timer's error, with the recogniser busy: {1000 * (expired[0] - began - 60):.1f} ms")
 
-        heard, take, delays = [], club.mouth.take, []
-        club.mouth.take = lambda report: (heard.append((time.monotonic(), report)), take(report))
+        heard, take, delays = [], club.speech.take, []
+        club.speech.take = lambda report: (heard.append((time.monotonic(), report)), take(report))
         update, pressed = loop.pad.update, []
 
         def watched(scene):
@@ -133,7 +133,7 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
 
         watched.last, loop.pad.update = time.monotonic(), watched
         for _ in range(20):
-            spin(loop, lambda: not club.mouth.busy)
+            spin(loop, lambda: not club.speech.busy)
             # Past the breath that the narrator leaves between two lines.
             rested = time.monotonic() + 0.5
             spin(loop, lambda rested=rested: time.monotonic() > rested)
@@ -143,7 +143,7 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
             spin(loop, lambda: any(isinstance(report, Speaking) for _, report in heard))
             key.join()
             delays.append(next(at for at, report in heard if isinstance(report, Speaking)) - pressed[-1])
-        loop.pad.update, club.mouth.take = update, take
+        loop.pad.update, club.speech.take = update, take
     # A key is dated to the poll before the one that found it, and a sound to when the loop learns that it began.
     print(f"key to first sample, at most: p95 {1000 * statistics.quantiles(delays, n=20)[-1]:.0f} ms")
 
@@ -165,7 +165,7 @@ def evening(loop, pulse: Pulse) -> None:
                         club.hosting._submit(command)
                 end = time.monotonic() + 0.25
                 spin(loop, lambda end=end: time.monotonic() > end)
-                club.mouth.cut()
+                club.speech.cut()
 
 
 def main() -> None:

@@ -78,14 +78,14 @@ def run(args: argparse.Namespace) -> int:
         club.is_appliance = args.appliance
         if opened.warning:
             club.note_damage(opened.warning)
-        if club.table.state.phase is Phase.SETUP and not club.table.state.roles:
+        if club.state.phase is Phase.SETUP and not club.state.roles:
             # First, since a refused list must leave no dealt game for the next start to reopen.
             if args.names:
                 announcement = people.draw(club, [name for name in re.split("[,،]", args.names) if name.strip()])
                 print(announcement.text, flush=True)
                 loop.on_ready = lambda: club.speech.say(announcement.lines)
             for command in filter(None, (chosen_set, args.deal and Command(Verb.DEAL))):
-                club.table.submit(command)
+                club.submit(command)
             if args.deal and not loop.pad.has_screen:
                 faults.report("the roles are dealt, but with no screen nobody can see them.")
         elif chosen_set or args.deal or args.names:

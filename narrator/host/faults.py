@@ -8,6 +8,7 @@ from logging.handlers import RotatingFileHandler
 from typing import Any
 
 from narrator import folders
+from narrator.errors import Worded
 from narrator.language import Language
 from narrator.language.cues import Spoken
 
@@ -37,6 +38,13 @@ def report_bug(error: Exception) -> None:
     """The exception's own text may quote a role or a target, so only its type and place are kept."""
     _log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
     report(f"a bug ({type(error).__name__}) is logged in {folders.data() / 'narrator.log'}; the game is rebuilt.")
+
+
+def worded(problem: Exception | str, language: Language) -> str:
+    """For the screen. Where the cause is in English only, the screen points to the log, which has it."""
+    if isinstance(problem, Worded):
+        return problem.text(language)
+    return language.text("host.faults.disk" if isinstance(problem, OSError) else "host.faults.other", text=str(problem))
 
 
 class Faults:

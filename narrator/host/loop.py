@@ -1,4 +1,4 @@
-"""The one loop that owns the state. Devices and other threads reach it only through the audio's queue."""
+"""The one loop that owns the state. Devices and other threads reach it only through the audio devices' queue."""
 
 import queue
 import time
@@ -7,15 +7,14 @@ from collections.abc import Callable
 
 from narrator import hearing
 from narrator.errors import Problem
-from narrator.game.commands import Command, Verb
-from narrator.game.state import FLOOR, Phase
+from narrator.game.commands import Command
+from narrator.game.state import FLOOR
 from narrator.host import faults, games
 from narrator.host.audio_devices import Report
 from narrator.host.evening import Evening
+from narrator.host.front_ends import FrontEnd, scene_of
 from narrator.host.menus import main as main_menu
-from narrator.host.menus import people
 from narrator.host.menus.navigator import Navigator
-from narrator.keypad.pad import Pad
 from narrator.keypad.scene import Action, MenuKey, Quit, Scene, Talk
 from narrator.language.cues import Music
 from narrator.sound.reports import Finished, MicrophoneStatus, Notice, SpeakerStatus, Speaking
@@ -28,7 +27,7 @@ _BUG_SECONDS = 10
 
 
 class Loop:
-    def __init__(self, club: Evening, pad: Pad) -> None:
+    def __init__(self, club: Evening, pad: FrontEnd) -> None:
         self.club, self.pad = club, pad
         self.menu = Navigator(club, spoken=not pad.has_screen)
         self.on_ready: Callable[[], None] = lambda: None
@@ -51,7 +50,7 @@ class Loop:
             except Problem as problem:
                 if not self.ready:
                     raise
-                self.club.note_problem(str(problem))
+                self.club.note_problem(problem)
             except Exception as error:
                 self._recover(error)
 
@@ -87,12 +86,8 @@ class Loop:
                 club.closing = True
             case Talk(held):
                 club.audio.ear.push_to_talk(held)
-            case Command(Verb.START) if club.table.state.phase is Phase.OVER:
-                # One press too many on the last step must not close the game's record.
-                if not club.hosting.too_soon(time.monotonic()):
-                    people.rematch(club)
             case Command():
-                club.hosting.press(action)
+                club.submit(action)
             case MenuKey.OPEN:
                 self.menu.open(main_menu.page(club, self.menu))
             case _:
@@ -103,13 +98,8 @@ class Loop:
         match report:
             case Speaking() | Finished():
                 club.speech.take(report)
-            case hearing.Heard() | hearing.Unsure() | hearing.NearMiss() if club.audio.tap:
-                pass  # The sound check has the host say commands.
-            case hearing.Heard(Command(Verb.START)) if club.table.state.phase is Phase.OVER:
-                if not club.hosting.too_soon(report.began):
-                    people.rematch(club, start=True)
             case hearing.Heard() | hearing.Unsure() | hearing.NearMiss():
-                club.hosting.hear(report)
+                club.hear(report)
             case hearing.Status():
                 self._recogniser_changed(report)
             case SpeakerStatus():
@@ -173,7 +163,7 @@ class Loop:
             club.faults.clear("pad")
         if not self.ready and len(self._working) == 3 and not club.speech.busy:
             self._become_ready()
-        may_speak = club.table.paused or not (club.hosting.asleep or club.table.state.phase in FLOOR)
+        may_speak = club.table.paused or not (club.hosting.asleep or club.state.phase in FLOOR)
         if self.ready and may_speak and not (self.pad.has_screen or club.speech.busy):
             club.speech.say(club.faults.to_tell(club.language))
 
@@ -189,24 +179,10 @@ class Loop:
         self.on_ready()
 
     def _compose(self, now: float) -> Scene:
-        club, hosting = self.club, self.club.hosting
-        view, warnings = club.view(), club.faults.shown(club.language, now)
-        if self._working.get("speaker") is False and hosting.last_said:
-            warnings = (*warnings, club.language.text("host.read_aloud", text=hosting.last_said))
-        return Scene(
-            club.language,
-            view,
-            club.table.host_view(),
-            page=self.menu.page(),
-            names=people.names(club),
-            secrets=hosting.secrets,
-            refusal=hosting.refusal,
-            heard=hosting.last_heard,
-            question=hosting.question.phrase if hosting.question else "",
-            warnings=warnings,
-            level=club.audio.level if self._working.get("microphone") else None,
-            push_to_talk=club.store.now.hearing.push_to_talk,
-        )
+        club, warnings = self.club, self.club.faults.shown(self.club.language, now)
+        if self._working.get("speaker") is False and (said := club.hosting.last_said):
+            warnings = (*warnings, club.language.text("host.read_aloud", text=said))
+        return scene_of(club, self.menu.page(), warnings, club.audio.level if self._working.get("microphone") else None)
 
     def _recover(self, error: Exception) -> None:
         club, now = self.club, time.monotonic()

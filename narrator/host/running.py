@@ -14,21 +14,13 @@ from narrator.settings import Store
 from narrator.table.table import Table
 
 
-def _put_away(club: Evening) -> None:
-    club.table.checkpoint()
-    club.save()
-    club.table.journal.close()
-    if journal := club.unsaved:
-        faults.report(f"the last commands never reached {journal.path} ({journal.trouble}).")
-
-
 @contextmanager
 def narrator(store: Store, words: Language, table: Table, *, screen: bool) -> Iterator[Loop]:
     faults.start_log()
     with ExitStack() as stack:
         stack.callback(table.journal.close)
         club = Evening(store, words, stack.enter_context(closing(AudioDevices(words, store.now))), table)
-        stack.callback(_put_away, club)
+        stack.callback(club.close)
         # The devices open in the background while the window does.
         pad = stack.enter_context(closing(Pad(screen, fullscreen=store.now.fullscreen)))
         for name in (signal.SIGINT, signal.SIGTERM):

@@ -1,4 +1,4 @@
-"""What has been handed to the speaker, and how far it has got."""
+"""The one way to the speaker: what has been handed to it, and how far it has got."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -39,6 +39,11 @@ class SpeechQueue:
         self.music_on = next((cue.on for cue in reversed(cues) if isinstance(cue, Music)), self.music_on)
         if cues or then:
             self._speeches[self._output.play(cues or [Rest(0)])] = _Speech(list(cues), then, is_news)
+
+    def say_now(self, cues: Sequence[Cue]) -> None:
+        """In place of whatever is being said."""
+        self.cut()
+        self.say(cues)
 
     def unfinished(self) -> list[Cue]:
         """What is left of the game's news."""

@@ -21,6 +21,8 @@ def open_window(size: tuple[int, int], fullscreen: bool) -> "Window | None":
     """None if there is no display."""
     # Otherwise SDL turns SIGTERM and SIGINT into a QUIT event.
     os.environ["SDL_NO_SIGNAL_HANDLERS"] = "1"
+    # Without vsync the kmsdrm driver flips pages in mid-scan, which garbles the Pi's official screen.
+    os.environ.setdefault("SDL_RENDER_VSYNC", "1")
     try:
         # Not `pygame.init`, which would open a sound stream of its own.
         pygame.display.init()

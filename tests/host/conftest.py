@@ -1,4 +1,8 @@
+from functools import partial
+
 import pytest
+
+from tests.host.room import Room
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +15,13 @@ def shared_cache(home, rendered):
     """So that Piper renders each line once, and not once for each test."""
     home.mkdir()
     (home / "cache").symlink_to(rendered)
+
+
+@pytest.fixture
+def new_room(monkeypatch):
+    return partial(Room, monkeypatch)
+
+
+@pytest.fixture
+def room(new_room):
+    return new_room()

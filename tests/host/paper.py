@@ -1,11 +1,10 @@
 """A speaker on paper, for the logic that needs no device: each line takes two seconds of a virtual clock."""
 
-from narrator.host.mouth import Mouth
-
 from narrator import language, rulesets
 from narrator.game.commands import parse
 from narrator.hearing import Heard
 from narrator.host.hosting import Hosting
+from narrator.host.speech_queue import SpeechQueue
 from narrator.language.cues import Line, Music, Rest
 from narrator.sound.reports import Finished, Speaking
 from narrator.table.journal import Journal, new_header
@@ -57,16 +56,16 @@ class PaperSpeaker:
 
 class Hosted(PaperSpeaker):
     def __init__(self, rules="sport", roles=None, players=10):
-        self.clock, self.mouth = VirtualClock(), Mouth(self)
-        super().__init__(self.clock, self.mouth.take)
+        self.clock, self.speech = VirtualClock(), SpeechQueue(self)
+        super().__init__(self.clock, self.speech.take)
         self.table = Table(Journal(new_header(rulesets.load(rules), players)), self.clock, speech_takes_time=True)
-        self.hosting = Hosting(self.table, language.load("en"), self.mouth, self.clock)
+        self.hosting = Hosting(self.table, language.load("en"), self.speech, self.clock)
         self.press(*(f"role {seat} {role}" for seat, role in (roles or {}).items()), "start")
 
     def run(self, seconds):
         for _ in range(round(seconds * 8)):
             self.clock.now += 1 / 8
-            self.mouth.tick(self.clock.now)
+            self.speech.tick(self.clock.now)
             self.hosting.tick()
             self.sound()
         return self

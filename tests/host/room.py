@@ -6,11 +6,10 @@ import queue
 import time
 from types import SimpleNamespace
 
-from narrator.host.club import Club
-
 from narrator import hearing, language
 from narrator.game.commands import parse
 from narrator.host import games, soundcheck
+from narrator.host.evening import Evening
 from narrator.host.loop import Loop
 from narrator.host.menus import results, sound
 from narrator.keypad.controls import Controls
@@ -28,7 +27,7 @@ class Inbox(queue.SimpleQueue):
         return self.get_nowait()
 
 
-class Rig(PaperSpeaker):
+class PaperAudio(PaperSpeaker):
     tap, level, commands = None, 0.0, ()
 
     def __init__(self, clock, settings):
@@ -84,8 +83,8 @@ class Room:
     def switch_on(self):
         store, found = Store(), games.unfinished(or_prepared=True)
         table = games.reopen(found[0]).table if found else games.new_table(*games.rules_in(store.now))
-        self.rig = Rig(self.clock, store.now)
-        self.club = Club(store, language.load(store.now.language), self.rig, table)
+        self.audio = PaperAudio(self.clock, store.now)
+        self.club = Evening(store, language.load(store.now.language), self.audio, table)
         pad = Pad(False, devices=lambda: self, clock=self.clock)
         pad.has_screen, pad._controls = self.screen, Controls(self.screen)
         self.loop = Loop(self.club, pad)
@@ -103,9 +102,9 @@ class Room:
     def run(self, seconds=0.0, pace=0.25):
         for _ in range(max(1, round(seconds / pace))):
             self.clock.now += pace if seconds else 0.01
-            self.rig.sound()
+            self.audio.sound()
             self.loop.turn()
-            while not self.rig.inbox.empty() or self.loop.pad._unread:
+            while not self.audio.inbox.empty() or self.loop.pad._unread:
                 self.loop.turn()
         return self
 
@@ -123,23 +122,50 @@ class Room:
     def give(self, *actions):
         for action in actions:
             self.loop._act(parse(action) if isinstance(action, str) else action)
+            self.loop._scene = None
             self.run()
         return self
 
     def say(self, command, began_ago=0.0):
         command = parse(command) if isinstance(command, str) else command
-        self.rig.inbox.put(hearing.Heard(command, str(command), self.clock.now - began_ago, self.clock.now))
+        self.audio.inbox.put(hearing.Heard(command, str(command), self.clock.now - began_ago, self.clock.now))
         return self.run()
 
-    def choose(self, *labels):
+    def deal(self):
+        """With a screen, every player sees their role and the host takes the pad back."""
+        self.give("deal")
+        return self.keys("5 Enter " * self.state.players + "+") if self.screen else self
+
+    def point_at(self, label):
         if not self.loop.menu.is_open:
             self.keys("/ /")
+        page = self.loop.menu.page()
+        return self.keys("2 " * (([item.label for item in page.items].index(label) - page.cursor) % len(page.items)))
+
+    def choose(self, *labels):
         for label in labels:
-            page = self.loop.menu.page()
-            down = ([item.label for item in page.items].index(label) - page.cursor) % len(page.items)
-            self.keys("2 " * down + "Enter")
+            self.point_at(label).keys("Enter")
+        return self
+
+    def adjust(self, label, times=1):
+        return self.point_at(label).keys(("6 " if times > 0 else "4 ") * abs(times))
+
+    def leave_menu(self):
+        while self.loop.menu.is_open:
+            self.keys("Backspace")
         return self
 
     @property
+    def said(self):
+        """All that has been said, once the narrator has finished."""
+        while self.club.speech.busy:
+            self.run(1, pace=1)
+        return self.audio.lines
+
+    @property
+    def scene(self):
+        return self.loop._compose(self.clock.now)
+
+    @property
     def state(self):
-        return self.club.table.state
+        return self.club.state

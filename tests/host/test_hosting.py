@@ -131,6 +131,6 @@ def test_a_lost_speaker_pauses_the_game_and_its_line_is_said_again():
 
 def test_the_music_follows_an_undo_back_into_the_night():
     table = speaking().until("dawn").say("killed 3").until("best_move")
-    assert not table.mouth.music_on
+    assert not table.speech.music_on
     assert table.say("undo").view.phase == "dawn"
-    assert table.mouth.music_on
+    assert table.speech.music_on

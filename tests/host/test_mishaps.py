@@ -10,7 +10,7 @@ from narrator import cli, folders, records, settings
 from narrator.cli import devices
 from narrator.errors import Problem
 from narrator.host import games, running
-from narrator.host.menus import main, people
+from narrator.host.menus import main
 from narrator.keypad.scene import Typed
 from narrator.settings import Settings
 from narrator.sound.settings import SoundSettings
@@ -23,11 +23,6 @@ from tests.playing import TEN
 MASKS = "Keep your masks on. It is still night."
 DEATH = "Number three died in the night."
 ROLES = [f"role {seat} {role}" for seat, role in TEN.items()]
-
-
-@pytest.fixture
-def room(monkeypatch):
-    return Room(monkeypatch)
 
 
 def in_the_news():
@@ -57,9 +52,9 @@ def test_a_late_choice_is_not_taken_as_a_nomination_or_as_the_next_roles():
 def test_hidden_fouls_are_not_asked_about_aloud_at_dawn(monkeypatch):
     settings.save(Settings(rules="club"))
     room = Room(monkeypatch, screen=False).give("start", *["foul 3"] * 3).until("dawn")
-    said = len(room.rig.sounded)
+    said = len(room.audio.sounded)
     assert room.keys("- 3 Enter").loop.pad.asking
-    assert len(room.run(3).rig.sounded) == said
+    assert len(room.run(3).audio.sounded) == said
 
 
 def test_resuming_does_not_start_a_timer_that_is_not_yet_announced():
@@ -90,32 +85,32 @@ def test_news_outlasts_a_speaker_that_goes_twice():
 
 
 def test_a_speaker_that_returns_at_night_calls_no_role_before_the_host_resumes(room):
-    call = room.give(*ROLES, "start").until("night").rig.lines[-1]
-    room.rig.plug(False)
-    said = len(room.run(5).rig.lines)
-    room.rig.plug(True)
-    assert room.run(10).rig.lines[said:] == [MASKS, "The game is paused."]
-    assert room.keys("*").run(10).rig.lines[-1] == call
+    call = room.give(*ROLES, "start").until("night").audio.lines[-1]
+    room.audio.plug(False)
+    said = len(room.run(5).audio.lines)
+    room.audio.plug(True)
+    assert room.run(10).audio.lines[said:] == [MASKS, "The game is paused."]
+    assert room.keys("*").run(10).audio.lines[-1] == call
 
 
 def test_the_music_follows_a_change_of_speaker_at_night(room):
     room.give("start").until("night").keys("*").choose("Devices and hearing", "Speaker")
-    assert (settings.load().sound.speaker, room.run(1).rig.music_on) == ("Jack", True)
+    assert (settings.load().sound.speaker, room.run(1).audio.music_on) == ("Jack", True)
 
 
 def test_a_game_started_by_voice_under_the_sound_checks_verdict_has_its_music(room):
     room.choose("Sound check").run(10).say("start")
     assert room.state.phase == "setup"
     assert room.run(120).loop.menu.page().items[0].label == "Close"
-    said = len(room.rig.lines)
-    assert room.say("start").until("night").rig.music_on
-    assert len(room.rig.lines) > said
+    said = len(room.audio.lines)
+    assert room.say("start").until("night").audio.music_on
+    assert len(room.audio.lines) > said
 
 
 def test_a_spoken_menu_closes_when_the_night_is_resumed_by_voice(monkeypatch):
     room = Room(monkeypatch, screen=False).give("start").until("night").keys("* / /").run(5)
-    said = len(room.say("resume").run(1).rig.sounded)
-    assert len(room.keys("2 Enter").run(3).rig.sounded) == said
+    said = len(room.say("resume").run(1).audio.sounded)
+    assert len(room.keys("2 Enter").run(3).audio.sounded) == said
 
 
 def test_a_rematch_is_not_heard_before_the_result_or_twice(room):
@@ -140,7 +135,7 @@ def test_games_left_on_a_full_disk_are_written_later_in_order(room):
 
 def test_a_stray_key_or_a_carried_set_does_not_hide_the_unfinished_game(monkeypatch):
     settings.save(Settings(rules="party"))
-    room = Room(monkeypatch).give("set mafia mafia", "deal", "start").choose("New game", "Yes")
+    room = Room(monkeypatch).give("set mafia mafia").deal().give("start").choose("New game", "Yes")
     assert room.keys("Backspace *").choose("Back to the unfinished game").state.phase == "night"
     assert room.restart().state.phase == "night"
 
@@ -154,7 +149,7 @@ def test_a_failed_shutdown_leaves_the_night_paused_under_its_music(room, monkeyp
     monkeypatch.setattr(main, "POWER_OFF", ("false",))
     room.club.is_appliance = True
     room.give("start").until("night").choose("Shut down", "Yes").run(10)
-    assert (room.club.closing, room.club.table.paused, room.rig.music_on) == (False, True, True)
+    assert (room.club.closing, room.club.table.paused, room.audio.music_on) == (False, True, True)
 
 
 def test_a_disk_error_in_a_menu_is_told_and_is_no_bug(room, monkeypatch):
@@ -167,7 +162,7 @@ def test_a_disk_error_in_a_menu_is_told_and_is_no_bug(room, monkeypatch):
 
 def test_a_bug_does_not_cut_the_news(room):
     room.give("start").until("dawn").say("killed 3").loop._recover(KeyError())
-    assert DEATH in room.run(20).rig.lines
+    assert DEATH in room.run(20).audio.lines
 
 
 def test_a_bug_in_the_recovery_prints_no_secret(room, monkeypatch, capsys):
@@ -203,7 +198,7 @@ def test_a_refused_list_of_names_leaves_no_dealt_game_to_reopen(room, monkeypatc
     assert cli.main(["play", "--appliance", "--deal", "--names", "Fox,fox"]) == 2
     assert games.unfinished() is None
     assert cli.main(["play", "--appliance", "--deal", "--names", "Fox, Owl،Elk,"]) == 0
-    assert sorted(people.names(room.club).values()) == ["Elk", "Fox", "Owl"]
+    assert sorted(room.club.names().values()) == ["Elk", "Fox", "Owl"]
 
 
 def test_a_stored_voice_that_has_gone_does_not_stop_the_narrator(capsys):

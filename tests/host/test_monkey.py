@@ -35,13 +35,13 @@ def in_the_menu(room, dice):
 def a_fault(room, dice):
     match dice.randrange(6):
         case 0 | 1:
-            room.rig.plug(not room.rig.works)
+            room.audio.plug(not room.audio.works)
         case 2:
             room.disk_full = not room.disk_full
         case 3:
-            room.rig.inbox.put(dice.choice([MicrophoneStatus(False, "gone"), MicrophoneStatus(True)]))
+            room.audio.inbox.put(dice.choice([MicrophoneStatus(False, "gone"), MicrophoneStatus(True)]))
         case 4:
-            room.rig.inbox.put(dice.choice([hearing.Unsure, hearing.NearMiss])(room.clock.now))
+            room.audio.inbox.put(dice.choice([hearing.Unsure, hearing.NearMiss])(room.clock.now))
         case 5:
             before = room.state
             room.clock.now += 3
@@ -76,9 +76,9 @@ def a_move(room, dice):
         case "entry":
             number = " ".join(str(dice.choice([dice.randrange(13), dice.randrange(13), dice.randrange(1000)])))
             room.keys(f"{dice.choice(['', '', '-', '- -', '/'])} {number} Enter")
-        case "phrase" if room.rig.commands:
-            verb = dice.choice(sorted({command.verb for command in room.rig.commands}))
-            room.say(dice.choice([it for it in room.rig.commands if it.verb is verb]), dice.choice([0, 0, 1, 6]))
+        case "phrase" if room.audio.commands:
+            verb = dice.choice(sorted({command.verb for command in room.audio.commands}))
+            room.say(dice.choice([it for it in room.audio.commands if it.verb is verb]), dice.choice([0, 0, 1, 6]))
         case "wait":
             room.run(dice.choice([1, 3, 8, 20]), pace=1)
         case "menu":
@@ -90,16 +90,16 @@ def a_move(room, dice):
 
 def check(room):
     club, table = room.club, room.club.table
-    if not (club.mouth.busy or room.rig.tap):
+    if not (club.speech.busy or room.audio.tap):
         assert not table.announcing
-        assert not room.rig.works or room.rig.music_on == club.hosting.asleep
+        assert not room.audio.works or room.audio.music_on == club.hosting.asleep
         assert table.paused or (table.state.seconds is None) == (table.next_due() is None)
     if club.in_play and not table.paused:
-        assert not room.rig.tap
+        assert not room.audio.tap
         assert room.screen or not room.loop.menu.is_open
     if not table.paused and table.next_due() is not None:
         calls = script.spoken(script.cues(club.language, table.state.prompt))
-        assert not (table.state.phase is Phase.NIGHT and set(calls) & set(script.spoken(club.mouth.unfinished())))
+        assert not (table.state.phase is Phase.NIGHT and set(calls) & set(script.spoken(club.speech.unfinished())))
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", "1"))))
@@ -123,7 +123,7 @@ def test_no_evening_crashes_sticks_or_loses_a_game(monkeypatch, rules, code, scr
     room.disk_full = False
     room.loop.menu.close()
     room.give("pause").run(150, pace=1)
-    assert not (room.club.mouth.busy or room.club.unsaved)
+    assert not (room.club.speech.busy or room.club.unsaved)
     check(room)
     if room.state.phase is not Phase.SETUP:
         played[room.club.table.journal.path] = room.state

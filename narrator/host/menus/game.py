@@ -1,10 +1,9 @@
 """Setting a game up: the ruleset, the head count, the set of roles and the table decisions."""
 
-from contextlib import suppress
 from functools import partial
 from itertools import count
 
-from narrator import folders, rulesets
+from narrator import rulesets
 from narrator.game import cast
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
@@ -17,35 +16,8 @@ from narrator.rulesets.options import spelled
 from narrator.settings import setting
 
 
-def _replace_game(club: Evening, rules: Ruleset, players: int) -> None:
-    """The rules are in a journal's header, so other rules need another journal. The names and the deal carry over."""
-    old, seated = club.table.state, people.seating_note(club)
-    journal = club.table.journal
-    journal.close()
-    if journal.path and journal.path.parent == folders.games():
-        # It never left set-up, and would leave a gap in the games' numbers.
-        with suppress(OSError):
-            journal.path.unlink()
-    club.new_game(rules, players)
-    if players == old.players:
-        if seated:
-            club.table.journal.add_note(seated)
-        if rules.name == old.rules.name:
-            for seat, role in old.roles.items():
-                club.table.submit(Command(Verb.ROLE, (seat,), (role,)))
-
-
-def _remember(club: Evening) -> None:
-    """Store the game in hand as the next start's. It may have come from a flag or a journal, not from the settings."""
-    state = club.table.state
-    if state.rules.name in rulesets.available():
-        plain = rulesets.load(state.rules.name).options()
-        options = {key: value for key, value in state.rules.options().items() if value != plain.get(key, value)}
-        club.change(setting(rules=state.rules.name, options=options, players=state.players))
-
-
 def rows(club: Evening, menu: Navigator) -> list[Row]:
-    state, words = club.table.state, menu.words
+    state, words = club.state, menu.words
     rules = state.rules
 
     def other_rules(by: int) -> None:
@@ -54,13 +26,11 @@ def rows(club: Evening, menu: Navigator) -> list[Row]:
         # Stored first, so that the next press steps past a club's file that does not load.
         club.store.override(setting(rules=name))
         chosen = rulesets.load(name)
-        club.change(setting(rules=name, options={}))
-        _replace_game(club, chosen, min(max(state.players, chosen.cast.min_players), chosen.cast.max_players))
+        club.change_rules(chosen, min(max(state.players, chosen.cast.min_players), chosen.cast.max_players))
 
     def other_count(by: int) -> None:
         players = stepped(range(rules.cast.min_players, rules.cast.max_players + 1), state.players, by)
-        _replace_game(club, rules, players)
-        _remember(club)
+        club.change_rules(rules, players)
 
     name = (
         Words.of(club.language, f"pages.rulesets.{rules.name}")
@@ -76,7 +46,7 @@ def rows(club: Evening, menu: Navigator) -> list[Row]:
 
 
 def _set_page(club: Evening, menu: Navigator) -> Source:
-    state, words = club.table.state, menu.words
+    state, words = club.state, menu.words
     rules, players = state.rules, state.players
     special = [role for role in cast.to_deal(state) if role != rules.cast.filler]
 
@@ -87,7 +57,7 @@ def _set_page(club: Evening, menu: Navigator) -> Source:
         except Refused as refusal:
             return False, Words.of(club.language, f"refusals.{refusal.key}", **refusal.facts)
         warning = cast.lopsided(rules, roles)
-        return True, Words.of(club.language, f"notes.{warning}") if warning else Words()
+        return True, words(warning) if warning else Words()
 
     def adjust(role: str, by: int) -> None:
         most = players // 2 if rules.roles[role].many else 1
@@ -100,7 +70,7 @@ def _set_page(club: Evening, menu: Navigator) -> Source:
     def use() -> None:
         allowed, message = verdict()
         if allowed:
-            club.table.submit(Command(Verb.SET, words=cast.filled(rules, players, special)))
+            club.submit(Command(Verb.SET, words=cast.filled(rules, players, special)))
             menu.back()
         if not (rules.cast.hidden and message.text):
             menu.tell(message)
@@ -130,20 +100,18 @@ def _next_value(rules: Ruleset, key: str, by: int) -> Value:
 
 
 def _decisions(club: Evening, menu: Navigator) -> Menu:
-    rules, words = club.table.state.rules, menu.words
+    rules, words = club.state.rules, menu.words
 
     def adjust(key: str, by: int) -> None:
         value = _next_value(rules, key, by)
-        _replace_game(club, rulesets.with_options(rules, {key: value}), club.table.state.players)
-        _remember(club)
+        club.change_rules(rulesets.with_options(rules, {key: value}), club.state.players)
 
     def save(name: str | None = None) -> None:
         taken = rulesets.available()
         numbered = (words("club_rules", count=number).text for number in count(1))
         name = name or next(it for it in numbered if it not in taken)
         rulesets.save(rules, name)
-        club.change(setting(rules=name, options={}))
-        _replace_game(club, rulesets.load(name), club.table.state.players)
+        club.change_rules(rulesets.load(name), club.state.players)
         menu.tell(words("stored"))
 
     made = []

@@ -4,14 +4,13 @@ import subprocess
 from functools import partial
 
 from narrator import language
-from narrator.errors import Problem
+from narrator.errors import Problem, Worded
 from narrator.game.commands import Command, Verb
 from narrator.game.state import Phase
 from narrator.host import faults, games
 from narrator.host.evening import Evening
 from narrator.host.menus import game, people, results, sound
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
-from narrator.language.cues import Music
 
 POWER_OFF = ("systemctl", "--no-ask-password", "poweroff")
 
@@ -21,12 +20,8 @@ def page(club: Evening, menu: Navigator) -> Source:
 
     def reopen() -> None:
         assert earlier
-        opened = games.reopen(earlier)
-        club.seat(opened.table)
-        if opened.warning:
-            club.note_damage(opened.warning)
         menu.close()
-        club.hosting.greet()
+        club.reopen(earlier)
 
     def source() -> Menu:
         words = menu.words
@@ -46,22 +41,20 @@ def page(club: Evening, menu: Navigator) -> Source:
 
 
 def _game_rows(club: Evening, menu: Navigator) -> list[Row]:
-    words, phase = menu.words, club.table.state.phase
+    words, phase = menu.words, club.state.phase
 
     def new_game() -> None:
-        club.speech.cut()
-        club.speech.say([Music(False)])
         club.new_game()
         menu.close()
         menu.push(page(club, menu))
 
     def rematch() -> None:
         menu.close()
-        people.rematch(club)
+        club.rematch()
 
     def read_sheet() -> None:
         menu.close()
-        club.hosting.press(Command(Verb.SHEET))
+        club.submit(Command(Verb.SHEET))
 
     if phase is Phase.SETUP:
         return [*game.rows(club, menu), *people.rows(club, menu)]
@@ -85,7 +78,7 @@ def _language_row(club: Evening, menu: Navigator) -> Row:
             try:
                 return club.speak_in(code)
             except Problem as problem:
-                club.note_problem(str(problem))
+                club.note_problem(problem)
 
     name = Words.plain(club.language.about.name)
     # At night a new voice would have to be rendered while the table waits.
@@ -93,11 +86,10 @@ def _language_row(club: Evening, menu: Navigator) -> Row:
 
 
 def _shut_down(club: Evening, menu: Navigator) -> None:
-    if club.in_play and not club.table.paused:
-        club.hosting.press(Command(Verb.PAUSE))
+    club.pause()
     club.save()
     if club.unsaved:
-        raise Problem(club.language.text("host.faults.not_saved"))
+        raise Worded("host.faults.not_saved")
 
     def finish(_: float) -> None:
         if club.is_appliance:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 
 from narrator.errors import Problem
-from narrator.game.commands import Command, Verb
+from narrator.host import faults
 from narrator.host.evening import Evening
 from narrator.keypad.scene import Item, MenuKey, Page, Touched, Typed
 from narrator.language import Language
 from narrator.language.cues import Cue, Line, Spoken, Tone
+from narrator.language.words import PublicTable
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,10 @@ class Words:
 
     @classmethod
     def of(cls, language: Language, key: str, /, **facts: Any) -> "Words":
-        return cls(language.text(key, **facts), list(map(Spoken, language.say(key, **facts))))
+        """A line from a table that may hold a secret is shown, and never spoken."""
+        tables: list[PublicTable] = [table for table in get_args(PublicTable) if key.startswith(f"{table}.")]
+        lines = [line for table in tables for line in language.aloud(table, key[len(table) + 1 :], **facts)]
+        return cls(language.text(key, **facts), lines)
 
     @classmethod
     def plain(cls, text: str) -> "Words":
@@ -88,7 +92,7 @@ class Navigator:
             # A spoken menu would talk over a player, or break the night's silence.
             if club.hosting.asleep:
                 return
-            club.hosting.press(Command(Verb.PAUSE))
+            club.pause()
         self.close()
         self.push(source)
         self._speak(title=True)
@@ -114,8 +118,7 @@ class Navigator:
         """Shown until the next key. It is spoken where the menu is, and with `aloud` anywhere."""
         self._message = message
         if aloud and not self._spoken:
-            self._club.speech.cut()
-            self._club.speech.say(message.lines)
+            self._club.speech.say_now(message.lines)
 
     def confirm(self, question: Words, action: Callable[[], object]) -> None:
         def agreed() -> None:
@@ -161,7 +164,8 @@ class Navigator:
         try:
             self._apply(level, action)
         except (Problem, OSError) as problem:
-            self._message = Words(str(problem), self._club.language.aloud("host", "menu.failed"))
+            faults.report(str(problem))
+            self._message = Words(faults.worded(problem, self._club.language), self.words("failed").lines)
         self.refresh()
         moved = not self._levels or self._levels[-1] is not level
         self._speak(title=moved, label=moved or action not in (MenuKey.LESS, MenuKey.MORE))

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from narrator import records
-from narrator.errors import Problem
+from narrator.errors import Worded
 from narrator.game.events import Refused
 from narrator.game.ruleset import DRAW
 from narrator.host.evening import Evening
@@ -17,7 +17,7 @@ _POINTS_STEP = 0.05
 
 
 def record_page(club: Evening, menu: Navigator) -> Menu:
-    record, words, add = people.record(club), menu.words, club.table.journal.add_note
+    record, words, add = club.record(), menu.words, club.add_note
     pages = {"names": _names, "roles": _roles, "points": _points, "result": _result}
     rows = [
         Row(words(key), partial(lambda page: menu.push(page(club, menu)), page))
@@ -35,7 +35,7 @@ def _store_row(club: Evening, menu: Navigator, note: Callable[[], notes.Note]) -
 
     def store() -> None:
         try:
-            club.table.journal.add_note(note())
+            club.add_note(note())
         except Refused as refusal:
             menu.tell(Words.of(club.language, f"refusals.{refusal.key}", **refusal.facts))
         else:
@@ -46,7 +46,7 @@ def _store_row(club: Evening, menu: Navigator, note: Callable[[], notes.Note]) -
 
 
 def _names(club: Evening, menu: Navigator) -> Source:
-    record, roster, words = people.record(club), records.Roster.load(), menu.words
+    record, roster, words = club.record(), records.Roster.load(), menu.words
     seated = dict(record.names)
 
     def adjust(seat: int, by: int) -> None:
@@ -67,7 +67,7 @@ def _names(club: Evening, menu: Navigator) -> Source:
 
 
 def _roles(club: Evening, menu: Navigator) -> Source:
-    record, words = people.record(club), menu.words
+    record, words = club.record(), menu.words
     roles = {seat: record.roles.get(seat, record.rules.cast.filler) for seat in record.seats}
 
     def adjust(seat: int, by: int) -> None:
@@ -82,7 +82,7 @@ def _roles(club: Evening, menu: Navigator) -> Source:
 
 
 def _points(club: Evening, menu: Navigator) -> Source:
-    record, words = people.record(club), menu.words
+    record, words = club.record(), menu.words
     seat, points, why = 1, 0.0, ""
 
     def change(seats: int = 0, steps: int = 0, text: str | None = None) -> None:
@@ -104,7 +104,7 @@ def _points(club: Evening, menu: Navigator) -> Source:
 
 
 def _result(club: Evening, menu: Navigator) -> Source:
-    record, words = people.record(club), menu.words
+    record, words = club.record(), menu.words
     winner = record.winner or DRAW
 
     def adjust(by: int) -> None:
@@ -125,7 +125,7 @@ def evening_rows(club: Evening, menu: Navigator) -> list[Row]:
 
     def export_to(stick: Path) -> None:
         if club.unsaved:
-            raise Problem(club.language.text("host.faults.not_saved"))
+            raise Worded("host.faults.not_saved")
         done = records.export(stick, club.language)
         news = [menu.words("exported"), *([menu.words("left_at_home")] if done.unfinished else [])]
         menu.tell(Words(" ".join(it.text for it in news), [line for it in news for line in it.lines]))
