@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from narrator.errors import Problem
 from narrator.game.commands import Command
+from narrator.hearing.audio import Samples
 from narrator.hearing.gate import Utterance
 
 
@@ -36,6 +37,14 @@ class Recogniser(Protocol):
 
     def read(self, utterance: Utterance, grammar: Grammar) -> Reading | None:
         """The phrase that best fits the whole utterance."""
+
+
+@runtime_checkable
+class Streaming(Protocol):
+    """A recogniser that can work while the host is still speaking."""
+
+    def follow(self, sound: Samples, grammar: Grammar) -> None:
+        """`sound` is the utterance so far, from its first sample. `read` may or may not come after."""
 
 
 class Unusable(Problem):
