@@ -13,7 +13,7 @@ PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
 NAMED = {"role": "roles", "roles": "roles", "side": "sides"}
 """The facts that are keys, and the table that names them. Any other text is put in as it is."""
 
-LISTENING = ("phrases", "typed", "parts", "slots", "abbreviations", "decoys")
+LISTENING = ("phrases", "typed", "parts", "slots", "abbreviations", "decoys", "remarks")
 NOT_LINES = ("version", "extends", "about", "plurals", "numbers", "counted", "pronunciation", *LISTENING)
 
 _CALLS = ("meet", "act", "report")

@@ -26,7 +26,7 @@ _PATTERNS = {
     "units": (),
 }
 _DEPTHS = {"about": 2, "plurals": 2, "phrases": 2, "typed": 2, "parts": 2, "abbreviations": 2, "pronunciation": 2}
-_DEPTHS |= {"numbers": 3, "counted": 3, "slots": 3, "decoys": 1, "version": 1, "extends": 1}
+_DEPTHS |= {"numbers": 3, "counted": 3, "slots": 3, "decoys": 1, "remarks": 1, "version": 1, "extends": 1}
 _NUMBER = re.compile(r"0|[1-9][0-9]{0,5}")
 _AMOUNT = re.compile(r"(0|[1-9][0-9]{0,5})(\.[0-9]?[1-9])?")
 
@@ -80,7 +80,7 @@ def _setting(path: KeyPath, value: Any, _: Tables) -> str | None:
             return _must(isinstance(value, str) or _texts(value), value, "a list of phrases in quotes")
         case ("slots", _, number) if not _NUMBER.fullmatch(number):
             return None
-        case ("decoys",) | ("slots", _, _):
+        case ("decoys" | "remarks",) | ("slots", _, _):
             return _must(_texts(value) and all(map(fold, value)), value, "a list of words in quotes")
         case ("pronunciation" | "abbreviations", words) if not fold(words):
             return None

@@ -73,7 +73,8 @@ class Language:
     def aloud(self, table: PublicTable, key: str, /, **facts: Any) -> list[Spoken]:
         return [Spoken(line) for line in self.say(f"{table}.{key}", **facts)]
 
-    def verbatim(self, label: str) -> list[Spoken]:
+    @staticmethod
+    def verbatim(label: str) -> list[Spoken]:
         """For what is in no language file: a nickname, a device's name, or a phrase to repeat."""
         return [Spoken(Line(label))]
 
