@@ -68,6 +68,12 @@ class Gate:
     def open(self) -> bool:
         return self._length > 0
 
+    def so_far(self) -> Samples | None:
+        """The open utterance, from the same first sample as when it is returned. None once it is too long."""
+        if not 0 < self._length <= frames(LONGEST_S):
+            return None
+        return np.concatenate(list(self._sound)[-self._length - frames(LEAD_S) :])
+
     def close(self) -> None:
         self._length = self._quiet = 0
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from narrator.hearing.audio import FRAME, FRAME_S, RATE, Samples
 from narrator.hearing.echo import Canceller
 from narrator.hearing.gate import CLOSE_S, Gate, Utterance
 from narrator.hearing.own_voice import OwnVoice
-from narrator.hearing.recogniser import Grammar, Recogniser, choose
+from narrator.hearing.recogniser import Grammar, Recogniser, Streaming
+from narrator.hearing.registry import choose, for_players
 from narrator.hearing.reports import Heard, NearMiss, Report, Status, Unsure
 from narrator.hearing.settings import HearingSettings
 from narrator.hearing.vocabulary import Vocabulary
@@ -26,6 +28,13 @@ _PLAYER_DB = -18.0
 _HINT_S = (0.7, 2.4)
 _DRIFT_RATE = 0.1
 _DRIFT_DB = 6.0
+_FOLLOW_EVERY = 10
+"""Frames between two feedings of a recogniser that works while the host speaks."""
+
+
+@runtime_checkable
+class _Refinable(Protocol):
+    def stood(self, began: float) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -48,6 +57,12 @@ class Listener:
         )
         if fault:
             self.status = replace(self.status, problem=str(fault), cause=fault.cause)
+        self._streaming = self._recogniser if isinstance(self._recogniser, Streaming) else None
+        self._open_frames = 0
+        self._hint_recogniser = for_players(language, settings, self._recogniser)
+        self._hint_vocabulary = self._vocabulary
+        if self._hint_recogniser and self._hint_recogniser is not self._recogniser:
+            self._hint_vocabulary = Vocabulary(language, self._hint_recogniser.spelling, wake_word=False)
         self._host = Gate(settings.host_level, _WAKE_WORD_PAUSE_S if settings.wake_word else CLOSE_S)
         self._player = Gate(settings.host_level + _PLAYER_DB)
         self._canceller = Canceller()
@@ -68,7 +83,13 @@ class Listener:
     def listen_for(self, commands: Collection[Command]) -> None:
         self._allowed = frozenset(commands)
         self._grammar = self._vocabulary.grammar(self._allowed)
-        self._hints = self._vocabulary.grammar([command for command in self._allowed if command.verb is Verb.HINT])
+        hints = [command for command in self._allowed if command.verb is Verb.HINT and self._hint_recogniser]
+        self._hints = self._hint_vocabulary.grammar(hints)
+
+    def stood(self, began: float) -> None:
+        """The command that was heard with this `began` has not been undone. A learned recogniser learns from it."""
+        if isinstance(self._recogniser, _Refinable):
+            self._recogniser.stood(began)
 
     def narrator_says(self, text: str, began: float, ended: float) -> None:
         self._own_voice.says(text, began, ended)
@@ -99,6 +120,8 @@ class Listener:
             if not self._pending and self._own_voice.could_be(utterance):
                 # The host may answer the narrator at once, and that is a new utterance.
                 self._host.close()
+        elif self._streaming:
+            self._stream(self._streaming)
         pending = self._pending
         if not pending or self._host.quiet_s == 0:
             self._pending = None
@@ -110,6 +133,12 @@ class Listener:
         if isinstance(pending.report, Heard) and pending.report.command.verb is not Verb.HINT:
             self._follow(pending.level)
         return pending.report
+
+    def _stream(self, recogniser: Streaming) -> None:
+        self._open_frames = self._open_frames + 1 if self._host.open else 0
+        due = self._open_frames and self._open_frames % _FOLLOW_EVERY == 0
+        if due and self._grammar and not self._pending and (sound := self._host.so_far()) is not None:
+            recogniser.follow(sound, self._grammar)
 
     def _judge(self, utterance: Utterance) -> _Pending | None:
         reading = self._grammar and self._recogniser.read(utterance, self._grammar)
@@ -135,15 +164,15 @@ class Listener:
     def _hear_player(self, frame: Samples, now: float) -> Heard | None:
         """A hint does nothing until the host accepts it, so it may come from a quieter voice."""
         utterance = self._player.step(frame, now)
-        if not (utterance and self._hints) or self._own_voice.could_be(utterance):
+        if not (utterance and self._hints and self._hint_recogniser) or self._own_voice.could_be(utterance):
             return None
         if self._host.last_spoke > utterance.began or not _HINT_S[0] < utterance.ended - utterance.began < _HINT_S[1]:
             return None
         self._player.close()
-        reading = self._recogniser.read(utterance, self._hints)
+        reading = self._hint_recogniser.read(utterance, self._hints)
         if not (reading and reading.clear and reading.confidence >= _SURE):
             return None
-        command, phrase = self._hints.phrases[reading.phrase], self._vocabulary.written[reading.phrase]
+        command, phrase = self._hints.phrases[reading.phrase], self._hint_vocabulary.written[reading.phrase]
         return Heard(command, phrase, utterance.began, utterance.ended) if command in self._allowed else None
 
     def _follow(self, level: float) -> None:

@@ -175,7 +175,7 @@ def test_commands_and_seats_with_no_spelling_are_named():
     assert not {parse("next"), parse("foul 7")} & set(status.missing)
 
 
-@pytest.mark.parametrize("table", [{"host_level": 3}, {"recogniser": "whisper"}, {"gate": 1}])
+@pytest.mark.parametrize("table", [{"host_level": 3}, {"recogniser": 3}, {"gate": 1}])
 def test_bad_settings_are_refused(table):
     with pytest.raises(msgspec.ValidationError):
         msgspec.convert(table, HearingSettings)
