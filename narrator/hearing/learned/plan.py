@@ -1,0 +1,159 @@
+"""The lines of a lesson, derived from a language's phrases and a ruleset. This module loads no numpy."""
+
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from narrator.game.commands import SHAPES, Command, Verb
+from narrator.game.ruleset import Ruleset
+from narrator.language import Language, fold
+from narrator.language.phrases import Wording
+
+MOST_LINES = 120
+MOST_SECONDS = 300
+_TURN_S, _LETTER_S = 0.85, 0.125
+"""A line takes this long to be said by the narrator and repeated by the host."""
+_REMARKS = 12
+_FILLINGS = 40
+"""Of a phrase with several numbers, this many are considered."""
+_OFTEN = frozenset(
+    {Verb.NEXT, Verb.NOMINATE, Verb.ACCEPTED, Verb.WITHDRAW, Verb.VOTES, Verb.VOTES_FOR, Verb.VOTES_AGAINST}
+    | {Verb.FOUL, Verb.REMOVE, Verb.KILLED, Verb.PAUSE, Verb.RESUME, Verb.MORE_TIME, Verb.REPEAT, Verb.UNDO}
+)
+# How many takes of a word are wanted. Lines are shared out in this proportion.
+_RARE_TAKES, _USUAL_TAKES, _NUMBER_TAKES = 2, 3, 7
+
+
+@dataclass(frozen=True)
+class LessonLine:
+    text: str
+    command: Command | None
+    """None for talk that is no command."""
+
+
+def plan(language: Language, rules: Ruleset, players: int = 10, wake_word: bool = False) -> list[LessonLine]:
+    """Every number up to the ruleset's largest table is taught, so that one lesson serves every evening."""
+    seats = max(players, rules.cast.max_players)
+    candidates = list(_candidates(language, rules, seats))
+    talk = [LessonLine(text, None) for text in _remarks(language, candidates)]
+    if wake_word and language.about.wake_word:
+        talk += [LessonLine(language.about.wake_word, None)] * _USUAL_TAKES
+    lines: list[LessonLine] = []
+    seconds = sum(map(duration, talk))
+    for line in _by_need(candidates):
+        seconds += duration(line)
+        if seconds > MOST_SECONDS or len(lines) + len(talk) == MOST_LINES:
+            break
+        lines.append(line)
+    # The talk is spread over the second half: a lesson that is cut short has taught the commands first.
+    half = len(lines) // 2
+    step = (len(lines) - half) / max(len(talk), 1)
+    for index, line in reversed(list(enumerate(talk))):
+        lines.insert(half + int(index * step), line)
+    return lines
+
+
+def duration(line: LessonLine) -> float:
+    return _TURN_S + _LETTER_S * sum(map(str.isalpha, line.text))
+
+
+def _remarks(language: Language, candidates: Sequence[LessonLine]) -> list[str]:
+    """The language's own; or else its decoys, alone and in the place of a command's word."""
+    commands = {fold(phrase) for phrase in language.phrases()}
+    listed = list(language.tables.get("remarks", ())) or list(_made_up_remarks(language.decoys, candidates))
+    return [text for text in listed if fold(text) and fold(text) not in commands][:_REMARKS]
+
+
+def _made_up_remarks(decoys: Sequence[str], candidates: Sequence[LessonLine]) -> Iterator[str]:
+    long = [line.text.split() for line in candidates if " " in line.text]
+    chance = random.Random(0)
+    yield from decoys[: _REMARKS * 2 // 3]
+    for decoy in decoys[: _REMARKS if long else 0]:
+        words = list(chance.choice(long))
+        words[chance.randrange(len(words))] = decoy
+        yield " ".join(words)
+
+
+def _in_use(command: Command, rules: Ruleset) -> bool:
+    roles, speeches, method = rules.roles.values(), rules.day.talk == "speeches", rules.vote.method
+    return {
+        Verb.HINT: False,  # A player says it.
+        **dict.fromkeys((Verb.NOMINATE, Verb.ACCEPTED), speeches),
+        Verb.WITHDRAW: speeches and rules.day.withdrawals,
+        Verb.VOTES: method != "at_once",
+        Verb.VOTES_AGAINST: method == "for_or_against",
+        **dict.fromkeys((Verb.VOTES_FOR, Verb.OUT, Verb.TIE), method == "at_once"),
+        **dict.fromkeys((Verb.KILLED, Verb.MISS), rules.night.awaits_shot),
+        Verb.BEST_MOVE: rules.day.best_move > 0,
+        Verb.TARGET: any(role.drags or role.bombs != "never" for role in roles),
+        Verb.BOMB: any(role.bombs == "any_time" for role in roles),
+        Verb.MAYOR: any(role.extra_votes for role in roles),
+        Verb.RULING: command.words[:1] in [(side,) for side in (*rules.sides, "draw")],
+    }.get(command.verb, True)
+
+
+def _candidates(language: Language, rules: Ruleset, seats: int) -> Iterator[LessonLine]:
+    """The first phrase of each command; and for `next`, which is said all evening, the first three."""
+    book = language.phrasebook
+    kinds: dict[tuple[Command, int], list[Wording]] = {}
+    for wording in book.spoken:
+        kinds.setdefault((wording.command, len(wording.slots)), []).append(wording)
+    for (kind, count), wordings in kinds.items():
+        if not _in_use(kind, rules):
+            continue
+        if kind.verb is Verb.NEXT:
+            yield from (LessonLine(wording.written([]), kind) for wording in wordings[:3])
+            continue
+        for numbers in _fillings(SHAPES.get(kind.verb, "s" * count)[:count], seats):
+            command = Command(kind.verb, numbers, kind.words)
+            if text := book.example(command):
+                yield LessonLine(text, command)
+
+
+def _fillings(shape: str, seats: int) -> list[tuple[int, ...]]:
+    every = itertools.product(*(range(kind == "s", seats + 1) for kind in shape))
+    distinct = [numbers for numbers in every if len(set(numbers)) == len(numbers)]
+    return distinct if len(distinct) <= _FILLINGS else random.Random(0).sample(distinct, _FILLINGS)
+
+
+def _parts(line: LessonLine) -> list[str]:
+    """What a take of the line teaches: its words if it has a number, and otherwise the whole phrase."""
+    assert line.command
+    return line.text.lower().split() if line.command.numbers else [line.text.lower()]
+
+
+def _wanted(lines: Iterable[LessonLine]) -> dict[str, int]:
+    wanted: dict[str, int] = {}
+    numbers: dict[str, set[int]] = {}
+    verbs: dict[str, set[Verb]] = {}
+    for line in lines:
+        assert line.command
+        for part in _parts(line):
+            wanted[part] = max(wanted.get(part, 0), _USUAL_TAKES if line.command.verb in _OFTEN else _RARE_TAKES)
+            if len(line.command.numbers) == 1:
+                numbers.setdefault(part, set()).update(line.command.numbers)
+                verbs.setdefault(part, set()).add(line.command.verb)
+    # A number's word goes with one number, in the phrases of several verbs.
+    return wanted | {part: _NUMBER_TAKES for part in numbers if len(numbers[part]) == 1 and len(verbs[part]) > 1}
+
+
+def _by_need(candidates: Sequence[LessonLine]) -> Iterator[LessonLine]:
+    """Each time the line whose word is furthest behind, until every word has its takes."""
+    wanted, parts = _wanted(candidates), {line: _parts(line) for line in candidates}
+    taught, asked, framed = Counter[str](), Counter[LessonLine](), Counter[tuple[str, ...]]()
+    frames = {line: tuple(part for part in parts[line] if wanted[part] != _NUMBER_TAKES) for line in candidates}
+
+    def behind(line: LessonLine) -> tuple[float, ...]:
+        assert line.command
+        verb, share = line.command.verb, min(taught[part] / wanted[part] for part in parts[line])
+        fewest = min(*(taught[part] for part in parts[line]), _RARE_TAKES)
+        lacking = sum(taught[part] < wanted[part] and taught[part] == fewest for part in parts[line])
+        return fewest, share, -min(lacking, 2), asked[line], framed[frames[line]] * (1 if verb in _OFTEN else 2)
+
+    while candidates and behind(line := min(candidates, key=behind))[1] < 1:
+        taught.update(parts[line])
+        asked[line] += 1
+        framed[frames[line]] += 1
+        yield line
