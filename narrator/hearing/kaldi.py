@@ -136,10 +136,12 @@ def _is_near_form(text: str, phrase: str) -> bool:
     Vosk's bigram model favours such forms: a word that many phrases use is a cheap reading on its own.
     """
     said, meant = ([word for word in one.split() if word not in _ARTICLES] for one in (text, phrase))
-    return len(said) == len(meant) and all(
-        a == b or len(os.path.commonprefix([a, b])) >= max(len(a) - 1, len(b) - 1, _SHORTEST_STEM)
-        for a, b in zip(said, meant, strict=True)
-    )
+    return len(said) == len(meant) and all(map(_same_stem, said, meant))
+
+
+def _same_stem(word: str, other: str) -> bool:
+    stem = max(len(word) - 1, len(other) - 1, _SHORTEST_STEM)
+    return word[:stem] == other[:stem]
 
 
 def spellings(word: str) -> list[str]:
