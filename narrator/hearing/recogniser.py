@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from narrator.errors import Problem
 from narrator.game.commands import Command
@@ -52,9 +52,3 @@ class Unusable(Problem):
         super().__init__(message)
         self.cause = cause
         """As in `Status`."""
-
-
-def __getattr__(name: str) -> Any:
-    from narrator.hearing import registry
-
-    return getattr(registry, name if name in ("ALONE", "installed", "load", "choose") else "?")

@@ -13,11 +13,13 @@ class Microphone:
     def __init__(self, name: str, on_samples: Listener, deliver: Callable[[MicrophoneStatus], None]) -> None:
         self._on_samples = on_samples
         self._deliver = deliver
+        self._converter: ForHearing | None = None
         self._link = Link("narrator.sound.capture", "microphone", name, self._handle)
         self._link.start()
 
     def close(self) -> None:
         self._link.close()
+        self._converter = None  # soxr reports a leak if some thread can still reach a resampler as Python exits.
 
     def _handle(self, message: object) -> None:
         match message:
@@ -26,5 +28,5 @@ class Microphone:
                 self._deliver(MicrophoneStatus(True))
             case Unavailable(reason):
                 self._deliver(MicrophoneStatus(False, reason))
-            case Block():
-                self._converter.feed(message)
+            case Block() if converter := self._converter:
+                converter.feed(message)

@@ -45,6 +45,7 @@ class Speaker:
     ) -> None:
         self._deliver = deliver
         self._tap = tap
+        self._converter: ForHearing | None = None
         self._volumes = orders.Volumes(settings.voice_volume, settings.music_volume)
         self._folder = _folder(settings.music)
         self._music_on = False
@@ -101,6 +102,7 @@ class Speaker:
     def close(self) -> None:
         """Stop at once. To let a line end, first wait for its ticket and the time that it gives."""
         self._link.close()
+        self._converter = None  # soxr reports a leak if some thread can still reach a resampler as Python exits.
         self._unvoiced.put(None)
         with self._lock:
             self._ok = False
@@ -151,8 +153,8 @@ class Speaker:
 
     def _handle(self, message: object) -> None:
         if isinstance(message, Block):
-            if message.samples:
-                self._converter.feed(message)
+            if message.samples and (converter := self._converter):
+                converter.feed(message)
             return
         with self._lock:
             match message:

@@ -240,3 +240,21 @@ time.sleep(60)
         parent.kill()
     assert len(orphans) == 2
     until(lambda: all(map(ended, orphans)), 5)
+
+
+def test_quitting_prints_nothing_though_a_thread_still_holds_the_devices(pulse):
+    code = """
+import threading
+from narrator.sound import microphone, settings, speaker, voice
+played, heard, never = threading.Event(), threading.Event(), threading.Event()
+parts = [
+    speaker.Speaker(voice.Voice(None, "en"), settings.SoundSettings(), id, lambda *_: played.set()),
+    microphone.Microphone("", lambda *_: heard.set(), id),
+]
+threading.Thread(target=lambda held: never.wait(), args=[parts], daemon=True).start()
+assert played.wait(60) and heard.wait(60)
+for part in parts:
+    part.close()
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
