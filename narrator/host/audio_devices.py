@@ -10,6 +10,7 @@ from narrator import hearing
 from narrator.game.commands import Command
 from narrator.hearing.audio import Samples
 from narrator.hearing.ear import Ear
+from narrator.hearing.learned.store import with_own_words
 from narrator.language import Language
 from narrator.language.cues import Cue
 from narrator.settings import Settings
@@ -34,9 +35,20 @@ class AudioDevices:
         self._speakers = 0
         self._sounding: reports.Speaking | None = None
         self._commands: Collection[Command] = ()
-        self.ear = Ear(language, settings.hearing, self.inbox.put)
+        self.ear = self._open_ear()
         self._speaker = self._open_speaker()
         self._microphone = Microphone(settings.sound.microphone, self._samples, self.inbox.put)
+
+    def _open_ear(self) -> Ear:
+        settings = self._settings.hearing
+        ear = Ear(with_own_words(self._language, settings.host), settings, self.inbox.put)
+        ear.listen_for(self._commands)
+        return ear
+
+    def reopen_ear(self) -> None:
+        """For a lesson that has changed on the disk."""
+        self.ear.close()
+        self.ear = self._open_ear()
 
     def _open_speaker(self) -> Speaker:
         self._speakers += 1
@@ -81,11 +93,10 @@ class AudioDevices:
             spent, self.voice = self.voice, Voice.load(language, sound.voice)
             self._speaker.set_voice(self.voice)
             spent.close()
-        if language is not self._language or settings.hearing != old.hearing:
-            self.ear.close()
-            self.ear = Ear(language, settings.hearing, self.inbox.put)
-            self.ear.listen_for(self._commands)
+        hears_anew = language is not self._language or settings.hearing != old.hearing
         self._language, self._settings = language, settings
+        if hears_anew:
+            self.reopen_ear()
         if sound.speaker != old.sound.speaker:
             self._speaker.close()
             self._speaker = self._open_speaker()
