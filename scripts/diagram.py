@@ -3,48 +3,42 @@
 
 from pathlib import Path
 
-from narrator.game.phases import IN_PLAY, MACHINE, TABLE
+from narrator.game.phases import IN_PLAY, ORDERS, TABLE, Junction
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "phases.md"
 TEXT = """\
 # The phases
 
-One `transitions` machine, declared as a table in `narrator/game/phases.py`, owns the phase of every ruleset.
-`python scripts/diagram.py` writes this page from it, and a test fails when the page is out of date.
+This diagram shows how a game moves on, in every ruleset. A box is a phase, in which the narrator runs a timer or
+waits for the host. A circle is a point that the game passes through at once.
 
 ```mermaid
 {diagram}
 ```
 
-An arrow from the frame leaves every phase inside it. When a step ends, the first row that fits says what comes next:
+The host's ruling leads from any phase of the game to `over`. A foul, a nomination, a night choice and a pause do not
+change the phase. [The console](console.md) says which commands each phase takes.
 
-| Row | From | When | To |
-|---|---|---|---|
+When several arrows leave one place, the game follows the first one in this table that fits.
+
+| From | When | To |
+|---|---|---|
 {rows}
 
-A host's ruling leads from any phase in play to `over`. Fouls, nominations, night choices and pause are not
-transitions: they change the state within a step. [The console](console.md) says what each phase accepts.
+The table is in `narrator/game/phases.py`, where it declares a `transitions` machine. `python scripts/diagram.py`
+writes this page from it.
 """
-
-
-def _arrow(sources: tuple[str, ...], label: str, dest: str) -> str:
-    origin = "play" if set(sources) == set(IN_PLAY) and dest not in IN_PLAY else " & ".join(sources)
-    return f'    {origin} -->|"{label}"| {dest}'
+ROWS = [row for row in (*TABLE, *ORDERS) if row.sources != IN_PLAY]
 
 
 def diagram() -> str:
-    rulings = MACHINE.get_transitions("ruling")
-    lines = ["flowchart TD", '    subgraph play ["in play"]', *(f"        {phase}" for phase in IN_PLAY), "    end"]
-    lines += [_arrow(row.sources, str(number), row.dest) for number, row in enumerate(TABLE, 1)]
-    lines.append(_arrow(tuple(it.source.lower() for it in rulings), "ruling", str(rulings[0].dest).lower()))
-    return "\n".join(lines)
+    circles = [f"    {junction}(({junction}))" for junction in Junction]
+    arrows = [f'    {" & ".join(row.sources)} -->|"{row.label}"| {row.dest}' for row in ROWS]
+    return "\n".join(["flowchart TD", *circles, *arrows])
 
 
 def page() -> str:
-    def origin(sources: tuple[str, ...]) -> str:
-        return "any phase in play" if sources == IN_PLAY else ", ".join(f"`{phase}`" for phase in sources)
-
-    rows = (f"| {n} | {origin(row.sources)} | {row.label} | `{row.dest}` |" for n, row in enumerate(TABLE, 1))
+    rows = (f"| {', '.join(f'`{it}`' for it in row.sources)} | {row.label} | `{row.dest}` |" for row in ROWS)
     return TEXT.format(diagram=diagram(), rows="\n".join(rows))
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from narrator.game import victory
+from narrator.game import public, secret, victory
 from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
 from narrator.game.ruleset import MAFIA, Ruleset
@@ -62,16 +62,11 @@ def check(rules: Ruleset, players: int, roles: Sequence[str]) -> None:
         raise RefusedInSecret("already_won")
 
 
-def _seat(state: State, roles: Sequence[str], kind: str) -> None:
-    state.roles = dict(enumerate(roles, 1))
-    state.whisper(kind, roles={str(seat): role for seat, role in state.roles.items()})
-
-
 def enter_role(state: State, command: Command) -> None:
     (seat,), (role,) = command.numbers, command.words
     _require_known(state.rules, [role])
     state.roles = {**state.roles, seat: role}
-    state.whisper("role", seat=seat, role=role)
+    state.emit(secret.RoleEntered(seat, role))
 
 
 def choose_set(state: State, command: Command) -> None:
@@ -84,12 +79,13 @@ def choose_set(state: State, command: Command) -> None:
 
 def deal(state: State, command: Command) -> None:
     check(state.rules, state.players, command.words)
-    _seat(state, command.words, "deal")
+    state.roles = dict(enumerate(command.words, 1))
+    state.emit(secret.Dealt(state.roles))
 
 
 def _warn(state: State, roles: Sequence[str]) -> None:
     if warning := lopsided(state.rules, roles):
-        state.whisper(warning)
+        state.emit(secret.FewMafia() if warning == secret.FewMafia.kind else secret.ManyMafia())
 
 
 def start(state: State, _: Command) -> None:
@@ -97,17 +93,18 @@ def start(state: State, _: Command) -> None:
     if state.roles:
         roles = tuple(state.roles.get(seat, rules.cast.filler) for seat in state.seats)
         check(rules, state.players, roles)
-        _seat(state, roles, "seated")
+        state.roles = dict(enumerate(roles, 1))
+        state.emit(secret.Seated(state.roles))
         _warn(state, roles)
     elif rules.cast.cards_only:
         roles = to_deal(state)
     else:
         raise Refused("no_roles")
-    state.tell("game_begins", players=state.players)
+    state.emit(public.GameBegins(state.players))
     if not rules.cast.hidden:
         # In the ruleset's order: the order of the seats would give the deal away.
-        state.tell("cast", roles=[[role, roles.count(role)] for role in rules.roles if role in roles])
+        state.emit(public.SetAnnounced([(role, roles.count(role)) for role in rules.roles if role in roles]))
     for key, value in rules.options_to_read().items():
         if value == "by_size":
             value = "on" if state.players >= rules.night.first_kill_players else "off"
-        state.tell("decision", key=key, value=value)
+        state.emit(public.DecisionRead(key, value))

@@ -1,38 +1,38 @@
 """The one vocabulary: a phrase, a key, a typed line and an expired timer all become a Command."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 MAX_SEATS = 15
 
 
 class Verb(StrEnum):
-    """The comment after each verb gives its `numbers` and `words`."""
-
-    ROLE = "role"  # seat; the role
-    SET = "set"  # the roles to be dealt, or none for the suggested set
-    DEAL = "deal"  # the roles by seat, once the table has shuffled them
+    ROLE = "role"
+    SET = "set"  # With no role, the suggested set.
+    DEAL = "deal"  # The table shuffles, and the journal stores the roles by seat.
     START = "start"
     NEXT = "next"
-    NOMINATE = "nominate"  # seat
+    NOMINATE = "nominate"
     WITHDRAW = "withdraw"
-    VOTES = "votes"  # count
-    VOTES_FOR = "votes_for"  # count, seat
-    VOTES_AGAINST = "votes_against"  # count for, count against
-    OUT = "out"  # seat
-    TIE = "tie"  # the tied seats, or none
-    TARGET = "target"  # seat
+    VOTES = "votes"
+    VOTES_FOR = "votes_for"
+    VOTES_AGAINST = "votes_against"
+    OUT = "out"
+    TIE = "tie"
+    TARGET = "target"
     MISS = "miss"
-    KILLED = "killed"  # seat
-    BEST_MOVE = "best_move"  # three seats
-    FOUL = "foul"  # seat
-    REMOVE = "remove"  # seat
-    LEAVE = "leave"  # seat
-    SWAP = "swap"  # two seats
-    BOMB = "bomb"  # bomber, victim
-    MAYOR = "mayor"  # seat
-    RULING = "ruling"  # the winning side, or "draw"
-    EXPIRE = "expire"  # the timer's own command
+    KILLED = "killed"
+    BEST_MOVE = "best_move"
+    FOUL = "foul"
+    REMOVE = "remove"
+    LEAVE = "leave"
+    SWAP = "swap"
+    BOMB = "bomb"  # The bomber, then the victim.
+    MAYOR = "mayor"
+    RULING = "ruling"  # Its word is the winning side, or "draw".
+    EXPIRE = "expire"  # The timer's own command.
 
     # These steer the table, and are not moves in the game.
     PAUSE = "pause"
@@ -41,36 +41,65 @@ class Verb(StrEnum):
     MORE_TIME = "more_time"
     UNDO = "undo"
     SHEET = "sheet"
-    HINT = "hint"  # seat: a player's "I nominate number five"
+    HINT = "hint"  # A player's "I nominate number five".
     ACCEPTED = "accepted"
     CONFIRM = "confirm"
 
 
-SHAPES = {
-    Verb.ROLE: "s",
-    Verb.NOMINATE: "s",
-    Verb.VOTES: "c",
-    Verb.VOTES_FOR: "cs",
-    Verb.VOTES_AGAINST: "cc",
-    Verb.OUT: "s",
-    Verb.TARGET: "s",
-    Verb.KILLED: "s",
-    Verb.BEST_MOVE: "sss",
-    Verb.FOUL: "s",
-    Verb.REMOVE: "s",
-    Verb.LEAVE: "s",
-    Verb.SWAP: "ss",
-    Verb.BOMB: "ss",
-    Verb.MAYOR: "s",
-    Verb.HINT: "s",
-}
-"""A verb's numbers: `s` for a seat, `c` for a count. `tie` takes any number of seats, and the rest take none."""
+@dataclass(frozen=True, slots=True)
+class Usage:
+    form: str
+    """The short form. Its numbers are SEAT and COUNT, and those in brackets may be left out."""
+    any_step: bool = False
+    """It means the same in any step, so it is never stale. Any other verb belongs to the step in which it began."""
+    confirm: Literal["never", "always", "by_voice", "sometimes"] = "never"
+    """`table.confirming` knows when `sometimes` is."""
 
-_PLAIN = {
-    verb.replace("_", " ") + " #" * len(SHAPES.get(verb, "")): verb
-    for verb in Verb
-    if verb not in (Verb.ROLE, Verb.RULING, Verb.VOTES_FOR, Verb.VOTES_AGAINST)
+    @property
+    def shape(self) -> str:
+        """Its numbers: `s` for a seat, `c` for a count."""
+        return "".join(word[0].lower() for word in self.form.split() if word in ("SEAT", "COUNT"))
+
+
+VERBS = {
+    Verb.ROLE: Usage("role SEAT ROLE"),
+    Verb.DEAL: Usage("deal", confirm="sometimes"),
+    Verb.SET: Usage("set ROLE..."),
+    Verb.START: Usage("start"),
+    Verb.NEXT: Usage("next"),
+    Verb.NOMINATE: Usage("nominate SEAT"),
+    Verb.WITHDRAW: Usage("withdraw"),
+    Verb.VOTES: Usage("votes COUNT"),
+    Verb.VOTES_FOR: Usage("votes COUNT for SEAT"),
+    Verb.VOTES_AGAINST: Usage("votes COUNT against COUNT"),
+    Verb.OUT: Usage("out SEAT"),
+    Verb.TIE: Usage("tie [SEAT...]"),
+    Verb.TARGET: Usage("target SEAT"),
+    Verb.KILLED: Usage("killed SEAT"),
+    Verb.MISS: Usage("miss"),
+    Verb.BEST_MOVE: Usage("best move SEAT SEAT SEAT"),
+    Verb.BOMB: Usage("bomb SEAT SEAT"),
+    Verb.MAYOR: Usage("mayor SEAT"),
+    Verb.MORE_TIME: Usage("more time"),
+    Verb.FOUL: Usage("foul SEAT", any_step=True, confirm="sometimes"),
+    Verb.REMOVE: Usage("remove SEAT", any_step=True, confirm="always"),
+    Verb.LEAVE: Usage("leave SEAT", any_step=True, confirm="always"),
+    Verb.SWAP: Usage("swap SEAT SEAT", any_step=True),
+    Verb.RULING: Usage("red wins | black wins | draw", any_step=True, confirm="always"),
+    Verb.SHEET: Usage("sheet", any_step=True),
+    Verb.PAUSE: Usage("pause", any_step=True),
+    Verb.RESUME: Usage("resume", any_step=True),
+    Verb.REPEAT: Usage("repeat", any_step=True),
+    Verb.UNDO: Usage("undo", any_step=True),
+    Verb.HINT: Usage("hint SEAT"),
+    Verb.ACCEPTED: Usage("accepted"),
+    Verb.CONFIRM: Usage("confirm"),
+    Verb.EXPIRE: Usage("expire"),
 }
+SHAPES = {verb: usage.shape for verb, usage in VERBS.items() if usage.shape}
+
+_NUMBER = re.compile(r"\b(?:SEAT|COUNT)\b(?!\.)")
+_PLAIN = {_NUMBER.sub("#", usage.form): verb for verb, usage in VERBS.items()}
 _COLOURS = {"town": "red", "mafia": "black"}
 _SIDES = {"red": "town", "village": "town", "black": "mafia"}
 
@@ -90,13 +119,10 @@ class Command:
 
     def __str__(self) -> str:
         """The short form, as typed in the console."""
-        match self.verb, self.numbers, self.words:
-            case Verb.VOTES_FOR, (count, seat), _:
-                return f"votes {count} for {seat}"
-            case Verb.VOTES_AGAINST, (count, against), _:
-                return f"votes {count} against {against}"
-            case Verb.RULING, _, (side,):
-                return side if side == "draw" else f"{_COLOURS.get(side, side)} wins"
+        if self.verb is Verb.RULING and self.words:
+            return self.words[0] if self.words == ("draw",) else f"{_COLOURS.get(self.words[0], self.words[0])} wins"
+        if len(self.numbers) == len(SHAPES.get(self.verb, "")) > 1:
+            return _NUMBER.sub("{}", VERBS[self.verb].form).format(*self.numbers)
         return " ".join([self.verb.replace("_", " "), *map(str, self.numbers), *self.words])
 
 
@@ -107,8 +133,6 @@ def parse(text: str) -> Command | None:
     if "#" in tokens:
         return None
     match ["#" if token.isdecimal() else token for token in tokens]:
-        case ["votes", "#", "for" | "against" as word, "#"]:
-            return Command(Verb(f"votes_{word}"), numbers)
         case ["role", "#", *name] if name and len(numbers) == 1:
             return Command(Verb.ROLE, numbers, ("_".join(name),))
         case ["set" | "deal" as verb, *roles] if not numbers:

@@ -1,6 +1,6 @@
 """The night's choices take effect together, and the table wakes."""
 
-from narrator.game import day, discipline, exits, night, victory
+from narrator.game import day, discipline, exits, night, public, secret, victory
 from narrator.game.commands import Command
 from narrator.game.ruleset import Ability
 from narrator.game.state import State
@@ -18,7 +18,7 @@ def shot_missing(state: State) -> bool:
 
 
 def open_dawn(state: State) -> None:
-    state.open_step("dawn", None)
+    state.open_step(public.ShotAwaited(), None)
 
 
 def enter_shot(state: State, command: Command) -> None:
@@ -49,16 +49,15 @@ def victims(state: State) -> set[int]:
 def wake(state: State) -> None:
     tonight, marked, shots = night.tonight(state), victims(state), _shooter(state) is not None
     state.nights += (tonight,)
-    choices = [[role, night.actor(state, tonight, role), seat] for role, seat in state.choices.items()]
-    state.whisper("night_ended", choices=choices)
+    choices = [(role, night.actor(state, tonight, role), seat) for role, seat in state.choices.items()]
+    state.emit(secret.NightEnded(choices))
 
     # The greeting comes first, but depends on the removals: a shot at a removed seat is a miss.
     earlier, state.events = state.events, ()
     discipline.carry_out_held(state)
     orders, state.events = state.events, earlier
     dead = sorted(marked & state.alive)
-    state.tell("morning", news="deaths" if dead else state.rules.night.miss_greeting if shots else "no_shot")
-    state.events += orders
+    state.emit(public.Morning("deaths" if dead else state.rules.night.miss_greeting if shots else "no_shot"), *orders)
 
     for seat in dead:
         exits.take_out(state, seat, "killed")

@@ -1,7 +1,9 @@
 """Who talks by day: the best move, last words, speeches with their nominations, and the discussion."""
 
 from collections.abc import Sequence
+from typing import Literal
 
+from narrator.game import public
 from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
 from narrator.game.state import State, without
@@ -19,27 +21,27 @@ def plan(state: State, victims: Sequence[int]) -> None:
         state.speakers = tuple(sorted(state.alive - state.silenced, key=lambda seat: (seat <= opener, seat)))
     else:
         state.discussion_owed = rules.seconds
-    state.vote, state.ties = "ahead", 0
+    state.ties = 0
 
 
 def open_best_move(state: State) -> None:
-    state.best_move_owed = False
-    seconds = state.rules.day.best_move
-    state.open_step("best_move", seconds, state.best_mover, seat=state.best_mover, seconds=seconds)
+    assert state.best_mover
+    state.best_move_owed, seconds = False, state.rules.day.best_move
+    state.open_step(public.BestMove(state.best_mover, seconds), seconds, state.best_mover)
 
 
 def name_best_move(state: State, command: Command) -> None:
-    if state.seat != state.best_mover:
+    if not state.seat or state.seat != state.best_mover:
         raise Refused("no_best_move")
     if state.seat in command.numbers:
         raise Refused("best_move_self")
-    state.tell("best_move_named", seat=state.seat, seats=list(command.numbers))
+    state.emit(public.BestMoveNamed(state.seat, command.numbers))
 
 
 def open_last_word(state: State) -> None:
     seat, state.last_words = state.last_words[0], state.last_words[1:]
     seconds = state.rules.day.last_word
-    state.open_step("last_word", seconds, seat, seat=seat, seconds=seconds)
+    state.open_step(public.LastWord(seat, seconds), seconds, seat)
 
 
 def open_speech(state: State) -> None:
@@ -47,13 +49,14 @@ def open_speech(state: State) -> None:
     first = state.opener[0] != state.day
     if first:
         state.opener = (state.day, seat)
-    seconds, fouls, length = state.rules.day.seconds, state.rules.fouls, "full"
+    seconds, fouls = state.rules.day.seconds, state.rules.fouls
+    length: Literal["full", "short", "cut"] = "full"
     if seat in state.cut_speeches:
         state.cut_speeches -= {seat}
         endgame = len(state.alive) <= fouls.endgame_seats
         seconds, length = (fouls.endgame_seconds, "short") if endgame else (fouls.cut_seconds, "cut")
     state.nomination = None
-    state.open_step("speech", seconds, seat, seat=seat, seconds=seconds, first=first, length=length)
+    state.open_step(public.SpeechOpened(seat, seconds, first, length), seconds, seat)
 
 
 def nominate(state: State, command: Command) -> None:
@@ -65,25 +68,26 @@ def nominate(state: State, command: Command) -> None:
         raise Refused("already_nominated", seat=seat)
     state.nomination = seat
     state.nominees += (seat,)
-    state.tell("nominated", seat=seat, by=state.seat)
+    assert state.seat
+    state.emit(public.Nominated(seat, by=state.seat))
 
 
 def withdraw(state: State, _: Command) -> None:
     if not state.rules.day.withdrawals:
         raise Refused("no_withdrawals")
-    if not state.nomination:
+    if not (state.nomination and state.seat):
         raise Refused("no_nomination")
-    state.tell("withdrawn", seat=state.nomination, by=state.seat)
+    state.emit(public.Withdrawn(state.nomination, by=state.seat))
     state.nominees, state.nomination = without(state.nominees, state.nomination), None
 
 
 def open_discussion(state: State) -> None:
     seconds, state.discussion_owed = state.discussion_owed, None
     if state.opener[0] == state.day:
-        state.open_step("discussion_resumes", seconds)
+        state.open_step(public.DiscussionResumes(), seconds)
     else:
         state.opener = (state.day, 0)
-        state.open_step("discussion", seconds, seconds=seconds)
+        state.open_step(public.Discussion(state.rules.day.seconds), seconds)
 
 
 def reveal_mayor(state: State, command: Command) -> None:
@@ -94,4 +98,4 @@ def reveal_mayor(state: State, command: Command) -> None:
     if not state.role_of(seat).extra_votes:
         raise RefusedInSecret("not_mayor", seat=seat)
     state.mayors |= {seat}
-    state.tell("mayor", seat=seat)
+    state.emit(public.MayorRevealed(seat))

@@ -1,9 +1,11 @@
 """Fouls, removals, and a player who goes home."""
 
-from narrator.game import exits, victory, voting
+from narrator.game import exits, public, secret, victory, voting
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
 from narrator.game.state import FLOOR, MASKED, Phase, State, without
+
+_AT_DAWN = {Verb.FOUL: secret.FoulAtDawn, Verb.REMOVE: secret.RemovalAtDawn, Verb.LEAVE: secret.LeavesAtDawn}
 
 
 def total_fouls(state: State, seat: int) -> int:
@@ -27,11 +29,11 @@ def order(state: State, command: Command) -> None:
         raise Refused("leaves_at_dawn", seat=seat)
     elif command.verb is Verb.FOUL and state.rules.fouls.hidden_at_night:
         state.hidden_fouls = {**state.hidden_fouls, seat: state.hidden_fouls.get(seat, 0) + 1}
-        state.whisper("hidden_foul", seat=seat, fouls=total_fouls(state, seat))
+        state.emit(secret.HiddenFoul(seat, total_fouls(state, seat)))
         _penalise(state, seat, total_fouls(state, seat), hidden=True)
     else:
         state.held_for_dawn += (command,)
-        state.whisper(f"{command.verb}_at_dawn", seat=seat)
+        state.emit(_AT_DAWN[command.verb](seat))
 
 
 def carry_out_held(state: State) -> None:
@@ -51,7 +53,7 @@ def _carry_out(state: State, command: Command) -> None:
         _dismiss(state, seat, penalty=command.verb is Verb.REMOVE)
         return
     state.fouls = {**state.fouls, seat: state.fouls.get(seat, 0) + 1}
-    state.tell("foul", seat=seat, fouls=state.fouls[seat])
+    state.emit(public.FoulGiven(seat, state.fouls[seat]))
     state.untold_fouls += (seat,)
     if state.phase not in FLOOR:
         tell_fouls(state)
@@ -59,8 +61,7 @@ def _carry_out(state: State, command: Command) -> None:
 
 
 def tell_fouls(state: State) -> None:
-    for seat in state.untold_fouls:
-        state.tell("foul_announced", seat=seat)
+    state.emit(*map(public.FoulAnnounced, state.untold_fouls))
     state.untold_fouls = ()
 
 
@@ -82,7 +83,7 @@ def silence(state: State, seat: int) -> None:
     if seat not in state.silenced:
         state.silenced |= {seat}
         state.speakers = without(state.speakers, seat)
-        state.tell("silenced", seat=seat)
+        state.emit(public.Silenced(seat))
 
 
 def _dismiss(state: State, seat: int, *, penalty: bool) -> None:
@@ -90,21 +91,19 @@ def _dismiss(state: State, seat: int, *, penalty: bool) -> None:
         # It was leaving anyway, so only its last word is lost.
         state.last_words = without(state.last_words, seat)
         state.best_move_owed &= seat != state.best_mover
-        state.tell("last_word_lost", seat=seat, removed=penalty)
+        state.emit(public.LastWordLost(seat, removed=penalty))
         return
     exits.take_out(state, seat, "removed" if penalty else "went_home")
     if penalty and state.rules.fouls.removal_cancels_vote:
-        known = state.vote == "done" and state.phase not in MASKED
-        state.days_without_vote |= {state.day + 1 if known else state.day}
+        state.days_without_vote |= {state.day if state.vote_owed else state.day + 1}
     voting.lose_voter(state)
     victory.judge(state)
 
 
 def interrupts(state: State, before: State) -> bool:
     """Whether the order just carried out ends the present step."""
-    lost_word = any(event.kind == "last_word_lost" and event.facts["seat"] == state.seat for event in state.events)
     if state.phase in (Phase.BEST_MOVE, Phase.LAST_WORD):
-        return lost_word
+        return any(isinstance(event, public.LastWordLost) and event.seat == state.seat for event in state.events)
     if state.phase is Phase.DRAG:
         return not state.alive
     if state.alive == before.alive:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from copy import copy
 
-from narrator.game import cast, dawn, day, discipline, exits, mending, night, phases, victory, voting
+from narrator.game import cast, dawn, day, discipline, exits, mending, night, phases, public, victory, voting
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Event, Public, Refused
 from narrator.game.ruleset import Ruleset
@@ -16,11 +16,11 @@ def new_game(rules: Ruleset, players: int) -> State:
     return State(rules, players, frozenset(range(1, players + 1)))
 
 
-def _ending(move: Move | None = None) -> Move:
+def _ending(move: Move | None = None, by: phases.Row | None = None) -> Move:
     def move_and_end(state: State, command: Command) -> None:
         if move:
             move(state, command)
-        phases.end_step(state)
+        phases.end_step(state, by)
 
     return move_and_end
 
@@ -33,7 +33,7 @@ def _expire(state: State, _: Command) -> None:
         if not voting.takes_the_rest(state):
             return
     elif state.phase in FLOOR:
-        state.tell("time")
+        state.emit(public.TimeCalled())
     phases.end_step(state)
 
 
@@ -50,11 +50,6 @@ def _swap(state: State, command: Command) -> None:
         phases.end_step(state)
 
 
-def _ruling(state: State, command: Command) -> None:
-    victory.rule(state, command)
-    phases.end_game(state)
-
-
 def _bomb(state: State, command: Command) -> None:
     exits.bomb(state, command)
     victory.judge(state)
@@ -66,7 +61,7 @@ def _bomb(state: State, command: Command) -> None:
 _ANY_TIME: Mapping[Verb, Move] = {
     **dict.fromkeys((Verb.FOUL, Verb.REMOVE, Verb.LEAVE), _discipline),
     Verb.SWAP: _swap,
-    Verb.RULING: _ruling,
+    Verb.RULING: _ending(victory.rule, phases.RULING),
     Verb.EXPIRE: _expire,
 }
 _NEXT = {Verb.NEXT: _ending()}
@@ -95,7 +90,7 @@ _BY_VOTE_METHOD: Mapping[str, Mapping[Verb, Move]] = {
     "at_once": {
         **_NEXT,
         Verb.VOTES_FOR: voting.count_free,
-        **dict.fromkeys((Verb.OUT, Verb.TIE), _ending(voting.declare)),
+        **dict.fromkeys((Verb.OUT, Verb.TIE), _ending(voting.declare, phases.DECLARED)),
     },
 }
 

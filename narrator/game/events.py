@@ -1,25 +1,68 @@
-"""What a command brought about. The speaker and public views accept only `Public`, so a leak is a type error."""
+"""What a command brought about. The speaker and public views accept only `Public`, so a leak is a type error.
+
+Each kind of event is a class in `public` or `secret`.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from copy import copy
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Self, dataclass_transform
+
+import msgspec
+
+KINDS: dict[tuple[str, bool], type[Any]] = {}
+"""Each event's class, by its kind and whether it is secret."""
 
 
-@dataclass(frozen=True, slots=True)
-class Public:
+class _Event:
     kind: str
+    """Its name in the journal and in the language files."""
     day: int = 0
-    facts: Mapping[str, Any] = field(default_factory=dict)
-    """Plain JSON values: the journal stores them as they are."""
+
+    def __init_subclass__(cls, kind: str = "") -> None:
+        if cls.__base__ is not _Event:
+            dataclass(frozen=True, eq=False, repr=False)(cls)
+        if kind:
+            cls.kind = kind
+            KINDS[kind, issubclass(cls, Secret)] = cls
+
+    def __init__(self, kind: str = "", day: int = 0, facts: Mapping[str, Any] | None = None) -> None:
+        """An event by its name. It becomes one of that name's class, with its facts unchecked."""
+        vars(self).update(facts or {}, kind=kind, day=day, facts=facts or {})
+        self.__class__ = KINDS.get((kind, isinstance(self, Secret)), type(self))
+
+    @cached_property
+    def facts(self) -> Mapping[str, Any]:
+        """The fields as the journal stores them: plain JSON values, without those that are at their default."""
+        told = {it.name: value for it in fields(self) if (value := getattr(self, it.name)) != it.default}  # type: ignore[arg-type]
+        return msgspec.json.decode(msgspec.json.encode(told), type=dict[str, Any])
+
+    def on(self, day: int) -> Self:
+        dated = copy(self)
+        vars(dated)["day"] = day
+        return dated
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and (self.kind, self.day, self.facts) == (other.kind, other.day, other.facts)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.kind!r}, {self.day}, {self.facts})"
 
 
-@dataclass(frozen=True, slots=True)
-class Secret:
-    """For the host's eyes alone."""
+@dataclass_transform(frozen_default=True)
+class Public(_Event):
+    """The whole table may know it."""
 
-    kind: str
-    day: int = 0
-    facts: Mapping[str, Any] = field(default_factory=dict)
+
+@dataclass_transform(frozen_default=True)
+class Secret(_Event):
+    """Never spoken, and never put on a public view."""
+
+    @property
+    def for_role(self) -> str | None:
+        """The role that may see it too. None if it is for the host alone."""
+        return None
 
 
 Event = Public | Secret

@@ -1,5 +1,6 @@
 """A seat leaves the game: what the table is told, and what the seat is still owed."""
 
+from narrator.game import public
 from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
 from narrator.game.ruleset import Shown
@@ -16,7 +17,7 @@ def take_out(state: State, seat: int, cause: Cause) -> None:
     if cause != "voted":
         state.nominees = without(state.nominees, seat)
         state.nomination = None if state.nomination == seat else state.nomination
-    state.tell("exit", seat=seat, cause=cause)
+    state.emit(public.SeatLeft(seat, cause))
     _reveal(state, seat)
 
     day, role = state.rules.day, state.role_of(seat)
@@ -37,11 +38,11 @@ def _reveal(state: State, seat: int) -> None:
     if shown == "nothing":
         return
     if not state.roles:
-        state.tell("host_reveals", seat=seat)
+        state.emit(public.HostReveals(seat))
     elif shown == "role":
-        state.tell("role_revealed", seat=seat, role=state.roles[seat])
+        state.emit(public.RoleRevealed(seat, state.roles[seat]))
     else:
-        state.tell("side_revealed", seat=seat, side=state.role_of(seat).side)
+        state.emit(public.SideRevealed(seat, state.role_of(seat).side))
 
 
 def open_drag(state: State) -> None:
@@ -49,7 +50,7 @@ def open_drag(state: State) -> None:
     seat = state.drags[0]
     # While the role is hidden, the wording must not tell one who may decline from one who may not.
     may_decline = _shown(state, seat) == "role" and not state.role_of(seat).drags
-    state.open_step("may_drag" if may_decline else "drag", None, seat, seat=seat)
+    state.open_step(public.MayDrag(seat) if may_decline else public.MustDrag(seat), None, seat)
 
 
 def drag(state: State, command: Command) -> None:
@@ -60,7 +61,7 @@ def drag(state: State, command: Command) -> None:
     elif state.role_of(dragger).drags:
         raise (Refused if _shown(state, dragger) == "role" else RefusedInSecret)("must_drag", seat=dragger)
     else:
-        state.tell("drag_declined", seat=dragger)
+        state.emit(public.DragDeclined(dragger))
     state.drags = state.drags[1:]
 
 

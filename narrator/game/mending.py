@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from narrator.game import night, victory
+from narrator.game import night, secret, victory
 from narrator.game.commands import Command
 from narrator.game.events import RefusedInSecret
 from narrator.game.state import MASKED, Phase, State
@@ -28,8 +28,7 @@ def swap(state: State, command: Command) -> None:
     before, filler = _answers(state), state.rules.cast.filler
     state.roles = {**state.roles, one: state.roles.get(other, filler), other: state.roles.get(one, filler)}
     changed = [now for was, now in zip(before, _answers(state), strict=True) if was != now]
-    roles = {str(seat): role for seat, role in state.roles.items()}
-    state.whisper("swapped", seats=[one, other], roles=roles, changed=changed)
+    state.emit(secret.Swapped(command.numbers, state.roles, changed))
     if state.phase not in (Phase.SETUP, *MASKED):
         if state.verdict and state.verdict.reason in ("count", "voted_out"):
             state.verdict = None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from narrator.game import public, secret
 from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
 from narrator.game.ruleset import Ability, Ruleset
@@ -34,20 +35,23 @@ def script(state: State) -> tuple[Call, ...]:
 def fall(state: State) -> None:
     state.day += 1
     state.nominees, state.silenced, state.best_mover = (), frozenset(), None
-    state.calls, state.choices = script(state), {}
-    state.tell("nightfall")
+    state.calls, state.choices, state.vote_owed = script(state), {}, True
+    state.emit(public.Nightfall())
 
 
 def open_call(state: State) -> None:
     call, state.calls = state.calls[0], state.calls[1:]
-    rules = state.rules
-    facts: dict[str, Any] = {"role": call.role, "purpose": call.purpose}
-    hand = rules.night.shows_hand
-    if hand and state.day == 1 and wakes_with(rules, call.role, hand) and call.purpose != "report":
-        facts |= {"hand": hand} if rules.cast.hidden or hand in state.roles.values() else {}
-    state.open_step("call", call.seconds, None, call, **facts)
+    rules, hand = state.rules, state.rules.night.shows_hand
+    wakes = hand and state.day == 1 and wakes_with(rules, call.role, hand) and call.purpose != "report"
+    shows = wakes and (rules.cast.hidden or hand in state.roles.values())
+    state.open_step(public.RoleCalled(call.role, call.purpose, hand if shows else None), call.seconds, None, call)
     if call.purpose == "report" and (found := visitors(state, tonight(state), call.role)):
-        state.whisper("visitors", role=call.role, **found)
+        state.emit(secret.Watched(call.role, **found))
+
+
+def close_call(state: State) -> None:
+    assert state.call
+    state.emit(public.CallEnded(state.call.role, state.call.purpose))
 
 
 def tonight(state: State) -> PastNight:
@@ -69,8 +73,8 @@ def abilities(state: State, role: str) -> tuple[Ability, ...]:
     return all_of_them if first_kill or state.day > 1 else tuple(it for it in all_of_them if it == "check")
 
 
-def idle(state: State, role: str) -> str | None:
-    """Why a called role cannot act, so that the host acts the step out: `dead`, `spent` or `resting`."""
+def idle(state: State, role: str) -> secret.Idle | None:
+    """Why a called role cannot act, so that the host acts the step out."""
     if state.roles and actor(state, tonight(state), role) is None:
         return "dead"
     used = sum(night.choices.get(role) is not None for night in state.nights)
@@ -92,15 +96,15 @@ def choose_for(state: State, role: str, command: Command) -> None:
         if state.rules.night.awaits_shot and "kill" in abilities(state, role):
             # It passes for a miss: being asked for it again at dawn would tell the table that the shooter is gone.
             state.choices = {**state.choices, role: None}
-        state.whisper("ignored", role=role, reason=reason)
+        state.emit(secret.ChoiceIgnored(role, reason))
         return
     seat = command.numbers[0] if command.numbers else None
     if seat:
         _require_allowed(state, role, seat)
     state.choices = {**state.choices, role: seat}
-    state.whisper("choice", role=role, seat=seat)
+    state.emit(secret.Chosen(role, seat))
     if found := check(state, tonight(state), role):
-        state.whisper("check", role=role, **found)
+        state.emit(secret.Checked(role, **found))
 
 
 def _require_allowed(state: State, name: str, seat: int) -> None:

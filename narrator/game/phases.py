@@ -1,21 +1,34 @@
-"""The machine that owns the phases. When a step ends, the first row that fits says what comes next."""
+"""The machine that owns the phases. When a step ends, the first row that fits is followed, until a phase is reached."""
 
 from collections.abc import Callable
+from enum import StrEnum
 from typing import NamedTuple
 
 from transitions import Machine
 
 from narrator.game import dawn, day, discipline, exits, night, victory, voting
-from narrator.game.state import MASKED, Phase, State
+from narrator.game.state import Phase, State
 
-P = Phase
+
+class Junction(StrEnum):
+    """A point between two phases. The game passes through it within one command."""
+
+    MORNING = "morning"
+    DAY = "day"
+    BALLOT = "ballot"
+    TALLY = "tally"
+    DUSK = "dusk"
+
+
+P, J = Phase, Junction
 
 
 class Row(NamedTuple):
-    sources: tuple[Phase, ...]
-    dest: Phase
+    sources: tuple[Phase | Junction, ...]
+    dest: Phase | Junction
     label: str
-    when: Callable[[State], object]
+    """The name of its trigger."""
+    when: Callable[[State], object] = lambda _: True
     first: Callable[[State], None] | None = None
 
 
@@ -23,57 +36,73 @@ MORNING = (P.NIGHT, P.DAWN, P.BEST_MOVE, P.LAST_WORD, P.DRAG)
 TALK = (P.SPEECH, P.DISCUSSION)
 VOTING = (P.VOTE, P.TIE_SPEECH, P.LIFT)
 IN_PLAY = (*MORNING, *TALK, *VOTING)
+_TURNS = (P.BEST_MOVE, P.LAST_WORD, P.DRAG, *TALK, P.TIE_SPEECH)
 
 # fmt: off
 TABLE = (
-    Row((P.SETUP,),                     P.NIGHT,      "start",            lambda s: True, night.fall),
-    Row((P.NIGHT,),                     P.NIGHT,      "next role",        lambda s: s.calls),
-    Row((P.NIGHT,),                     P.DAWN,       "shot not keyed",   dawn.shot_missing),
-    Row((P.NIGHT, P.DAWN),              P.BEST_MOVE,  "first victim",     lambda s: s.best_move_owed),
-    Row((*MORNING, P.VOTE, P.LIFT),     P.LAST_WORD,  "last word owed",   lambda s: s.last_words),
-    Row((*MORNING, P.DISCUSSION, P.VOTE, P.LIFT),
-                                        P.DRAG,       "drag owed",        lambda s: s.drags),
-    Row(IN_PLAY,                        P.OVER,       "won or drawn",     lambda s: s.verdict),
-    Row((*MORNING, P.SPEECH),           P.SPEECH,     "next speaker",     lambda s: s.speakers),
-    Row(MORNING,                        P.DISCUSSION, "discussion owed",  lambda s: s.discussion_owed is not None),
-    Row((P.VOTE, P.TIE_SPEECH),         P.TIE_SPEECH, "tie",              lambda s: s.tie_speakers),
-    Row((*MORNING, *TALK, P.VOTE, P.TIE_SPEECH),
-                                        P.VOTE,       "vote open",        lambda s: s.vote == "open"),
-    Row((P.VOTE,),                      P.LIFT,       "same tie twice",   lambda s: s.vote == "lift"),
-    Row(IN_PLAY,                        P.NIGHT,      "day is done",      lambda s: True, night.fall),
+    Row((P.SETUP,),   P.NIGHT,      "start",              first=night.fall),
+    Row((P.NIGHT,),   P.NIGHT,      "next call",          lambda s: s.calls),
+    Row((P.NIGHT,),   P.DAWN,       "shot not keyed",     dawn.shot_missing),
+    Row((P.NIGHT,),   J.MORNING,    "last call ends"),
+    Row((P.DAWN,),    J.MORNING,    "shot given"),
+    Row((J.MORNING,), P.BEST_MOVE,  "first victim",       lambda s: s.best_move_owed),
+    Row((J.MORNING,), J.DAY,        "no best move"),
+    Row(_TURNS,       J.DAY,        "turn ends"),
+    Row((J.DAY,),     P.LAST_WORD,  "last word owed",     lambda s: s.last_words),
+    Row((J.DAY,),     P.DRAG,       "drag owed",          lambda s: s.drags),
+    Row((J.DAY,),     P.OVER,       "a side has won",     lambda s: s.verdict),
+    Row((J.DAY,),     P.SPEECH,     "next speaker",       lambda s: s.speakers),
+    Row((J.DAY,),     P.DISCUSSION, "discussion owed",    lambda s: s.discussion_owed is not None),
+    Row((J.DAY,),     P.TIE_SPEECH, "next tied seat",     lambda s: s.tie_speakers),
+    Row((J.DAY,),     J.BALLOT,     "vote owed",          lambda s: s.vote_owed),
+    Row((J.DAY,),     J.DUSK,       "day is done"),
+    Row((J.BALLOT,),  P.VOTE,       "vote opens",         lambda s: s.vote_owed),
+    Row((J.BALLOT,),  J.DUSK,       "no vote"),
+    Row((P.VOTE,),    J.TALLY,      "count taken"),
+    Row((J.TALLY,),   P.VOTE,       "next nominee",       lambda s: s.uncalled and not s.verdict),
+    Row((J.TALLY,),   P.LIFT,       "same tie twice",     lambda s: s.lift_owed),
+    Row((J.TALLY,),   J.DAY,        "result read"),
+    Row((P.LIFT,),    J.DAY,        "lift counted"),
+    Row((J.DUSK,),    P.OVER,       "too long with no exit", lambda s: s.verdict),
+    Row((J.DUSK,),    P.NIGHT,      "night falls",        first=night.fall),
 )
 # fmt: on
+DECLARED = Row((P.VOTE,), J.DAY, "result declared")
+RULING = Row(IN_PLAY, P.OVER, "ruling")
+ORDERS = (DECLARED, RULING)
+"""The rows that only a command of the host takes."""
 
-_OPEN = {
+_ON_ENTER = {
     P.NIGHT: night.open_call,
     P.DAWN: dawn.open_dawn,
+    J.MORNING: dawn.wake,
     P.BEST_MOVE: day.open_best_move,
     P.LAST_WORD: day.open_last_word,
     P.SPEECH: day.open_speech,
     P.DISCUSSION: day.open_discussion,
+    J.BALLOT: voting.open_ballot,
     P.VOTE: voting.open_vote,
+    J.TALLY: voting.close_vote,
     P.TIE_SPEECH: voting.open_tie_speech,
     P.LIFT: voting.open_lift,
     P.DRAG: exits.open_drag,
+    J.DUSK: victory.judge_quiet,
     P.OVER: victory.open_over,
 }
-
-
-def _close_call(state: State) -> None:
-    assert state.call
-    state.tell("call_ended", role=state.call.role, purpose=state.call.purpose)
-    if not state.calls and not dawn.shot_missing(state):
-        dawn.wake(state)
-
-
-_CLOSE = {
-    P.NIGHT: _close_call,
-    P.DAWN: dawn.wake,
-    P.VOTE: voting.close_vote,
+_ON_EXIT = {
+    P.NIGHT: night.close_call,
     P.TIE_SPEECH: voting.close_tie_speech,
     P.LIFT: voting.close_lift,
     P.DRAG: victory.judge,
 }
+
+
+def _close_step(state: State) -> None:
+    if state.verdict and state.verdict.reason == "ruling":
+        return  # A ruling cuts the step off.
+    discipline.tell_fouls(state)
+    if state.phase in _ON_EXIT:
+        _ON_EXIT[state.phase](state)
 
 
 def _holds(row: Row) -> Callable[[State], bool]:
@@ -84,38 +113,25 @@ def _holds(row: Row) -> Callable[[State], bool]:
 # The machine keeps no model: each trigger is handed the state whose `phase` it sets.
 MACHINE = Machine(
     model=None,
-    states=[{"name": phase, "on_enter": _OPEN.get(phase)} for phase in Phase],
+    states=[
+        {"name": it, "on_enter": _ON_ENTER.get(it), "on_exit": _close_step if it in IN_PLAY else None}
+        for it in (*P, *J)
+    ],
     initial=P.SETUP,
     model_attribute="phase",
     auto_transitions=False,
 )
-for _row in TABLE:
-    MACHINE.add_transition("step_ends", list(_row.sources), _row.dest, conditions=_holds(_row), before=_row.first)
-MACHINE.add_transition("ruling", list(IN_PLAY), P.OVER)
+for _row in (*TABLE, *ORDERS):
+    MACHINE.add_transition(_row.label, list(_row.sources), _row.dest, conditions=_holds(_row), before=_row.first)
 
 
-def _fire(trigger: str, state: State) -> None:
-    moved = MACHINE.events[trigger].trigger(state, state)
-    assert moved, f"no way on from {state.phase}"
-
-
-def _still_talking(state: State) -> bool:
-    owed = (state.best_move_owed, state.last_words, state.drags, state.speakers, state.tie_speakers)
-    return any(owed) or state.discussion_owed is not None
-
-
-def end_step(state: State) -> None:
-    discipline.tell_fouls(state)
-    if state.phase in _CLOSE:
-        _CLOSE[state.phase](state)
-    asleep = state.phase is P.SETUP or (state.phase in MASKED and len(state.nights) < state.day)
-    if not (asleep or state.verdict or _still_talking(state)):
-        if state.vote == "ahead":
-            voting.open_ballot(state)
-        if state.vote == "done":
-            victory.judge_quiet(state)
-    _fire("step_ends", state)
+def end_step(state: State, by: Row | None = None) -> None:
+    """Leave the present step, by the given row or else the first that fits, and open the next."""
+    rows = (row for row in ([by] if by else TABLE) if state.phase in row.sources)
+    taken = next(row for row in rows if MACHINE.events[row.label].trigger(state, state))
+    if isinstance(taken.dest, Junction):
+        end_step(state)
 
 
 def end_game(state: State) -> None:
-    _fire("ruling", state)
+    end_step(state, RULING)

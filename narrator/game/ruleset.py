@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import asdict
 
 from narrator.game.commands import MAX_SEATS
 
@@ -211,7 +212,7 @@ class Ruleset(_Table, frozen=True, kw_only=True):
         """The value of a key such as `vote.window`; None if there is no such value."""
         found: object = self
         for part in path.split("."):
-            found = found.get(part) if isinstance(found, dict) else getattr(found, part, None)
+            found = (asdict(found) if isinstance(found, Struct) else found if isinstance(found, dict) else {}).get(part)
         return found if isinstance(found, Value) else None
 
     def options(self) -> dict[str, Value]:

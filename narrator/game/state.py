@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from narrator.game.commands import Command
 from narrator.game.events import Event, Public, Refused, Secret
+from narrator.game.public import Cause as Cause
+from narrator.game.public import Ending, Purpose
 from narrator.game.ruleset import Role, Ruleset
 
 
@@ -30,8 +32,6 @@ MASKED = frozenset({Phase.NIGHT, Phase.DAWN})
 FLOOR = frozenset({Phase.BEST_MOVE, Phase.LAST_WORD, Phase.SPEECH, Phase.DISCUSSION, Phase.TIE_SPEECH})
 """A player is talking."""
 
-Cause = Literal["killed", "voted", "removed", "went_home", "blew_up", "dragged"]
-
 
 @dataclass(frozen=True, slots=True)
 class Exit:
@@ -45,7 +45,7 @@ class Call:
     """One timed step of a night."""
 
     role: str
-    purpose: Literal["meet", "act", "report"]
+    purpose: Purpose
     seconds: int
 
 
@@ -61,7 +61,7 @@ class PastNight:
 class Verdict:
     winner: str
     """A side, or `draw`."""
-    reason: Literal["count", "voted_out", "quiet", "misses", "ruling"]
+    reason: Ending
 
 
 @dataclass(slots=True)
@@ -125,7 +125,9 @@ class State:
     nominees: tuple[int, ...] = ()
     nomination: int | None = None
     """The present speaker's."""
-    vote: Literal["ahead", "open", "lift", "done"] = "done"
+    vote_owed: bool = False
+    """From nightfall until the day's vote has its result."""
+    lift_owed: bool = False
     uncalled: tuple[int, ...] = ()
     counts: Mapping[int, int] = field(default_factory=dict)
     voters: int = 0
@@ -143,6 +145,12 @@ class State:
         speaking = (self.seat,) if self.phase is Phase.LAST_WORD and self.seat else ()
         return (*speaking, *self.last_words)
 
+    @property
+    def vote(self) -> Literal["ahead", "open", "lift", "done"]:
+        if not self.vote_owed or self.phase in MASKED:
+            return "done"
+        return "open" if self.phase is Phase.VOTE else "lift" if self.phase is Phase.LIFT else "ahead"
+
     def role_of(self, seat: int) -> Role:
         """In a cards-only game every seat passes for the filler, which has no powers."""
         return self.rules.roles[self.roles.get(seat, self.rules.cast.filler)]
@@ -152,18 +160,28 @@ class State:
             if seat not in self.alive:
                 raise Refused("seat_is_out", seat=seat)
 
+    def emit(self, *events: Event) -> None:
+        self.events += tuple(event.on(self.day) for event in events)
+
     def tell(self, kind: str, /, **facts: Any) -> None:
-        self.events += (Public(kind, self.day, facts),)
+        self.emit(Public(kind, facts=facts))
 
     def whisper(self, kind: str, /, **facts: Any) -> None:
-        self.events += (Secret(kind, self.day, facts),)
+        self.emit(Secret(kind, facts=facts))
 
     def open_step(
-        self, kind: str, seconds: float | None, seat: int | None = None, call: Call | None = None, /, **facts: Any
+        self,
+        kind: Public | str,
+        seconds: float | None,
+        seat: int | None = None,
+        call: Call | None = None,
+        /,
+        **facts: Any,
     ) -> None:
+        """`kind` is the event that says whose turn it is."""
         self.turn += 1
         self.seconds, self.seat, self.call = seconds, seat, call
-        self.prompt = (Public(kind, self.day, facts),)
+        self.prompt = ((Public(kind, facts=facts) if isinstance(kind, str) else kind).on(self.day),)
         self.events += self.prompt
 
 

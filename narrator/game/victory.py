@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from narrator.game import public
 from narrator.game.commands import Command
 from narrator.game.events import Refused
 from narrator.game.ruleset import DRAW, MAFIA, TOWN, Role, Ruleset
@@ -62,4 +63,4 @@ def rule(state: State, command: Command) -> None:
 def open_over(state: State) -> None:
     assert state.verdict
     state.last_words = ()
-    state.open_step("over", None, winner=state.verdict.winner, reason=state.verdict.reason)
+    state.open_step(public.GameOver(state.verdict.winner, state.verdict.reason), None)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from narrator.game import exits, victory
+from narrator.game import exits, public, victory
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
-from narrator.game.state import State
+from narrator.game.state import Phase, State
 
 
 def is_free(state: State) -> bool:
@@ -19,7 +19,7 @@ def possible_votes(state: State) -> int:
 
 def unused_votes(state: State) -> int:
     vote, used = state.rules.vote, sum(state.counts.values())
-    if vote.method == "for_or_against" or state.vote == "lift":
+    if vote.method == "for_or_against" or state.phase is Phase.LIFT:
         return possible_votes(state)
     # Counts already taken stand, and may hold the vote of a seat that has been removed since.
     pool = state.voters if vote.method == "in_turn" and vote.unused == "dropped" else possible_votes(state)
@@ -37,9 +37,9 @@ def all_tied(state: State) -> bool:
     return state.alive <= set(state.nominees)
 
 
-def _no_vote(state: State, reason: str) -> None:
-    state.vote, state.uncalled, state.tie_speakers = "done", (), ()
-    state.tell("nobody_leaves", reason=reason)
+def _no_vote(state: State, reason: public.NoExit) -> None:
+    state.vote_owed, state.uncalled, state.tie_speakers = False, (), ()
+    state.emit(public.NobodyLeaves(reason))
 
 
 def open_ballot(state: State) -> None:
@@ -51,28 +51,28 @@ def open_ballot(state: State) -> None:
     elif len(state.nominees) == 1 and state.day == 1 and not (state.rules.vote.lone_nominee_on_day_one or state.ties):
         _no_vote(state, "lone_nominee")
     else:
-        state.vote, state.counts, state.voters = "open", {}, possible_votes(state)
+        state.counts, state.voters = {}, possible_votes(state)
         state.uncalled = () if is_free(state) else state.nominees
-        state.tell("ballot", seats=list(state.nominees), again=state.ties > 0)
+        state.emit(public.Ballot(state.nominees, again=state.ties > 0))
 
 
 def open_vote(state: State) -> None:
     if is_free(state):
-        state.open_step("free_vote", None)
+        state.open_step(public.FreeVote(), None)
         return
     seat, state.uncalled = state.uncalled[0], state.uncalled[1:]
-    state.open_step("vote", state.rules.vote.window, seat, seat=seat)
+    state.open_step(public.NomineeCalled(seat), state.rules.vote.window, seat)
 
 
 def takes_the_rest(state: State) -> bool:
     """The seat being called is the last, and all unused votes go to it."""
     vote = state.rules.vote
-    return state.vote == "open" and vote.method == "in_turn" and vote.unused == "to_last" and not state.uncalled
+    return state.phase is not Phase.LIFT and (vote.method, vote.unused) == ("in_turn", "to_last") and not state.uncalled
 
 
 def close_window(state: State) -> None:
     state.seconds = None
-    state.tell("window_closed")
+    state.emit(public.WindowClosed())
 
 
 def _require_votes(votes: int, unused: int) -> None:
@@ -90,7 +90,7 @@ def count_called(state: State, command: Command) -> None:
     state.counts = {**state.counts, seat: votes}
     if state.rules.vote.method == "for_or_against":
         against = possible_votes(state) - votes if against is None else against
-        state.tell("count", seat=seat, votes=votes, against=against)
+        state.emit(public.CountRead(seat, votes, against))
         if votes > against:
             _vote_out(state, [seat])
 
@@ -108,7 +108,7 @@ def count_free(state: State, command: Command) -> None:
     state.counts = {other: count for other, count in state.counts.items() if other != seat}
     _require_votes(votes, unused_votes(state))
     state.counts = {**state.counts, seat: votes}
-    state.tell("count_taken", seat=seat, votes=votes)
+    state.emit(public.CountTaken(seat, votes))
 
 
 def declare(state: State, command: Command) -> None:
@@ -124,7 +124,7 @@ def declare(state: State, command: Command) -> None:
 
 
 def close_vote(state: State) -> None:
-    if state.vote != "open":
+    if not state.vote_owed:
         return
     if state.day in state.days_without_vote:
         _no_vote(state, "cancelled")
@@ -149,7 +149,7 @@ def _result(state: State) -> None:
         last = state.nominees[-1]
         state.counts = {**state.counts, last: state.counts.get(last, 0) + unused_votes(state)}
     for seat in _standing(state):
-        state.tell("count", seat=seat, votes=state.counts.get(seat, 0))
+        state.emit(public.CountRead(seat, state.counts.get(seat, 0)))
     leaders = _leaders(state)
     if not leaders:
         _no_vote(state, "no_votes")
@@ -170,19 +170,19 @@ def _tie(state: State, tied: Sequence[int]) -> None:
         _no_vote(state, "tie")
         return
     state.nominees = tuple(tied)
-    state.tell("tie", seats=list(tied))
+    state.emit(public.Tied(tied))
     if not same_again:
-        state.vote, state.tie_speakers = "ahead", state.nominees if rules.tie_speech else ()
+        state.tie_speakers = state.nominees if rules.tie_speech else ()
     elif all_tied(state):
         _no_vote(state, "all_tied")
     else:
-        state.vote = "lift"
+        state.lift_owed = True
 
 
 def open_tie_speech(state: State) -> None:
     seat, state.tie_speakers = state.tie_speakers[0], state.tie_speakers[1:]
     seconds = state.rules.vote.tie_speech
-    state.open_step("tie_speech", seconds, seat, seat=seat, seconds=seconds)
+    state.open_step(public.TieSpeech(seat, seconds), seconds, seat)
 
 
 def close_tie_speech(state: State) -> None:
@@ -191,13 +191,14 @@ def close_tie_speech(state: State) -> None:
 
 
 def open_lift(state: State) -> None:
-    state.open_step("lift", state.rules.vote.window, seats=list(state.nominees))
+    state.lift_owed = False
+    state.open_step(public.Lift(state.nominees), state.rules.vote.window)
 
 
 def count_lift(state: State, command: Command) -> None:
     (votes,) = command.numbers
     _require_votes(votes, possible_votes(state))
-    state.tell("lift_count", votes=votes, seats=list(state.nominees))
+    state.emit(public.LiftCounted(votes, state.nominees))
     if 2 * votes > possible_votes(state):
         _vote_out(state, state.nominees)
     else:
@@ -205,13 +206,13 @@ def count_lift(state: State, command: Command) -> None:
 
 
 def close_lift(state: State) -> None:
-    # Still open only if a removal cut it short.
-    if state.vote == "lift" and not state.verdict:
+    # Still owed only if a removal cut it short.
+    if state.vote_owed and not state.verdict:
         _no_vote(state, "all_tied" if all_tied(state) else "cancelled")
 
 
 def _vote_out(state: State, seats: Sequence[int]) -> None:
-    state.vote, state.uncalled = "done", ()
+    state.vote_owed, state.uncalled = False, ()
     for seat in seats:
         exits.take_out(state, seat, "voted")
     victory.judge(state)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from narrator.game import secret as secrets
 from narrator.game.events import Secret
 from narrator.game.ruleset import Ruleset
 from narrator.language.words import Language
@@ -23,19 +24,19 @@ def _answer(language: Language, rules: Ruleset, facts: Mapping[str, Any]) -> str
 
 def for_host(language: Language, rules: Ruleset, secret: Secret) -> list[str]:
     facts = secret.facts
-    match secret.kind:
-        case "seated" | "night_ended" | "ignored":
+    match secret:
+        case secrets.Seated() | secrets.NightEnded() | secrets.ChoiceIgnored():
             return []
-        case "deal":
-            return [language.text("notes.role", seat=int(seat), role=role) for seat, role in facts["roles"].items()]
-        case "check" | "visitors":
+        case secrets.Dealt(roles):
+            return [language.text("notes.role", seat=int(seat), role=role) for seat, role in roles.items()]
+        case secrets.Checked() | secrets.Watched():
             return [_answer(language, rules, facts)]
-        case "choice":
-            return [language.text("notes.choice" if facts["seat"] else "notes.no_choice", **facts)]
-        case "swapped":
+        case secrets.Chosen(seat=None):
+            return [language.text("notes.no_choice", **facts)]
+        case secrets.Swapped(changed=changed):
             changes = [
                 language.text("notes.changed", night=it["night"], role=it["role"], answer=_answer(language, rules, it))
-                for it in facts["changed"]
+                for it in changed
             ]
             return [language.text("notes.swapped", **facts), *(changes or [language.text("notes.nothing_changed")])]
     return [language.text(f"notes.{secret.kind}", **facts)]

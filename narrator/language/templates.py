@@ -1,15 +1,19 @@
-"""The notation of a phrase: `(this|that)`, `[optional]` and `<part>`."""
+"""The notation of a phrase: `(this|that)`, `[optional]` and `<part>`. hassil expands it, within our limits."""
 
+import math
 import re
 from collections.abc import Mapping
+from typing import Any
 
 MAX_WORDINGS = 500
 """For one template."""
 MAX_LETTERS = 5000
 
 _PART = re.compile(r"<([^<>]*)>")
-_MARK = re.compile(r"([()\[\]|])")
-_CLOSES = {"(": ")", "[": "]"}
+_INNERMOST = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]")
+_MARK = re.compile(r"[()\[\]|]")
+_LITERAL = re.compile(r"[{};\\]")
+"""hassil's other marks. A slot stays text here, since `phrases` fills it."""
 
 
 class BadTemplate(ValueError):
@@ -17,30 +21,32 @@ class BadTemplate(ValueError):
 
 
 def wordings(template: str, parts: Mapping[str, str] | None = None) -> list[str]:
+    import hassil  # It is slow to load, and a console that is given only short forms never needs it.
+
     text = _with_parts(template, parts or {})
-    # For each open bracket: the mark that closes it, the wordings before it, and its choices so far.
-    opened: list[tuple[str, list[str], list[str]]] = []
-    current = [""]
-    for piece in _MARK.split(text):
-        if piece in _CLOSES:
-            opened.append((_CLOSES[piece], current, []))
-            current = [""]
-        elif piece == "|" and opened:
-            opened[-1][2].extend(current)
-            current = [""]
-        elif opened and piece == opened[-1][0]:
-            _, before, choices = opened.pop()
-            choices += current + [""] * (piece == "]")
-            if len(before) * len(choices) > MAX_WORDINGS:
-                raise BadTemplate(f"has more than {MAX_WORDINGS} wordings")
-            current = [start + choice for start in before for choice in choices]
-        elif _MARK.fullmatch(piece):
-            raise BadTemplate(f"has a stray {piece}")
-        else:
-            current = [start + piece for start in current]
-    if opened:
-        raise BadTemplate(f"lacks a {opened[-1][0]}")
-    return list(dict.fromkeys(" ".join(wording.split()) for wording in current))
+    _require_paired(text)
+    try:
+        expression = hassil.parse_sentence(_LITERAL.sub(r"\\\g<0>", text)).expression
+        if _count(expression) > MAX_WORDINGS:
+            raise BadTemplate(f"has more than {MAX_WORDINGS} wordings")
+        return list(dict.fromkeys(" ".join(wording.split()) for wording in hassil.sample_expression(expression)))
+    except RecursionError as error:
+        raise BadTemplate("has too many brackets inside one another") from error
+
+
+def _count(expression: Any) -> int:
+    import hassil
+
+    counts = map(_count, getattr(expression, "items", ()))
+    return sum(counts) if isinstance(expression, hassil.Alternative) else math.prod(counts)
+
+
+def _require_paired(text: str) -> None:
+    """hassil's own errors do not name the bracket."""
+    while _INNERMOST.search(text):
+        text = _INNERMOST.sub("", text)
+    if mark := _MARK.search(text):
+        raise BadTemplate({"(": "lacks a )", "[": "lacks a ]"}.get(mark[0], f"has a stray {mark[0]}"))
 
 
 def _with_parts(template: str, parts: Mapping[str, str]) -> str:

@@ -1,6 +1,5 @@
 """The narrator without devices: typed commands on a virtual clock."""
 
-import math
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +12,7 @@ from narrator.language.cues import Cue
 from narrator.table.outcome import Outcome
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
+from narrator.table.view import public_fields
 
 MAX_LINE = 1000
 MAX_WAIT = 86_400
@@ -116,17 +116,7 @@ class Console:
         return {
             "ok": answer.error is None,
             "error": answer.error,
-            "phase": view.phase,
-            "day": view.day,
-            "seat": view.seat,
-            "role": view.call.role if view.call else None,
-            "seconds": None if view.seconds is None else math.ceil(view.seconds),
-            "paused": view.paused,
-            "alive": sorted(view.alive),
-            "nominees": list(view.nominees),
-            "fouls": {str(seat): fouls for seat, fouls in sorted(view.fouls.items())},
-            "silenced": sorted(view.silenced),
-            "winner": view.winner,
+            **public_fields(view),
             "said": answer.said,
             "secret": secret or None,
         }

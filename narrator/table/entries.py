@@ -10,7 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from narrator.errors import Problem
-from narrator.game.events import Event, Secret
+from narrator.game import public, secret  # noqa: F401  (They fill `KINDS`.)
+from narrator.game.events import KINDS, Event, Secret
 from narrator.game.ruleset import Players, Ruleset
 
 FORMAT = "narrator-journal"
@@ -74,6 +75,14 @@ _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 def stored(events: Iterable[Event]) -> tuple[StoredEvent, ...]:
     return tuple(StoredEvent(it.kind, it.day, dict(it.facts), isinstance(it, Secret)) for it in events)
+
+
+def typed(event: StoredEvent) -> Event:
+    """A stored event as an object of its class. Raises `msgspec.ValidationError` if its kind or facts are damaged."""
+    if (event.kind, event.secret) not in KINDS:
+        raise msgspec.ValidationError(f"no event is called {event.kind!r}")
+    made: Event = msgspec.convert(event.facts, KINDS[event.kind, event.secret], str_keys=True)
+    return made.on(event.day)
 
 
 def line(record: Header | Entry) -> bytes:

@@ -3,48 +3,15 @@
 import math
 import textwrap
 
-from narrator.game.commands import SHAPES, Command, Verb
+from narrator.game.commands import SHAPES, VERBS, Command, Verb
 from narrator.game.ruleset import TOWN
 from narrator.language import Language, notes
 from narrator.language.cues import Cue, Line, Tone
 from narrator.table.console import Answer, Console
 from narrator.table.view import View
 
-_FORMS = {
-    Verb.ROLE: "role SEAT ROLE",
-    Verb.DEAL: "deal",
-    Verb.SET: "set ROLE...",
-    Verb.START: "start",
-    Verb.NEXT: "next",
-    Verb.NOMINATE: "nominate SEAT",
-    Verb.WITHDRAW: "withdraw",
-    Verb.VOTES: "votes COUNT",
-    Verb.VOTES_FOR: "votes COUNT for SEAT",
-    Verb.VOTES_AGAINST: "votes COUNT against COUNT",
-    Verb.OUT: "out SEAT",
-    Verb.TIE: "tie [SEAT...]",
-    Verb.TARGET: "target SEAT",
-    Verb.KILLED: "killed SEAT",
-    Verb.MISS: "miss",
-    Verb.BEST_MOVE: "best move SEAT SEAT SEAT",
-    Verb.BOMB: "bomb SEAT SEAT",
-    Verb.MAYOR: "mayor SEAT",
-    Verb.MORE_TIME: "more time",
-    Verb.FOUL: "foul SEAT",
-    Verb.REMOVE: "remove SEAT",
-    Verb.LEAVE: "leave SEAT",
-    Verb.SWAP: "swap SEAT SEAT",
-    Verb.RULING: "red wins | black wins | draw",
-    Verb.SHEET: "sheet",
-    Verb.PAUSE: "pause",
-    Verb.RESUME: "resume",
-    Verb.REPEAT: "repeat",
-    Verb.UNDO: "undo",
-}
-_ANY_TIME = frozenset(
-    {Verb.FOUL, Verb.REMOVE, Verb.LEAVE, Verb.SWAP, Verb.RULING, Verb.MORE_TIME}
-    | {Verb.PAUSE, Verb.RESUME, Verb.REPEAT, Verb.UNDO}
-)
+_UNLISTED = (Verb.HINT, Verb.ACCEPTED)
+_FORMS = {verb: usage.form for verb, usage in VERBS.items() if verb not in _UNLISTED}
 _WAIT = "wait [SECONDS]"
 _TONES: dict[Cue, str] = {Tone.DONE: "✓", Tone.WARNING: "♪"}
 
@@ -61,7 +28,8 @@ def help_text(language: Language, view: View) -> str:
 
 def hint(view: View) -> str:
     """The commands that move this step on."""
-    forms = [form for verb, form in _FORMS.items() if verb in view.verbs - _ANY_TIME]
+    own = {verb for verb in view.verbs if verb is Verb.SHEET or not VERBS[verb].any_step} - {Verb.MORE_TIME}
+    forms = [form for verb, form in _FORMS.items() if verb in own]
     if view.paused or view.seconds is not None:
         forms.append("resume" if view.paused else _WAIT)
     return "  " + " | ".join(forms)

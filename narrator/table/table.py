@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
-from narrator.game import cast, engine, voting
-from narrator.game.commands import Command, Verb, parse
+from narrator.game import cast, engine, public, voting
+from narrator.game.commands import VERBS, Command, Verb, parse
 from narrator.game.events import Public, Refused, RefusedInSecret
 from narrator.game.recap import recap
 from narrator.game.state import FLOOR, MASKED, Phase
@@ -20,11 +20,6 @@ MORE_TIME = 15
 WARNING_SECONDS = 10
 HINT_SECONDS = 10
 
-_STEPLESS = frozenset(
-    {Verb.FOUL, Verb.REMOVE, Verb.LEAVE, Verb.SWAP, Verb.RULING}
-    | {Verb.PAUSE, Verb.RESUME, Verb.REPEAT, Verb.UNDO, Verb.SHEET}
-)
-"""These mean the same in any step, so they are never stale."""
 _IDLE = (Phase.SETUP, Phase.OVER)
 
 
@@ -78,7 +73,7 @@ class Table:
 
     def submit(self, command: Command) -> Outcome:
         try:
-            if command.step not in (None, self.step) and command.verb not in _STEPLESS:
+            if command.step not in (None, self.step) and not VERBS[command.verb].any_step:
                 raise RefusedInSecret("stale")
             if command.verb is Verb.HINT:
                 return self._take_hint(command)
@@ -140,15 +135,15 @@ class Table:
         """Carry out a command that is no move in the game, and return what is said. None for any other."""
         state = self.state
 
-        def by_day(kind: str) -> list[Public]:
-            return [] if state.phase in MASKED else [Public(kind, state.day)]
+        def by_day(event: Public) -> list[Public]:
+            return [] if state.phase in MASKED else [event.on(state.day)]
 
         match verb:
             case Verb.PAUSE:
                 self._timer.stop()
                 self.paused = state.phase not in _IDLE
                 self._owes_prompt |= self.announcing and self.paused
-                return by_day("paused" if self.paused else "taken")
+                return by_day(public.Paused() if self.paused else public.Taken())
             case Verb.RESUME:
                 owed, self.paused, self._owes_prompt = self._owes_prompt, False, False
                 window_closed = (
@@ -157,17 +152,17 @@ class Table:
                 if owed and not window_closed:
                     self.announcing = self._speech_takes_time
                     return list(state.prompt)
-                return by_day("resumed")
+                return by_day(public.Resumed())
             case Verb.REPEAT:
                 # At night the call alone: the timer runs on, and the first call follows the whole day's news.
-                return list(state.prompt if state.phase in MASKED else state.announcement) or by_day("ready")
+                return list(state.prompt if state.phase in MASKED else state.announcement) or by_day(public.Ready())
             case Verb.MORE_TIME:
                 if self._timer.left is None:
                     raise Refused("no_timer")
                 self._timer.add(MORE_TIME)
                 self._added += MORE_TIME
                 self._plan_marks()
-                return by_day("taken")
+                return by_day(public.Taken())
             case Verb.SHEET:
                 return recap(state)
         return None
@@ -197,12 +192,10 @@ class Table:
         if left is None or state.seconds is None:
             return
         if state.phase in FLOOR and left > WARNING_SECONDS:
-            self._marks = [(WARNING_SECONDS, Public("warning", state.day))]
+            self._marks = [(WARNING_SECONDS, public.TimeRunsLow().on(state.day))]
         elif state.call and state.call.purpose == "act" and state.rules.roles[state.call.role].counts_seats:
             pace, full = state.seconds / state.players, state.seconds + self._added
-            counts = (
-                (full - (seat - 1) * pace, Public("seat_count", state.day, {"seat": seat})) for seat in state.seats
-            )
+            counts = ((full - (seat - 1) * pace, public.SeatCounted(seat).on(state.day)) for seat in state.seats)
             self._marks = [(at, event) for at, event in counts if at <= left + 0.001]
 
     def _run_timer(self, since: float | None = None) -> None:

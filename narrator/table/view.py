@@ -1,9 +1,11 @@
 """What a screen may show: one view for anybody, and one for the host alone."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from narrator.game import cast, night
+from narrator.game import cast, discipline, night
 from narrator.game.commands import Command, Verb
 from narrator.game.ruleset import Ruleset
 from narrator.game.state import Call, Exit, Phase, State
@@ -53,8 +55,30 @@ class HostView:
     """Tonight's, by role; None for a miss."""
     held_for_dawn: tuple[Command, ...]
     hidden_fouls: Mapping[int, int]
+    last_foul: frozenset[int] = frozenset()
+    """The seats that one more foul would remove."""
+
+
+def public_fields(view: View) -> dict[str, Any]:
+    """The view as JSON values, as the console answers and the display serves them."""
+    return {
+        "phase": view.phase,
+        "day": view.day,
+        "seat": view.seat,
+        "role": view.call.role if view.call else None,
+        "seconds": None if view.seconds is None else math.ceil(view.seconds),
+        "paused": view.paused,
+        "alive": sorted(view.alive),
+        "nominees": list(view.nominees),
+        "fouls": {str(seat): fouls for seat, fouls in sorted(view.fouls.items())},
+        "silenced": sorted(view.silenced),
+        "winner": view.winner,
+    }
 
 
 def host_view(state: State) -> HostView:
     idle = night.idle(state, state.call.role) if state.call and state.call.purpose != "meet" else None
-    return HostView(state.roles, cast.to_deal(state), idle, state.choices, state.held_for_dawn, state.hidden_fouls)
+    last_foul = frozenset(seat for seat in state.seats if discipline.would_remove(state, seat))
+    return HostView(
+        state.roles, cast.to_deal(state), idle, state.choices, state.held_for_dawn, state.hidden_fouls, last_foul
+    )

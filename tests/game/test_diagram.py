@@ -12,6 +12,7 @@ def test_the_arrows_are_the_machines_transitions():
     drawn = {
         (source, dest)
         for sources, dest in re.findall(r"^ +(.+) -->\|.+\| (\w+)$", diagram.diagram(), re.MULTILINE)
-        for source in (IN_PLAY if sources == "play" else sources.split(" & "))
+        for source in sources.split(" & ")
     }
-    assert drawn == {(it.source.lower(), it.dest.lower()) for it in MACHINE.get_transitions()}
+    rulings = {(phase, "over") for phase in IN_PLAY}
+    assert drawn | rulings == {(it.source.lower(), it.dest.lower()) for it in MACHINE.get_transitions()}

@@ -1,0 +1,265 @@
+"""The events that the whole table may know. Each is worded by `script.<kind>` in a language, unless it is a tone."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+from narrator.game.events import Public
+from narrator.game.ruleset import Value
+
+Cause = Literal["killed", "voted", "removed", "went_home", "blew_up", "dragged"]
+Purpose = Literal["meet", "act", "report"]
+Ending = Literal["count", "voted_out", "quiet", "misses", "ruling"]
+NoExit = Literal[
+    "no_nominee", "lone_nominee", "cancelled", "no_votes", "no_majority", "no_quorum", "tie", "all_tied", "no_lift"
+]
+
+
+class _OfSeat(Public):
+    seat: int
+
+
+class _TimedTurn(_OfSeat):
+    seconds: int
+
+
+# The table's greetings and the night.
+class Ready(Public, kind="ready"): ...
+
+
+class NightAgain(Public, kind="night_again"): ...
+
+
+class Interrupted(Public, kind="interrupted"): ...
+
+
+class Nightfall(Public, kind="nightfall"): ...
+
+
+class RoleCalled(Public, kind="call"):
+    role: str
+    purpose: Purpose
+    hand: str | None = None
+    """The role that raises a hand."""
+
+
+class CallEnded(Public, kind="call_ended"):
+    role: str
+    purpose: Purpose
+
+
+class SeatCounted(_OfSeat, kind="seat_count"): ...
+
+
+class ShotAwaited(Public, kind="dawn"): ...
+
+
+class Morning(Public, kind="morning"):
+    news: Literal["no_shot", "deaths", "miss", "good_morning", "nobody_died"]
+
+
+# The opening.
+class GameBegins(Public, kind="game_begins"):
+    players: int
+
+
+class SetAnnounced(Public, kind="cast"):
+    roles: Sequence[tuple[str, int]]
+    """Each with its count."""
+
+
+class DecisionRead(Public, kind="decision"):
+    key: str
+    value: Value
+
+
+# The talk.
+class BestMove(_TimedTurn, kind="best_move"): ...
+
+
+class BestMoveNamed(_OfSeat, kind="best_move_named"):
+    seats: Sequence[int]
+
+
+class LastWord(_TimedTurn, kind="last_word"): ...
+
+
+class SpeechOpened(_TimedTurn, kind="speech"):
+    first: bool
+    length: Literal["full", "short", "cut"]
+
+
+class Nominated(_OfSeat, kind="nominated"):
+    by: int
+
+
+class Withdrawn(_OfSeat, kind="withdrawn"):
+    by: int
+
+
+class Discussion(Public, kind="discussion"):
+    seconds: int
+
+
+class DiscussionResumes(Public, kind="discussion_resumes"): ...
+
+
+class MayorRevealed(_OfSeat, kind="mayor"): ...
+
+
+class TimeRunsLow(Public, kind="warning"): ...
+
+
+class TimeCalled(Public, kind="time"): ...
+
+
+# The vote.
+class Ballot(Public, kind="ballot"):
+    seats: Sequence[int]
+    again: bool
+    """It follows a tie."""
+
+
+class NomineeCalled(_OfSeat, kind="vote"): ...
+
+
+class FreeVote(Public, kind="free_vote"): ...
+
+
+class WindowClosed(Public, kind="window_closed"): ...
+
+
+class CountTaken(_OfSeat, kind="count_taken"):
+    votes: int
+
+
+class CountRead(_OfSeat, kind="count"):
+    votes: int
+    against: int | None = None
+
+
+class Tied(Public, kind="tie"):
+    seats: Sequence[int]
+
+
+class TieSpeech(_TimedTurn, kind="tie_speech"): ...
+
+
+class Lift(Public, kind="lift"):
+    seats: Sequence[int]
+
+
+class LiftCounted(Public, kind="lift_count"):
+    votes: int
+    seats: Sequence[int]
+
+
+class NobodyLeaves(Public, kind="nobody_leaves"):
+    reason: NoExit
+
+
+# Exits and discipline.
+class SeatLeft(_OfSeat, kind="exit"):
+    cause: Cause
+
+
+class RoleRevealed(_OfSeat, kind="role_revealed"):
+    role: str
+
+
+class SideRevealed(_OfSeat, kind="side_revealed"):
+    side: str
+
+
+class HostReveals(_OfSeat, kind="host_reveals"): ...
+
+
+class MustDrag(_OfSeat, kind="drag"): ...
+
+
+class MayDrag(_OfSeat, kind="may_drag"): ...
+
+
+class DragDeclined(_OfSeat, kind="drag_declined"): ...
+
+
+class FoulGiven(_OfSeat, kind="foul"):
+    fouls: int
+    """The seat's public fouls, with this one."""
+
+
+class FoulAnnounced(_OfSeat, kind="foul_announced"): ...
+
+
+class Silenced(_OfSeat, kind="silenced"): ...
+
+
+class LastWordLost(_OfSeat, kind="last_word_lost"):
+    removed: bool
+    """Else the player went home."""
+
+
+class GameOver(Public, kind="over"):
+    winner: str
+    reason: Ending
+
+
+# The table's answers to the host, and the sheet. The journal stores none of these.
+class Paused(Public, kind="paused"): ...
+
+
+class Resumed(Public, kind="resumed"): ...
+
+
+class Taken(Public, kind="taken"): ...
+
+
+class RefusedSoftly(Public, kind="refused_softly"): ...
+
+
+class RefusedAloud(Public, kind="refused"):
+    key: str
+    details: Mapping[str, Any]
+
+    @cached_property
+    def facts(self) -> Mapping[str, Any]:
+        return {"key": self.key, "facts": self.details}
+
+
+class Undone(Public, kind="undone"):
+    verb: str
+    """Or `entry`, if the table may not know what it was."""
+    seat: int | None = None
+
+
+class SeatReturns(_OfSeat, kind="returns"): ...
+
+
+class SeatGone(_OfSeat, kind="gone"): ...
+
+
+class WasOver(Public, kind="was_over"): ...
+
+
+class RecapRole(_OfSeat, kind="recap_role"):
+    role: str
+
+
+class RecapNight(Public, kind="recap_night"):
+    night: int
+
+
+class RecapChoice(_OfSeat, kind="recap_choice"):
+    role: str
+
+
+class RecapYes(Public, kind="recap_yes"): ...
+
+
+class RecapNo(Public, kind="recap_no"): ...
+
+
+class RecapDeath(_OfSeat, kind="recap_death"): ...
+
+
+class RecapCalm(Public, kind="recap_calm"): ...
