@@ -16,7 +16,7 @@ KINDS: dict[tuple[str, bool], type[Any]] = {}
 
 
 class _Event:
-    kind: str
+    kind: str = ""
     """Its name in the journal and in the language files."""
     day: int = 0
 

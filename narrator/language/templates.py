@@ -11,6 +11,8 @@ MAX_LETTERS = 5000
 
 _PART = re.compile(r"<([^<>]*)>")
 _INNERMOST = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]")
+_EMPTY = re.compile(r"(?<=\()(?=\))|(?<=\[)(?=\])")
+"""hassil refuses brackets with nothing in them, but takes a choice between two nothings."""
 _MARK = re.compile(r"[()\[\]|]")
 _LITERAL = re.compile(r"[{};\\]")
 """hassil's other marks. A slot stays text here, since `phrases` fills it."""
@@ -26,7 +28,7 @@ def wordings(template: str, parts: Mapping[str, str] | None = None) -> list[str]
     text = _with_parts(template, parts or {})
     _require_paired(text)
     try:
-        expression = hassil.parse_sentence(_LITERAL.sub(r"\\\g<0>", text)).expression
+        expression = hassil.parse_sentence(_LITERAL.sub(r"\\\g<0>", _EMPTY.sub("|", text.strip() or "()"))).expression
         if _count(expression) > MAX_WORDINGS:
             raise BadTemplate(f"has more than {MAX_WORDINGS} wordings")
         return list(dict.fromkeys(" ".join(wording.split()) for wording in hassil.sample_expression(expression)))
