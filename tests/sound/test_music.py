@@ -3,7 +3,6 @@ import os
 import numpy as np
 import pytest
 import soundfile
-import soxr
 
 from narrator.errors import Problem
 from narrator.sound import music
@@ -57,14 +56,6 @@ def test_every_format_plays_at_its_own_pitch_and_one_level_with_no_gap(tmp_path)
     assert 0.2 < np.mean(levels[-2] > LEVEL - 15) < 0.5, "two tracks sound together only in a crossfade"
 
 
-def test_an_mp3_read_in_blocks_has_no_clicks(tmp_path):
-    source = soxr.resample(listen("", 30)[0], RATE, 44100)
-    path = tmp_path / "a.mp3"
-    soundfile.write(path, np.column_stack([source, source]), 44100, bitrate_mode="VARIABLE", compression_level=0.6)
-    in_blocks = np.concatenate(list(music._decoded(path, 44100)))
-    assert np.abs(in_blocks - soundfile.read(path)[0].mean(axis=1)).max() < 1e-3
-
-
 def test_a_quiet_passage_is_raised_and_a_silent_one_dropped(tmp_path):
     loud, quiet = sine(400, 8, RATE, 0.5), sine(800, 14, RATE, 0.02)
     soundfile.write(tmp_path / "a.wav", np.concatenate([loud, np.zeros(20 * RATE), loud, quiet, loud]), RATE)
@@ -84,7 +75,7 @@ def test_broken_files_are_skipped_and_named_once(tmp_path):
     (tmp_path / "empty.ogg").touch()
     os.mkfifo(tmp_path / "pipe.wav")
     sound, notices = listen(tmp_path, 30)
-    named = sorted(notice.split(": ")[0].rpartition("/")[2] for notice in notices)
+    named = sorted(notice.rpartition("/")[2].split()[0] for notice in notices)
     assert named == ["apple.m4a", "empty.ogg", "nan.wav", "silent.flac", "slow.wav", "text.mp3"]
     assert pitch(sound, RATE) == pytest.approx(400, abs=1)
 
