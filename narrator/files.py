@@ -1,6 +1,7 @@
 """Reading the TOML files that people write, and replacing a file so that a power cut leaves the old or the new."""
 
 import os
+import re
 import tempfile
 import tomllib
 from collections.abc import Mapping
@@ -8,10 +9,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from narrator.errors import Problem
+from narrator.errors import Worded
 
 MAX_TOML_BYTES = 1_000_000
 MAX_TOML_DEPTH = 12
+_MOST_BITS = 10_000
+"""Python reads a longer number in hexadecimal, but cannot print it in a message."""
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?)"""
+_LONG_KEY = re.compile(
+    # Comments and long strings are matched only to step over them.
+    r"""\#.*+|"{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}|'{3}(?:[^']|'(?!''))*+'{0,5}|"""
+    rf"{_KEY_PART}(?P<rest>(?:[ \t]*+\.[ \t]*+{_KEY_PART}){{{MAX_TOML_DEPTH}}})?"
+)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -19,26 +28,32 @@ def read_toml(path: Path) -> dict[str, Any]:
         with path.open("rb") as file:
             raw = file.read(MAX_TOML_BYTES + 1)
         if len(raw) > MAX_TOML_BYTES:
-            raise Problem(f"{path} is larger than the limit of {MAX_TOML_BYTES:,} bytes.")
-        tables = tomllib.loads(raw.decode("utf-8-sig"))
-        _limit_depth(tables, MAX_TOML_DEPTH)
+            raise Worded("files.toml.too_large", path=str(path))
+        text = raw.decode("utf-8-sig")
+        # tomllib's time and memory grow with the square of a dotted key's length, so this comes first.
+        if any(token["rest"] for token in _LONG_KEY.finditer(text)):
+            raise RecursionError
+        tables = tomllib.loads(text)
+        _check_limits(tables, MAX_TOML_DEPTH)
     except OSError as error:
-        raise Problem(f"{path} cannot be read: {error.strerror}.") from error
+        raise Worded("files.cannot_read", path=str(path), reason=str(error.strerror)) from error
     except UnicodeDecodeError as error:
-        raise Problem(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from error
+        raise Worded("files.toml.not_utf8", path=str(path)) from error
     except RecursionError as error:
-        raise Problem(f"{path} is nested deeper than the limit of {MAX_TOML_DEPTH} levels.") from error
+        raise Worded("files.toml.too_deep", path=str(path), limit=MAX_TOML_DEPTH) from error
     except ValueError as error:
-        raise Problem(f"{path} is not valid TOML: {error}.") from error
+        raise Worded("files.toml.invalid", path=str(path), reason=f"{error!s:.200}") from error
     return tables
 
 
-def _limit_depth(value: object, levels: int) -> None:
+def _check_limits(value: object, levels: int) -> None:
     if isinstance(value, dict | list):
         if not levels:
             raise RecursionError
         for inner in value.values() if isinstance(value, dict) else value:
-            _limit_depth(inner, levels - 1)
+            _check_limits(inner, levels - 1)
+    elif isinstance(value, int) and value.bit_length() > _MOST_BITS:
+        raise ValueError("a number is too long")
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """`narrator players`."""
 
 import argparse
+from collections.abc import Iterable
 from pathlib import Path
 
 from narrator import rulesets, settings
@@ -25,9 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = action("add", "add players, or make a guest a member")
     add.add_argument("names", nargs="+", metavar="NAME")
     add.add_argument("--guest", action="store_true", help="as guests")
-    read = action("import", "add the players in a spreadsheet's CSV")
+    read = action("import", "add the players in a CSV file or an Excel workbook")
     read.add_argument("file", type=Path, metavar="FILE")
-    read.add_argument("--column", metavar="HEADING", help="the nicknames' column; its number if there are no headings")
+    read.add_argument("--column", metavar="HEADING", help="the nicknames' column, by heading or number; A+B joins two")
+    read.add_argument("--sheet", metavar="NAME", help="a workbook's sheet (default: the first with known headings)")
     read.add_argument("--encoding", default="utf-8", metavar="NAME", help="such as cp1251 or utf-16 (default: utf-8)")
     merge = action("merge", "count one nickname's games for another, or rename a player")
     merge.add_argument("old", metavar="OLD")
@@ -47,8 +49,15 @@ def _add(args: argparse.Namespace, roster: Roster) -> None:
 
 
 def _import(args: argparse.Namespace, roster: Roster) -> None:
-    imported = importing.read_players(args.file, column=args.column, encoding=args.encoding)
+    imported = importing.read_players(args.file, column=args.column, encoding=args.encoding, sheet=args.sheet)
     print(f"Read the column {imported.heading!r}." if imported.heading else "No heading was found: each row is a name.")
+    for remark in imported.remarks:
+        print(remark)
+    for (name, _), place in zip(imported.players, imported.places, strict=True):
+        if names.key(name) != names.key(person := roster.player(name).name):
+            print(f"{place.capitalize()} is merged with {person!r}: {name!r} is a nickname of that player.")
+        elif roster.find(name):
+            print(f"{place.capitalize()} is already on the roster: {name}")
     _enter(roster, imported.players)
 
 
@@ -62,23 +71,31 @@ def _enter(roster: Roster, players: list[tuple[str, bool | None]]) -> None:
 
 
 def _merge(args: argparse.Namespace, roster: Roster) -> None:
-    old, kept = (names.key(roster.player(name).name) for name in (args.old, args.kept))
-    known = bool(roster.find(args.old))
-    for game in Archive().games():
-        seated = {names.key(roster.player(name).name) for name in game.record.names.values()}
-        known |= old in seated
-        if old != kept and {old, kept} <= seated:
-            raise Problem(f"{args.old!r} and {args.kept!r} both played game {game.number}, so they are two people.")
-    if not known:
+    def people(nicknames: Iterable[str]) -> set[str]:
+        return {names.key(roster.player(name).name) for name in nicknames}
+
+    games = {game.number: list(game.record.names.values()) for game in Archive().games()}
+    before = {number: people(seated) for number, seated in games.items()}
+    known = set[str]().union(people(roster.names()), *before.values())
+    if not people([args.old]) <= known:
         raise Problem(f"{args.old!r:.60} is neither on the roster nor in any game.")
+    is_renamed, was_guest = not people([args.kept]) <= known, roster.player(args.old).guest
     player = roster.merge(args.old, args.kept)
+    for number, seated in games.items():
+        if len(people(seated)) < len(before[number]):
+            raise Problem(f"{args.old!r} and {args.kept!r} both played game {number}, so they are two people.")
+    if is_renamed:
+        roster.add(player.name, guest=was_guest)
     roster.save()
     print(f"{names.tidy(args.old)} is now {player.name}.")
 
 
 def _remove(args: argparse.Namespace, roster: Roster) -> None:
     for name in args.names:
+        person = roster.player(name).name
         roster.remove(name)
+        if names.key(person) != names.key(name):
+            print(f"The games of {names.tidy(name)} no longer count for {person}.")
     roster.save()
     print(f"Removed: {len(args.names)}. Past games keep their names.")
 

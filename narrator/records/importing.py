@@ -1,24 +1,22 @@
-"""Reading a club's list of players from the CSV that a spreadsheet saves."""
+"""Reading a club's list of players from a spreadsheet, and saying what became of each row."""
 
-import csv
-import io
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from narrator.errors import Problem
 from narrator.language import fold
-from narrator.language.loading import built_in, built_in_tables
-from narrator.records import names
+from narrator.records import headings, names, spreadsheets
+from narrator.records.headings import Layout, squeezed, words
+from narrator.records.spreadsheets import MAX_BYTES, Grid, Rows
 
-MAX_BYTES = 2_000_000
-_NO_SEPARATOR = "\x1f"
-_TITLE_ROWS = 5
-"""How many filled rows may stand above the heading."""
+__all__ = ["MAX_BYTES", "Imported", "Rows", "read_players"]
 
-Rows = list[tuple[int, list[str]]]
-"""The filled rows, each with its line number."""
+MAX_ROWS = 20_000
+_NO_NAME = re.compile(r"#[^\W\d]+([!?]|/\w!?)|(?i:n/a)|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
+"""A formula's error, or what a spreadsheet has turned into a date."""
 
 
 @dataclass(frozen=True)
@@ -26,134 +24,166 @@ class Imported:
     players: list[tuple[str, bool | None]]
     """Each name, and whether it is a guest if the file says."""
     heading: str | None
-    """Of the column that was read; None for a bare list."""
+    """Of the columns that were read; None for a bare list."""
+    places: list[str] = field(default_factory=list)
+    """Where each of `players` stands, such as "row 4"."""
+    remarks: list[str] = field(default_factory=list)
+    """A sentence for each row or sheet that is skipped, merged or read in another way than the rest."""
 
 
-@cache
-def _words(key: str) -> list[str]:
-    """In every language, since a club's file need not be in the narrator's."""
-    return [fold(word) for code in built_in() for word in built_in_tables(code)["pages"]["roster"][key]]
-
-
-def _text(path: Path, encoding: str) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Problem(f"{path} cannot be read: {error.strerror}.") from error
-    if len(raw) > MAX_BYTES:
-        raise Problem(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
-    cure = 'Save it as "CSV UTF-8", or name its encoding, as in --encoding cp1251 or --encoding utf-16.'
-    try:
-        text = raw.decode(encoding).removeprefix("\ufeff")
-    except LookupError as error:
-        raise Problem(f"There is no encoding {encoding!r}.") from error
-    except UnicodeError as error:
-        raise Problem(f"{path} is not {encoding} text. {cure}") from error
-    if "\0" in text:
-        raise Problem(f"{path} is not {encoding} text. {cure}")
-    return text
-
-
-def _rows(text: str, separator: str) -> Rows:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    rows = ((reader.line_num, [names.tidy(cell) for cell in row]) for row in reader)
-    return [(line, cells) for line, cells in rows if any(cells) and cells[0].lower() != "sep="]
-
-
-def _readings(text: str, path: Path) -> list[Rows]:
-    """The file as each separator in it splits it, the likeliest first."""
-
-    def split(rows: Rows) -> int:
-        return sum(len(cells) > 1 for _, cells in rows)
-
-    readings, failure = [], None
-    for separator in [*(it for it in ";\t,|" if it in text), _NO_SEPARATOR]:
-        try:
-            readings.append(_rows(text, separator))
-        except csv.Error as error:
-            failure = error
-    if not readings:
-        raise Problem(f"{path} is not a CSV file, or a quote in it is never closed: {failure}.")
-    tables = sorted(filter(split, readings), key=split, reverse=True)
-    # Where few rows split, it may be a bare list: a spreadsheet that saves with semicolons leaves commas unquoted.
-    return tables + (readings[-1:] if not tables or 2 * split(tables[0]) <= len(tables[0]) else [])
-
-
-def _headings(rows: Rows, wanted: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The row and column of each cell that can head the names."""
-    is_list = all(sum(map(bool, cells)) == 1 for _, cells in rows[: 2 * _TITLE_ROWS])
-    for row, (_, cells) in enumerate(rows[: _TITLE_ROWS + 1]):
-        # In a table, a cell alone in its row is a title.
-        if is_list or sum(map(bool, cells)) > 1:
-            found = ((column, fold(cell)) for column, cell in enumerate(cells))
-            # Below the top of a bare list, Nick is a player.
-            yield from ((row, at) for at, word in found if word in wanted and not (is_list and row and word == "nick"))
-
-
-def _heading(rows: Rows, column: str | None) -> tuple[int, int] | None:
-    if column:
-        return next(_headings(rows, [fold(column)]), None)
-    found = [next(_headings(rows, _words(key)), None) for key in ("nickname_headings", "name_headings")]
-    # The topmost, and in one row the nickname before the name.
-    best = min(filter(None, found), key=lambda place: place[0], default=None)
-    return best or next(_headings(rows, _words("list_headings")), None)
-
-
-def _only_column(rows: Rows, column: str | None, path: Path) -> int:
-    """Of a file with no heading: the one asked for, or the one that holds more than a running number."""
-    if column and column.isdecimal() and 0 < int(column[:9]) <= max(len(cells) for _, cells in rows):
-        return int(column) - 1
-    filled = {index for _, cells in rows for index, cell in enumerate(cells) if cell}
-    if len(filled) > 1 and all(cells[0].rstrip(".").isdecimal() for _, cells in rows):
-        filled.remove(0)
-    if column or len(filled) > 1:
-        raise Problem(
-            f"{path}: which column holds the nicknames? Line {rows[0][0]} has {', '.join(rows[0][1]):.200}. "
-            "Give --column with its heading, or with its number if the file has no headings."
-        )
-    return filled.pop()
-
-
-def read_players(path: Path, *, column: str | None = None, encoding: str = "utf-8") -> Imported:
-    """`column` is a heading, or the number of a column in a file with no heading."""
-    readings = _readings(_text(path, encoding), path)
-    imported = Imported([], None)
-    for rows in readings:
-        if place := _heading(rows, None if column and column.isdecimal() else column):
-            headings = rows[place[0]][1]
-            index = _only_column(rows, column, path) if column and column.isdecimal() else place[1]
-            imported = Imported(
-                list(_players(rows[place[0] + 1 :], index, headings, path)), "".join(headings[index : index + 1])
-            )
-            break
-    else:
-        if rows := readings[0]:
-            imported = Imported(list(_players(rows, _only_column(rows, column, path), [], path)), None)
+def read_players(
+    path: Path, *, column: str | None = None, encoding: str = "utf-8", sheet: str | None = None
+) -> Imported:
+    """`column` is a heading or a column's number, or several joined by +. `sheet` is a sheet's name in a workbook."""
+    grids = [grid for grid in spreadsheets.read(path, encoding) if grid.rows]
+    sheets = [grid.sheet for grid in grids if grid.sheet is not None]
+    if sheet is not None:
+        grids = [grid for grid in grids if names.key(grid.sheet or "") == names.key(sheet)]
+        if not grids:
+            raise Problem(f"{path} has no filled sheet {sheet!r:.60}. It has: {', '.join(sheets) or 'none'}.")
+    if not grids:
+        raise Problem(f"There are no names in {path}.")
+    grid, layout = _find_names(grids, column, path)
+    if len(grid.rows) > MAX_ROWS:
+        raise Problem(f"{path} has more than the limit of {MAX_ROWS:,} filled rows.")
+    imported = _Reader(grid, layout, path).read()
     if not imported.players:
         raise Problem(f"There are no names in {path}.")
+    if sheet is None:
+        unread = (other for other in sheets if other != grid.sheet)
+        imported.remarks.extend(f"The sheet {other!r} is not read. To import it, give --sheet." for other in unread)
     return imported
 
 
-def _players(rows: Rows, column: int, headings: list[str], path: Path) -> Iterator[tuple[str, bool | None]]:
-    guest_words, yes, no = _words("guest_headings"), _words("yes"), _words("no")
-    status = _words("status_headings")
-    marks = next((index for index, cell in enumerate(headings) if fold(cell) in guest_words + status), None)
-    for line, cells in rows:
-        if column >= len(cells) or not cells[column] or cells == headings:
-            continue
-        if headings and any(cells[len(headings) :]):
-            raise Problem(
-                f"{path}, line {line}: there are more cells than headings. Put a name with a comma in quotes."
-            )
-        guest = None
-        if marks is not None:
-            mark = fold(cells[marks]) if marks < len(cells) else ""
-            by_status = fold(headings[marks]) in status
-            guest = mark in guest_words or (not by_status and mark in yes)
-            if mark and not (guest or by_status or mark in no):
-                raise Problem(f"{path}, line {line}: {headings[marks]} is {cells[marks]!r:.60}. Write yes or no.")
-        try:
-            yield names.checked(cells[column]), guest
-        except Problem as problem:
-            raise Problem(f"{path}, line {line}: {problem}") from problem
+def _find_names(grids: list[Grid], column: str | None, path: Path) -> tuple[Grid, Layout]:
+    for grid in grids:
+        if layout := headings.asked_for(grid.rows, column) if column else headings.recognised(grid.rows):
+            return grid, layout
+    if not column and (layout := headings.only_column(grids[0].rows)):
+        return grids[0], layout
+    number, cells = grids[0].rows[0]
+    raise Problem(
+        f"{path}: which column holds the nicknames? {grids[0].place(number).capitalize()} has {', '.join(cells):.200}. "
+        "Give --column with its heading, or with its number if the file has no headings. Join two columns as in 1+2."
+    )
+
+
+def _cell(cells: list[str], column: int | None) -> str:
+    """Empty too for what people and spreadsheets write in place of a name, such as a dash."""
+    text = cells[column] if column is not None and column < len(cells) else ""
+    return "" if _NO_NAME.fullmatch(text) or all(unicodedata.category(it)[0] in "PZ" for it in text) else text
+
+
+def _joined(cells: list[str], columns: list[int]) -> str:
+    parts = list(filter(None, (_cell(cells, column) for column in columns)))
+    # Beside "Last name", a column "Name" may already hold both.
+    for part in parts:
+        if " " in part and all(f" {other} " in f" {part.replace(',', ' ')} " for other in parts if other != part):
+            return part
+    return " ".join(parts)
+
+
+def _is_total(text: str) -> bool:
+    """True for "Total" and "Total players: 12", but not for the nickname "Total Eclipse"."""
+    found = {squeezed(word) for word in fold(text[:100]).split() if word.isalpha()}
+    return bool(found & words("totals")) and found <= words("totals") | words("beside_totals") | words("list_headings")
+
+
+class _Reader:
+    def __init__(self, grid: Grid, layout: Layout, path: Path) -> None:
+        self._grid, self._layout, self._path = grid, layout, path
+        self._headings = [] if layout.row is None else grid.rows[layout.row][1]
+        self._body = grid.rows[0 if layout.row is None else layout.row + 1 :]
+        self._remarks: list[tuple[int, str]] = []
+        marks = words("guest_headings") | words("status_headings")
+        self._marks = next((at for at, it in enumerate(self._headings) if marks & {*headings.spellings(it)}), None)
+
+    def read(self) -> Imported:
+        for number, cells in self._grid.rows[: self._layout.row or 0]:
+            self._skip(number, cells, "it stands above the headings")
+        people, footer = [], self._footer()
+        for number, cells in self._body:
+            if reason := "it is a note below the list" if number in footer else self._why_no_player(cells):
+                self._skip(number, cells, reason)
+            elif self._grid.sheet is None and self._headings and any(cells[len(self._headings) :]):
+                raise self._fault(number, "there are more cells than headings. Put a name with a comma in quotes.")
+            else:
+                people.append((number, cells))
+        players = zip(self._names(people), (self._guest(*row) for row in people), strict=True)
+        return Imported(
+            list(players),
+            self._heading_of(self._layout.sources[0]) if self._headings else None,
+            [self._grid.place(number) for number, _ in people],
+            [f"{self._grid.place(number).capitalize()} {text}" for number, text in sorted(self._remarks)],
+        )
+
+    def _heading_of(self, columns: list[int]) -> str:
+        return " + ".join("".join(self._headings[column : column + 1]) for column in columns)
+
+    def _source(self, cells: list[str]) -> list[int]:
+        return next((columns for columns in self._layout.sources if _joined(cells, columns)), [])
+
+    def _skip(self, number: int, cells: list[str], reason: str) -> None:
+        self._remarks.append((number, f"is skipped, since {reason}: {', '.join(filter(None, cells)):.80}"))
+
+    def _fault(self, number: int, text: object) -> Problem:
+        return Problem(f"{self._path}, {self._grid.place(number)}: {text}")
+
+    def _footer(self) -> set[int]:
+        """The last rows, if an empty row sets them apart and each holds only a sentence, as "Printed on 3 May" is."""
+        if not self._headings:
+            return set()
+        numbers: list[int] = []
+        footer = 0
+        for (number, cells), (above, _) in zip(self._body[:0:-1], self._body[-2::-1], strict=True):
+            text, *others = filter(None, cells)
+            if others or not (re.search(r"^[*#]|: ", text) or (len(text.split()) > 2 and re.search(r"\d|\.$", text))):
+                break
+            numbers.append(number)
+            footer = len(numbers) if number > above + 1 else footer
+        return set(numbers[:footer])
+
+    def _why_no_player(self, cells: list[str]) -> str | None:
+        name, filled = _joined(cells, self._source(cells)), list(filter(None, cells))
+        if [squeezed(cell) for cell in filled] == [squeezed(cell) for cell in self._headings if cell]:
+            return "it repeats the headings"
+        if _is_total(name) or (_is_total(filled[0]) and not any(map(str.isalpha, name))):
+            return "it is a total"
+        if len(filled) == 1 and squeezed(name) in words("list_headings") | words("group_titles"):
+            return "it is the title of a group"
+        return None if name else "it has no name"
+
+    def _names(self, people: Rows) -> list[str]:
+        sources, middle = self._layout.sources, self._layout.middle
+        middles = defaultdict(set)
+        for _, cells in people:
+            middles[names.key(_joined(cells, sources[-1]))].add(names.key(_cell(cells, middle)))
+        found: list[str] = []
+        first_rows: dict[str, tuple[int, list[str]]] = {}
+        for number, cells in people:
+            source = self._source(cells)
+            name = _joined(cells, source)
+            if middle is not None and source == sources[-1] and len(middles[names.key(name)]) > 1:
+                name = _joined(cells, [source[0], middle, *source[1:]])
+            try:
+                found.append(names.checked(name))
+            except Problem as problem:
+                raise self._fault(number, problem) from problem
+            if source != sources[0]:
+                self._remarks.append((number, f"has no {self._heading_of(sources[0])!r}, so it is read as {name!r}."))
+            first, first_cells = first_rows.setdefault(names.key(name), (number, cells))
+            if first != number:
+                same = list(map(names.key, filter(None, cells))) == list(map(names.key, filter(None, first_cells)))
+                doubt = "" if same else " Their other cells differ: if these are two people, give one another name."
+                self._remarks.append((number, f"is merged with {self._grid.place(first)}: both are {name!r}.{doubt}"))
+        return found
+
+    def _guest(self, number: int, cells: list[str]) -> bool | None:
+        if self._marks is None:
+            return None
+        heading, text = self._headings[self._marks], "".join(cells[self._marks : self._marks + 1])
+        mark, by_status = squeezed(text), words("status_headings") & {*headings.spellings(heading)}
+        guest = mark in words("guest_headings") or (not by_status and mark in words("yes"))
+        if mark and not (guest or by_status or mark in words("no")):
+            raise self._fault(number, f"{heading} is {text!r:.60}. Write yes or no.")
+        return guest

@@ -4,12 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from narrator.errors import Problem
+from narrator.errors import Worded
 from narrator.language import Language
+from narrator.records.transliteration import script_of, transliterated
 
 MAX_NAME = 40
 MAX_REMARK = 120
 _JOINERS = "\u200c\u200d"
+_APOSTROPHES = str.maketrans(dict.fromkeys("’‘‛ʼʻʹ′`´＇", "'"))
 
 
 def tidy(text: str) -> str:
@@ -24,9 +26,9 @@ def tidy(text: str) -> str:
 def checked(text: str) -> str:
     name = tidy(text)
     if not name.strip(_JOINERS):
-        raise Problem("A nickname cannot be empty.")
+        raise Worded("files.roster.empty_name")
     if len(name) > MAX_NAME:
-        raise Problem(f"A nickname has at most {MAX_NAME} characters, and {name[:MAX_NAME]!r}... has {len(name)}.")
+        raise Worded("files.roster.long_name", limit=MAX_NAME, name=name[:MAX_NAME], length=len(name))
     return name
 
 
@@ -37,14 +39,23 @@ def key(name: str) -> str:
 
 
 def speakable(name: str, language: Language) -> str:
-    """Letters alone, since a speech engine reads brackets as phonemes and gets figures wrong."""
+    """Letters alone, in the voice's script: a speech engine reads brackets as phonemes and gets figures wrong."""
 
     def spelled(found: re.Match[str]) -> str:
         digits = found[0]
         numbers = [digits] if len(digits) <= 3 and int(digits[0]) else list(digits)
         return f" {' '.join(language.numbers.spell(int(number)) for number in numbers)} "
 
-    text = re.sub(r"\d+", spelled, unicodedata.normalize("NFKC", name))
-    letters = "".join(it if unicodedata.category(it)[0] in "LM" or it in "'-" else " " for it in text)
+    def plain(sign: str) -> str:
+        category = unicodedata.category(sign)
+        if category == "Cf" or unicodedata.name(sign, "").startswith(("VARIATION SELECTOR", "ARABIC TATWEEL")):
+            return ""
+        return "-" if category == "Pd" else sign if category[0] in "LM" or sign == "'" else " "
+
+    # Before NFKC, which splits an acute accent that is typed for an apostrophe into a space and a mark.
+    text = re.sub(r"\d+", spelled, unicodedata.normalize("NFKC", name.translate(_APOSTROPHES)))
+    voice = (language.about.espeak_voice or language.code).partition("-")[0]
+    script = script_of(language.numbers.spell(1)[:1] or "a")
+    letters = re.sub("[^ -]+", lambda word: transliterated(word[0], voice, script), "".join(map(plain, text)))
     words = (word.strip("'-") for word in letters.split())
     return " ".join(filter(None, words)) or language.text("pages.spoken.nameless")

@@ -5,14 +5,13 @@ server. A process for each stream can be killed and started again without touchi
 """
 
 import re
-import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from narrator.errors import Problem
-from narrator.sound.child import Child, Lost, background
+from narrator.child import Child, Lost, Supervisor
+from narrator.errors import Problem, Worded
 
 Kind = Literal["speaker", "microphone"]
 HEARING_RATE = 16000
@@ -77,52 +76,24 @@ def list_devices() -> Devices:
         finally:
             child.end()
     except Lost as lost:
-        raise Problem(f"cannot list the sound devices: {lost}") from lost
+        raise Worded("files.devices.not_listed", reason=str(lost)) from lost
     assert isinstance(devices, Devices)
     return devices
 
 
-class Link:
+class Link(Supervisor):
     """Keeps a stream's process running, and hands what it sends to `handle`, always on one thread."""
 
     def __init__(self, module: str, kind: Kind, name: str, handle: Callable[[object], None]) -> None:
-        self._command = (module, name)
-        self._kind = kind
-        self._handle = handle
-        self._child: Child | None = None
-        self._closed = threading.Event()
+        super().__init__(module, name)
+        self._kind, self._handle = kind, handle
         self._reason = ""
 
-    def start(self) -> None:
-        self._thread = background(self._keep)
-
-    def send(self, message: object) -> None:
-        if child := self._child:
-            child.send(message)
-
-    def close(self) -> None:
-        self._closed.set()
-        if child := self._child:
-            child.end()
-        if threading.current_thread() is not self._thread:
-            self._thread.join(1)
-
-    def _keep(self) -> None:
-        while not self._closed.is_set():
-            try:
-                self._child = Child(*self._command)
-                self._follow(self._child)
-            except Lost as lost:
-                self._pass_on(Unavailable(f"the {self._kind} is out of use: {lost}"))
-            finally:
-                if self._child:
-                    self._child.end()
-                self._child = None
-            self._closed.wait(RETRY_SECONDS)
+    def _recover(self, lost: Lost) -> float:
+        self._pass_on(Unavailable(f"the {self._kind} is out of use: {lost}"))
+        return RETRY_SECONDS
 
     def _follow(self, child: Child) -> None:
-        if self._closed.is_set():
-            return
         child.receive(_IMPORT_SECONDS)
         settled = float("inf")
         while not self._closed.is_set():

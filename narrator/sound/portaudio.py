@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from narrator.child import Parent
 from narrator.errors import Problem
-from narrator.sound.child import Parent
 from narrator.sound.devices import RETRY_SECONDS, Devices, Kind, Unavailable, choose, lasting_name
 
 _SIDE = {"speaker": "output", "microphone": "input"}

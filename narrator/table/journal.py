@@ -143,7 +143,7 @@ class Journal:
             return
         self.checkpoint(None)
         self.header = msgspec.structs.replace(self.header, started=_now())
-        self._text = bytearray(b"".join(map(entries.line, (self.header, *self.entries))))
+        self._text = bytearray(entries.line(self.header) + b"".join(map(entries.line, self.entries)))
         self._former_path = self.path if self._file or self._size else None
         self.path, self._as_left = _numbered_path(folder, self.header, after), ()
         self._size = min(self._size, len(self._text))

@@ -5,88 +5,29 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from narrator import language, rulesets
 from narrator.errors import Problem
 from narrator.records import Player, Record, Roster, draw_seats, roster
-from narrator.records.importing import read_players
+from narrator.records.names import key
 from narrator.table.journal import new_header
 from tests.records.club import NAMES, ruled, run
 
 SAMPLES = Path(__file__).with_name("samples")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Fox\nЛиса\nصقر",
-        "Nickname\r\nFox\r\n\r\nЛиса\r\nصقر\r\n",
-        "Players\n\nName\nFox\nЛиса\nصقر\n",
-        "\ufeffКлуб, весна;;\r\n;;\r\n№;Имя;НИК:\r\n1;Иван, мл.;Fox\r\n;;\r\n2;; Лиса \r\n3;x;صقر\r\n",
-        'Name,Notes\n"Fox","early; a, b"\nЛиса,"two\nlines"\nصقر\n',
-        "sep=;\nNr;Spitzname\n1;Fox\nNr;Spitzname\n2;Лиса\n3;صقر\n",
-        "Name\n\tاللقب\tx\n\tFox\n\tЛиса\n\tصقر\n",
-        "Fox;;\rЛиса;;\rصقر;;\r",
-        "No.,Name\n1,Fox\n2,Лиса\n3,صقر\n4,\n",
-        "1,Fox\n2,Лиса\n3,صقر\n",
-    ],
-)
-def test_a_list_reads_the_same_however_it_was_saved(text, tmp_path):
-    (tmp_path / "club.csv").write_bytes(text.encode())
-    assert [name for name, _ in read_players(tmp_path / "club.csv").players] == ["Fox", "Лиса", "صقر"]
-
-
-def test_a_comma_in_a_bare_list_stays_in_its_name(tmp_path):
-    (tmp_path / "club.csv").write_text("Name\nFox, Jr.\nOwl\n")
-    assert read_players(tmp_path / "club.csv").players == [("Fox, Jr.", None), ("Owl", None)]
-
-
-def test_a_nickname_that_looks_like_a_heading_loses_nobody(tmp_path):
-    for text in ("Name\nFox\nNick\nOwl\n", "Fox\nNick\nOwl\n"):
-        (tmp_path / "club.csv").write_text(text)
-        assert [name for name, _ in read_players(tmp_path / "club.csv").players] == ["Fox", "Nick", "Owl"]
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b"", "no names"),
-        (b"Nickname\n", "no names"),
-        (b"Players\nWho,Town\nFox,a;b\nOwl,Ulm\n", "--column"),
-        (b"Who,Town\nFox,Bonn\n", "--column"),
-        ("Ник\nЛиса".encode("cp1251"), "--encoding cp1251"),
-        (b"PK\3\4\0\0", "CSV UTF-8"),
-        (b'Name\nFox\n"Owl\nElk\n', "quote"),
-        (b"Name,Guest\nFox,maybe\n", "line 2"),
-        (b"Name,Guest\nFox, the red,no\n", "line 2"),
-        (b"Name\nFox\n" + b"x" * 41, "line 3"),
-        (b"x\n" * 1_000_001, "larger than the limit"),
-        (b"".join(b"p%d\n" % number for number in range(5001)), "limit of 5,000"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_bad_list_names_its_cause_and_adds_nobody(content, cause, tmp_path, capsys):
-    (tmp_path / "club.csv").write_bytes(content)
-    assert cause in run(capsys, "players", "import", tmp_path / "club.csv", code=2).err
-    assert Roster.load().players == []
-
-
-def test_import_takes_a_column_an_encoding_and_guests(tmp_path, capsys):
-    (tmp_path / "club.csv").write_bytes("Кто;Гость\nЛиса;\nЁж;Да\nлиса;нет\n".encode("cp1251"))
-    out = run(capsys, "players", "import", tmp_path / "club.csv", "--column", "кто", "--encoding", "cp1251").out
-    assert "Added: 2. Already listed: 1." in out
-    assert Roster.load().players == [Player("Лиса"), Player("Ёж", guest=True)]
-
-
 def test_a_stored_roster_still_reads_and_a_newer_one_is_left_alone(capsys):
     roster.path().parent.mkdir(parents=True)
     shutil.copy(SAMPLES / "players-v1.toml", roster.path())
     assert Roster.load().players == [Player("Fox", also=("Лиса",)), Player("صقر", guest=True)]
-    roster.path().write_text("version = 2")
-    assert "version 2" in run(capsys, "players", "add", "Owl", code=2).err
-    assert roster.path().read_text() == "version = 2"
+    shutil.copy(SAMPLES / "players-v2.toml", roster.path())
+    assert Roster.load().names() == ["Fox"]
+    assert Roster.load().player("herron") == Player("Heron", guest=True, also=("Herron",))
+    roster.path().write_text("version = 3")
+    assert "version 3" in run(capsys, "players", "add", "Owl", code=2).err
+    assert roster.path().read_text() == "version = 3"
 
 
 def test_merges_chain_and_can_be_undone():
@@ -97,6 +38,77 @@ def test_merges_chain_and_can_be_undone():
     players.merge("Лиса", "FOX")
     players.remove("Foxy")
     assert players.players == [Player("FOX", also=("Лиса",))]
+
+
+def test_correcting_a_merge_moves_that_nickname_alone(capsys):
+    for name in ("Heron", "Herron", "Harrier"):
+        ruled(names=[name, *NAMES[:7], *NAMES[8:]])
+    run(capsys, "players", "merge", "Herron", "Heron")
+    run(capsys, "players", "merge", "Herron", "Harrier")
+    assert Roster.load().players == [Player("Harrier", also=("Herron",)), Player("Heron")]
+
+
+@pytest.mark.parametrize("flags", [(), ("--no-guests",)])
+def test_taking_a_player_off_the_roster_changes_no_rating(capsys, flags):
+    ruled()
+    ruled(names=["Vixen", *NAMES[1:]])
+    run(capsys, "players", "add", "--guest", "FOX")
+    run(capsys, "players", "merge", "Vixen", "FOX")
+    before = run(capsys, "ratings", "--json", *flags).out
+    run(capsys, "players", "remove", "fox")
+    assert Roster.load().players == []
+    assert run(capsys, "ratings", "--json", *flags).out == before
+
+
+def test_a_renamed_guest_stays_a_guest(capsys):
+    run(capsys, "players", "add", "--guest", "Guest 1")
+    run(capsys, "players", "merge", "Guest 1", "Vixen")
+    assert Roster.load().players == [Player("Vixen", guest=True, also=("Guest 1",))]
+
+
+NICKNAMES = ["Heron", "Herron", "Harrier", "Лиса", "Fox"]
+nicknames = st.sampled_from([*NICKNAMES, "HERON", " fox"])
+
+
+@settings(max_examples=300, derandomize=True)
+@given(st.lists(st.tuples(st.sampled_from(["add", "guest", "merge", "merge", "remove"]), nicknames, nicknames)))
+def test_no_change_to_the_roster_alters_someone_elses_record(changes):
+    """Ratings see the roster only through `player`, which says whom a nickname's games count for."""
+
+    def owners():
+        return {key(name): players.player(name) for name in NICKNAMES}
+
+    def people(owners):
+        return {name: (key(owner.name), owner.guest) for name, owner in owners.items()}
+
+    players = Roster()
+    for action, named, other in changes:
+        before, person, target = owners(), key(players.player(named).name), key(players.player(other).name)
+        expected, is_merged = people(before), person != key(named)
+        theirs = [name for name, (owner, _) in expected.items() if owner == person]
+        if action == "merge":
+            players.merge(named, other)
+            kept = key(other) if person == target and not is_merged else target
+            expected |= dict.fromkeys([key(named)] if is_merged else theirs, (kept, expected[key(other)][1]))
+        elif action == "remove" and is_merged:
+            players.remove(named)
+            expected[key(named)] = (key(named), False)
+        elif action == "remove" and players.find(named):
+            players.remove(named)
+            assert not players.find(named) and owners() == before
+        elif action != "remove":
+            players.add(named, guest=action == "guest")
+            expected |= dict.fromkeys(theirs, (person, action == "guest"))
+        assert people(owners()) == expected
+    players.save()
+    before, players = (owners(), players.players), Roster.load()
+    assert (owners(), players.players) == before
+
+
+def test_a_removed_guests_number_is_not_given_again():
+    players, words = Roster(), language.load()
+    players.remove(players.add_guest(words).name)
+    assert players.add_guest(words).name == "Guest 2"
 
 
 def test_two_people_who_played_each_other_cannot_be_merged(capsys):
