@@ -2,9 +2,10 @@
 
 import os
 import struct
+from contextlib import suppress
 from pathlib import Path
 
-from narrator.keypad.keys import BY_LINUX_CODE, Press, Release
+from narrator.keypad.keys import BY_LINUX_CODE, Key, Press, Release
 
 SCAN_SECONDS = 1.0
 EVENT = struct.Struct("llHHi")
@@ -12,6 +13,10 @@ EVENT = struct.Struct("llHHi")
 _EV_SYN, _EV_KEY, _SYN_DROPPED = 0, 1, 3
 _UP, _DOWN = 0, 1
 """The third value, 2, is a repeat."""
+_BUS_CEC = "001e"
+"""A Pi's HDMI ports are input devices on this bus, for a television's remote control."""
+_MENU_KEYS = {Key.ENTER, Key.BACK, Key.ESCAPE, Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT}
+"""The media buttons of a headset or a receiver often claim these, and they cannot host a game."""
 
 
 class Devices:
@@ -63,13 +68,17 @@ class Devices:
 
     def _has_our_keys(self, path: Path) -> bool:
         """A power button and a headset's volume keys are input devices too."""
+        described = self._described_in / path.name / "device"
         try:
-            words = (self._described_in / path.name / "device/capabilities/key").read_text().split()
+            words = (described / "capabilities/key").read_text().split()
         except OSError:
             return True
+        with suppress(OSError):
+            if (described / "id/bustype").read_text().strip() == _BUS_CEC:
+                return False
         # One bit for each key code, in words of a C long, the highest first.
         bits = sum(int(word, 16) << place * 8 * struct.calcsize("l") for place, word in enumerate(reversed(words)))
-        return any(bits >> code & 1 for code in BY_LINUX_CODE)
+        return any(bits >> code & 1 for code, press in BY_LINUX_CODE.items() if press.key not in _MENU_KEYS)
 
 
 def _decoded(data: bytes) -> list[Press | Release]:

@@ -1,6 +1,8 @@
 """The only module that touches PortAudio; it runs in child processes. Run as a program, it lists the devices."""
 
 import itertools
+import os
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +16,7 @@ _BLOCK_SECONDS = {"speaker": 0.02, "microphone": 0.04}
 """Waking up is most of what the streams cost, so the blocks are as long as the delays allow."""
 _LATENCY_SECONDS = {"speaker": 0.06, "microphone": 0.1}
 """Room for a busy Pi to be late. On input it is only a buffer, and delays nothing."""
+_PI_HDMI = re.compile(r"vc4-hdmi.*\(hw:(\d+),\d+\)")
 
 
 def _library() -> Any:
@@ -32,10 +35,27 @@ def _named(kind: Kind) -> dict[str, Any]:
     return devices
 
 
+def _look_again() -> None:
+    """sounddevice has no public way to look for new devices."""
+    _library()._terminate()
+    _library()._initialize()
+
+
+def _converted(card: str, name: str) -> Any:
+    """A Pi's raw HDMI device takes a sample format that PortAudio lacks. ALSA's `sysdefault` converts to it."""
+    os.environ["ALSA_PCM_CARD"] = card  # The card that `sysdefault` means, in this process alone.
+    _look_again()
+    if device := _named("speaker").get("sysdefault"):
+        return device
+    raise Problem(f'the speaker "{lasting_name(name)}" will not open: is a screen with sound plugged in there?')
+
+
 def _find(kind: Kind, name: str) -> Any:
     if name:
         devices = _named(kind)
-        return devices[choose(kind, name, list(devices))]
+        device = devices[choose(kind, name, list(devices))]
+        hdmi = _PI_HDMI.fullmatch(device["name"])
+        return _converted(hdmi[1], device["name"]) if hdmi else device
     library = _library()
     try:
         return library.query_devices(kind=_SIDE[kind])
@@ -71,16 +91,14 @@ def _open(kind: Kind, name: str, callback: Callable[..., None], ended: Callable[
 def open_stream(parent: Parent, kind: Kind, name: str, callback: Callable[..., None]) -> Any:
     """Wait for the device, telling the parent why it cannot be had, and return its stream, not yet started."""
     parent.send(None)
-    library = _library()
+    _library()
     while True:
         try:
             return _open(kind, name, callback, lambda: parent.leave(Problem("it was unplugged, or its server ended")))
         except Problem as problem:
             parent.send(Unavailable(str(problem)))
         time.sleep(RETRY_SECONDS)
-        # sounddevice has no public way to look for new devices.
-        library._terminate()
-        library._initialize()
+        _look_again()
 
 
 def delay(measured: float, nominal: float) -> float:

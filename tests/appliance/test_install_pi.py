@@ -3,6 +3,7 @@
 import configparser
 import os
 import pty
+import re
 import shlex
 import shutil
 import termios
@@ -16,6 +17,7 @@ from tests.records import club
 from tests.sound.pulse import Pulse
 
 UNIT = "etc/systemd/system/narrator.service"
+SOCKET = "etc/systemd/system/narrator.socket"
 
 
 class Pi:
@@ -23,6 +25,7 @@ class Pi:
         self.checkout, self.root = copy_checkout(folder / "club's narrator"), folder / "root"
         self.home, self.command = self.root / "var/lib/narrator", self.root / "usr/local/bin/narrator"
         self.env = {"NARRATOR_MIRROR": mirror.url, "no_proxy": "127.0.0.1", "NARRATOR_DOWNLOADS": ""}
+        self.env["PIP_COMPILE"] = "0"  # Compiling every module of every library is a third of the install.
 
     def install(self, *arguments, **env):
         return run(self.checkout / "scripts/install-pi", *arguments, "--prefix", self.root, env=self.env | env)
@@ -79,11 +82,30 @@ def test_the_units_command_gets_ready_on_the_usb_names_hides_the_keys_and_stops_
         names = pi.root / "run/narrator-sound/asoundrc"
         names.parent.mkdir(parents=True)
         names.write_text("pcm.usb-speaker { type pulse }\npcm.usb-microphone { type pulse }\n")
-        env = pulse.env | pi.env | dict([pi.service["Environment"].split("=")], SDL_KMSDRM_DEVICE_INDEX="99")
+        env = (
+            pulse.env
+            | pi.env
+            | dict((it.split("=") for it in pi.service["Environment"].split()), SDL_KMSDRM_DEVICE_INDEX="99")
+        )
         said = until_ready(*shlex.split(pi.service["ExecStart"]), env=env, cwd=pi.home, stdin=console)
     assert "Ready: speaking with espeak-ng; listening with pocketsphinx" in said
     assert not termios.tcgetattr(console)[3] & termios.ECHO
     os.close(keyboard), os.close(console)
+
+
+@pytest.mark.devices
+def test_the_display_opens_one_port_and_leaves_the_service_as_closed_as_it_was(pi):
+    service, wanted = (pi.root / UNIT).read_text(), pi.root / f"{UNIT}.wants/narrator.socket"
+    assert not (pi.root / SOCKET).exists()
+    for arguments, port in ((["--display"], 8080), (["--display", "9000"], 9000)):
+        assert pi.install(*arguments).returncode == 0
+        assert re.findall(r"(?m)^Listen.*", wanted.read_text()) == [f"ListenStream=0.0.0.0:{port}"]
+    verified = run("systemd-analyze", "verify", "--recursive-errors=no", pi.root / SOCKET, pi.root / UNIT)
+    assert verified.returncode == 0 and "narrator" not in verified.stdout
+    assert (pi.root / UNIT).read_text() == service
+    assert (pi.service["RestrictAddressFamilies"], pi.service["IPAddressDeny"]) == ("AF_UNIX AF_NETLINK", "any")
+    assert pi.install("--no-display").returncode == 0
+    assert not (pi.root / SOCKET).exists() and not wanted.is_symlink()
 
 
 @pytest.mark.devices
@@ -93,10 +115,12 @@ def test_an_upgrade_needs_no_network_and_keeps_the_data(pi, tmp_path):
     before, frame = pi.data, pi.checkout / "narrator/cli/__init__.py"
     frame.write_text(frame.read_text().replace("to start:", "to begin:"))
     (tmp_path / "the model.zip").write_bytes(model_zip())
+    pi.install("--display=9000")
     done = pi.install("en", f"--from={tmp_path}/the model.zip", PIP_NO_INDEX="1")
     assert done.returncode == 0, done.stdout
     assert "to begin:" in output(pi.command, "--help") and pi.data == before
     assert len(list(pi.root.glob("opt/narrator/program-*"))) == 1
+    assert ":9000" in (pi.root / SOCKET).read_text()
     shutil.rmtree(pi.home / "data/models" / MODEL)
 
 
@@ -139,6 +163,10 @@ def test_uninstalling_leaves_the_data_alone(pi, tmp_path):
     [
         ([], "name a language"),
         (["en", "--uninstall"], "name a language"),
+        (["--display", "--uninstall"], "name a language"),
+        (["--display"], "not installed yet"),
+        (["en", "--display", "80"], "from 1024 to 65535"),
+        (["en", "--display", "8o80"], "from 1024 to 65535"),
         (["en", "de"], "'de' is not understood"),
         (["--form", "x"], "'--form' is not understood"),
         (["en", "--from", "absent.zip"], "no file or folder 'absent.zip'"),

@@ -13,11 +13,9 @@ from tests.sound.pulse import Pulse
 pytestmark = pytest.mark.devices
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def venv(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
+def installed(folder, way):
     source = copy_checkout(folder / "source")
-    if request.param == "wheel":
+    if way == "wheel":
         output(*UV, "build", "--no-build-isolation", "--python", sys.executable, "--out-dir", folder, source)
         (package,) = folder.glob("*.whl")
     else:
@@ -32,10 +30,15 @@ def venv(request, tmp_path_factory):
     return folder / "venv"
 
 
+@pytest.fixture(scope="module")
+def venv(tmp_path_factory):
+    return installed(tmp_path_factory.mktemp("wheel"), "wheel")
+
+
 @pytest.fixture
 def narrator(venv, home, monkeypatch, tmp_path):
-    # Piper renders each line once for both installs.
-    (phrases := venv.parents[1] / "phrases").mkdir(exist_ok=True)
+    # Piper renders each line once for all the tests.
+    (phrases := venv.parent / "phrases").mkdir(exist_ok=True)
     home.mkdir()
     (home / "cache").symlink_to(phrases)
     monkeypatch.setenv("NARRATOR_DOWNLOADS", str(english_voice().parents[1]))
@@ -44,12 +47,26 @@ def narrator(venv, home, monkeypatch, tmp_path):
     return venv / "bin/narrator"
 
 
-def test_every_file_of_the_package_is_installed(venv):
-    def files(package):
-        return {path.relative_to(package) for path in package.rglob("*.*") if "__pycache__" not in path.parts}
+def files(package):
+    found = (path for path in package.rglob("*.*") if "__pycache__" not in path.parts)
+    return {path.relative_to(package): path.read_bytes() for path in found}
 
-    assert files(next(venv.glob("lib/*/site-packages/narrator"))) == files(venv.parent / "gone/narrator")
+
+def libraries(venv):
+    return next(venv.glob("lib/*/site-packages"))
+
+
+def test_every_file_of_the_package_is_installed(venv):
+    assert files(libraries(venv) / "narrator") == files(venv.parent / "gone/narrator")
     assert str(CHECKOUT) not in output(venv / "bin/python", "-I", "-c", "import narrator; print(narrator.__file__)")
+
+
+def test_an_install_from_git_is_the_same_as_one_from_the_wheel(venv, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    other = installed(tmp_path, "git")
+    assert files(libraries(other) / "narrator") == files(libraries(venv) / "narrator")
+    assert len({frozenset(path.name for path in libraries(it).glob("*.dist-info")) for it in (venv, other)}) == 1
+    assert "sport" in output(other / "bin/narrator", "rules", cwd=tmp_path)
 
 
 def test_the_demo_plays_a_game(narrator):

@@ -32,13 +32,15 @@ class Bench:
     def pad(self, screen=False):
         return Pad(screen, devices=lambda: Devices(self.folder, self.folder / "class"), clock=lambda: self.now)
 
-    def plug(self, name="event3", keys=None):
+    def plug(self, name="event3", keys=None, bus="0003"):
         os.mkfifo(self.folder / name)
         self.pipes[name] = os.open(self.folder / name, os.O_RDWR)
         if keys:
             described = self.folder / "class" / name / "device/capabilities"
             described.mkdir(parents=True)
             (described / "key").write_text(keys + "\n")
+            (described.parent / "id").mkdir()
+            (described.parent / "id/bustype").write_text(bus + "\n")
         self.now += SCAN_SECONDS
 
     def unplug(self, name="event3"):
@@ -152,3 +154,25 @@ def test_with_no_display_the_screen_is_given_up_and_the_pad_works(bench, monkeyp
     bench.type("- - 3 Enter")
     assert pad.update(in_speech().scene) == [] and pad.asking == Command(Verb.REMOVE, (3,))
     pad.close()
+
+
+ENTER_AND_ARROWS, PAGE_KEYS = (28, 103, 105, 106, 108), (104, 109)
+
+
+@pytest.mark.parametrize(
+    ("codes", "bus", "is_pad"),
+    [
+        (ENTER_AND_ARROWS + PAGE_KEYS, "001e", False),
+        (ENTER_AND_ARROWS, "0003", False),
+        (PAGE_KEYS, "0005", True),
+        (CODES.values(), "0003", True),
+    ],
+    ids=["HDMI remote control", "media buttons", "clicker", "number pad"],
+)
+def test_only_a_device_that_can_host_counts_as_a_pad(bench, codes, bus, is_pad):
+    bits = sum(1 << code for code in codes)
+    bench.plug(keys=f"{bits >> 64:x} {bits % 2**64:x}", bus=bus)
+    devices = Devices(bench.folder, bench.folder / "class")
+    bench.write(report(28, 1))
+    assert (devices.problem is None, bool(devices.read(0))) == (is_pad, is_pad)
+    devices.close()

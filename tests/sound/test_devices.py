@@ -1,3 +1,4 @@
+import os
 from types import SimpleNamespace
 
 import numpy as np
@@ -49,6 +50,29 @@ def test_a_card_that_takes_one_rate_is_opened_at_it(monkeypatch, kind, rate, cla
     )
     monkeypatch.setattr(portaudio, "_library", lambda: library)
     assert portaudio._open(kind, "card", print, print) == rate
+
+
+def test_a_pis_hdmi_is_opened_through_the_converter_of_that_card(monkeypatch):
+    """The names are a Pi 4's. ALSA gives `sysdefault` the card in ALSA_PCM_CARD, as PortAudio starts."""
+    names = ["bcm2835 Headphones: - (hw:0,0)", *(f"vc4-hdmi-{n}: MAI PCM i2s-hifi-0 (hw:{n + 1},0)" for n in (0, 1))]
+    devices = [
+        {"name": name, "index": index, "default_samplerate": 48000, "max_output_channels": 2}
+        for index, name in enumerate([*names, "sysdefault"])
+    ]
+    cards = []
+    library = SimpleNamespace(
+        query_devices=lambda: devices,
+        RawOutputStream=lambda device, **others: (devices[device]["name"], cards[-1:]),
+        _terminate=lambda: None,
+        _initialize=lambda: cards.append(os.environ["ALSA_PCM_CARD"]),
+    )
+    monkeypatch.setattr(portaudio, "_library", lambda: library)
+    monkeypatch.setenv("ALSA_PCM_CARD", "0")
+    assert portaudio._open("speaker", "Headphones", print, print) == (names[0], [])
+    assert portaudio._open("speaker", "vc4-hdmi-1: MAI PCM i2s-hifi-0", print, print) == ("sysdefault", ["2"])
+    devices.pop()
+    with pytest.raises(Problem, match=r"vc4-hdmi-0.*will not open"):
+        portaudio._open("speaker", "hdmi-0", print, print)
 
 
 @pytest.mark.parametrize(("rate", "channels"), [(16000, 1), (44100, 2), (48000, 1)])
