@@ -48,11 +48,12 @@ class Child:
         background(self._write)
         background(self._read)
 
-    def send(self, message: object, *more: object) -> None:
-        """Never waits. The messages are copied at once."""
+    def send(self, message: object, *more: object) -> int:
+        """Never waits. Returns the size in bytes."""
         data = b"".join(map(pickle.dumps, (message, *more)))
         self._queued += len(data)
         self._outbox.put(data)
+        return len(data)
 
     def receive(self, seconds: float | None) -> object:
         try:
@@ -82,6 +83,8 @@ class Child:
         self.kill()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
+
+    close = end
 
     def _write(self) -> None:
         assert self._process.stdin

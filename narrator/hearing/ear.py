@@ -19,6 +19,8 @@ from narrator.language import Language
 _BACKLOG_BYTES = 3 * RATE * 4 * 2
 """Three seconds of both streams. A recogniser further behind than this is restarted."""
 _MOST_HELD = 8
+_MOST_EARLY = 640
+"""Blocks of the two streams that are kept while the recogniser loads: about 15 s."""
 _METER_FALL_DB_S = 40
 _RETRY_S = (0.1, 10.0)
 _STEADY_S = 30
@@ -37,7 +39,9 @@ class Ear(Supervisor):
         self._language, self._settings, self._deliver = language, settings, deliver
         self._lock = threading.RLock()
         self._held: list[_Call] = []
+        self._sent_bytes = 0
         # What a new process must be told.
+        self._early: deque[_Call] = deque(maxlen=_MOST_EARLY)
         self._state: dict[str, tuple[Any, ...]] = {}
         self._lines: deque[_Call] = deque(maxlen=16)
         self._ready = False
@@ -55,7 +59,7 @@ class Ear(Supervisor):
         """The microphone: mono at 16 kHz. `at` is `time.monotonic()` of the last sample."""
         if len(samples):
             self.level = max(dbfs(variance(samples)), self.level - _METER_FALL_DB_S * len(samples) / RATE)
-            self._post("feed", samples, at)
+            self._post("feed", samples.copy(), at)
 
     def speaker_played(self, samples: Samples, at: float) -> None:
         """Every block given to the speaker, silent ones too, at 16 kHz. `at` is when its last sample is audible."""
@@ -86,13 +90,15 @@ class Ear(Supervisor):
     def _post(self, method: str, *arguments: Any) -> None:
         with self._lock:
             if not (self._ready and (child := self._child)):
+                if method in ("feed", "speaker_played"):
+                    self._early.append((method, arguments))
                 return
             self._held.append((method, arguments))
             # Waking up costs more than the work, and the speaker's sound is of no use before the microphone's.
             if method != "speaker_played" or len(self._held) >= _MOST_HELD:
-                child.send(*self._held)
+                self._sent_bytes += child.send(*self._held)
                 self._held.clear()
-            if child.unsent_bytes > _BACKLOG_BYTES:
+            if min(child.unsent_bytes, self._sent_bytes) > _BACKLOG_BYTES:
                 child.kill()
 
     def _report(self, report: Any) -> None:
@@ -105,9 +111,12 @@ class Ear(Supervisor):
         status = child.receive(None)
         assert isinstance(status, Status)
         with self._lock:
-            self._ready, self._held = status.ready, []
-            for call in (*self._state.items(), *self._lines):
+            self._ready, self._held, self._sent_bytes = status.ready, [], 0
+            # The greeting is spoken during the loading. It comes before the commands to listen for, so that it only
+            # teaches the echo canceller, and nothing said that long ago is obeyed.
+            for call in (*self._early, *self._state.items(), *self._lines):
                 child.send(call)
+            self._early.clear()
         self._report(replace(status, problem=self._damage, cause="damaged_model") if self._damage else status)
         while status.ready:
             self._report(child.receive(None))

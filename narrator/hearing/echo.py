@@ -15,7 +15,7 @@ _EARLY = int(0.03 * RATE)
 _SLIP = 0.025 * RATE
 """The streams are lined up anew when their clocks have moved this far apart."""
 _KEPT = 4 * RATE
-_CHANGE = 0.001
+_CHANGE = 0.0003
 """How much of the path is expected to change in a frame."""
 _IDLE_CHANGE = 0.0001
 _MOST_DRIFT = 100
@@ -87,7 +87,7 @@ class Canceller:
         flat = self._match / (np.sqrt(np.abs(self._match)) + _SILENT)
         likeness = np.fft.irfft(flat, 2 * FRAME * _FINE) * FRAME * _FINE / (np.abs(flat).sum() + _SILENT)
         best = _DRIFTS[likeness[_DRIFTS].argmax()]
-        if moved := bool(likeness[best] > max(_LEAST_LIKENESS, likeness[0] + 0.005)):
+        if moved := bool(likeness[best] > max(_LEAST_LIKENESS, likeness[0] + 0.001)):
             self._delay_path(best / _FINE)
             self._match *= np.exp(1j * np.pi * best / _FINE * np.linspace(0, 1, FRAME + 1))
         return moved

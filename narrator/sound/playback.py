@@ -15,7 +15,6 @@ from narrator.sound import music, orders
 from narrator.sound.devices import Block, Opened
 from narrator.sound.mixer import Mixer
 from narrator.sound.portaudio import delay, open_stream
-from narrator.sound.reports import Notice
 from narrator.sound.samples import Samples, silence
 
 _BLOCKS_A_BEAT = 3
@@ -85,13 +84,10 @@ class Playback:
                 case orders.Folder(path):
                     if self._music:
                         self._music.stop()
-                    self._music = ReadAhead(music.stream(path, self._rate, random.getrandbits(32), self._notify))
+                    self._music = ReadAhead(music.play(path, self._rate, random.getrandbits(32), self._outbox.put))
                     self._mixer.set_music(self._music)
                 case orders.Tap():
                     self._tapped = True
-
-    def _notify(self, text: str) -> None:
-        self._outbox.put(Notice(text))
 
     def _fill(self, buffer: Any, frames: int, clock: Any, status: object) -> None:
         at = time.monotonic() + delay(clock.outputBufferDacTime - clock.currentTime, self._stream.latency)

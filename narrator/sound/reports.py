@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from narrator.errors import Worded
+
 
 @dataclass(frozen=True, slots=True)
 class Speaking:
@@ -41,6 +43,8 @@ class Notice:
     """Something was worked around, such as a broken music file or a damaged cache."""
 
     text: str
+    problem: Worded | None = None
+    """The same, where it can be said in the table's language."""
 
 
 Report = Speaking | Finished | SpeakerStatus | MicrophoneStatus | Notice

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from narrator.child import background
+from narrator.errors import Worded
 from narrator.language.cues import Cue, Line, Music, Rest, Tone
 from narrator.sound import orders
 from narrator.sound.clip import Clip
@@ -167,5 +168,7 @@ class Speaker:
                     self._drop_jobs()
                 case Finished():
                     self._finish(message)
-                case Speaking() | Notice():
+                case Speaking():
                     self._deliver(message)
+                case Worded():
+                    self._deliver(Notice(str(message), message))

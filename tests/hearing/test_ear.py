@@ -5,12 +5,14 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import psutil
 import pytest
 
 from narrator import language
 from narrator.hearing import Status
-from tests.hearing.sounds import HOST, hush, live, named, noise, say, spoken
+from narrator.hearing.audio import FRAME, RATE
+from tests.hearing.sounds import HOST, hush, join, live, named, noise, say, spoken
 from tests.sound.processes import ended
 
 pytestmark = pytest.mark.devices
@@ -48,6 +50,25 @@ def test_a_failed_recogniser_is_replaced_and_told_the_step(fault):
         say(ear, spoken("pause the game"))
         assert named([report()]) == ["pause"]
         assert ended(first)
+
+
+def test_what_the_narrator_says_during_the_loading_warms_the_canceller_and_gives_no_command():
+    greeting, line = noise(2), noise(3, seed=1)
+    played = np.concatenate([greeting, np.zeros(2 * RATE, np.float32), line])
+    host = join(2.3, spoken("more time"), 1.3)[: 4 * RATE], spoken("foul number three")
+    heard = 0.9 * np.roll(played, 300) + np.resize(join(*host, 3), len(played))
+
+    def pass_on(ear, start, end):
+        for at in range(start, end, FRAME):
+            ear.speaker_played(played[at + 3 * FRAME :][:FRAME], (at + 4 * FRAME) / RATE)
+            ear.feed(heard[at : at + FRAME], (at + FRAME) / RATE)
+
+    with live() as (ear, report):
+        with ear._lock:  # However quickly it loads, it is not ready before this sound.
+            pass_on(ear, 0, 4 * RATE)
+        assert report().ready
+        pass_on(ear, 4 * RATE, int(6.2 * RATE))
+        assert named([report()]) == ["foul 3"]
 
 
 def test_the_recogniser_ends_with_a_parent_that_is_killed():
