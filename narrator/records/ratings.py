@@ -51,6 +51,7 @@ class Standing:
     """Those made as red. A hit names two blacks or three."""
     gains: dict[int, float] = field(default_factory=dict)
     """The points of each game, by its index in the ranking's `evenings`."""
+    penalty_points: float = 0
 
 
 @dataclass
