@@ -65,7 +65,8 @@ def _layout(rows: Rows, row: int) -> Layout:
     at = {_kind(cell): column for column, cell in reversed(list(enumerate(cells))) if cell}
     for part in at.keys() & {"first_name", "last_name"}:
         # "First" may count first places, and "Last" may hold a date.
-        if not any(re.search(r"[^\W\d]", "".join(below[at[part] : at[part] + 1])) for _, below in rows[row + 1 :]):
+        values = "".join(cell for _, below in rows[row + 1 :] for cell in below[at[part] : at[part] + 1])
+        if values and not any(map(str.isalpha, values)):
             del at[part]
     # One Arabic word means both nickname and surname. Beside "first name" it is the surname.
     may_be_surname = "nickname" in at and squeezed(cells[at["nickname"]]) in words("last_name_headings")

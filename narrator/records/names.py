@@ -11,7 +11,10 @@ from narrator.records.transliteration import script_of, transliterated
 MAX_NAME = 40
 MAX_REMARK = 120
 _JOINERS = "\u200c\u200d"
-_APOSTROPHES = str.maketrans(dict.fromkeys("’‘‛ʼʻʹ′`´＇", "'"))
+_AS_TYPED = str.maketrans(
+    {**dict.fromkeys("’‘‛ʼʻʹ′`´＇", "'"), **dict.fromkeys("“”„«»", '"'), **dict.fromkeys("‐‑‒–—−", "-")}
+)
+"""What a phone or a word processor makes of three keys. It comes before NFKC, which splits an accent in two."""
 
 
 def tidy(text: str) -> str:
@@ -34,8 +37,8 @@ def checked(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    """Letter case and spacing make no new person. Accents and punctuation do: nicknames differ by less."""
-    return unicodedata.normalize("NFKC", tidy(name)).casefold()
+    """Letter case, spacing and the shape of a quote or dash make no new person. Accents and other punctuation do."""
+    return unicodedata.normalize("NFKC", tidy(name).translate(_AS_TYPED)).casefold()
 
 
 def speakable(name: str, language: Language) -> str:
@@ -52,8 +55,7 @@ def speakable(name: str, language: Language) -> str:
             return ""
         return "-" if category == "Pd" else sign if category[0] in "LM" or sign == "'" else " "
 
-    # Before NFKC, which splits an acute accent that is typed for an apostrophe into a space and a mark.
-    text = re.sub(r"\d+", spelled, unicodedata.normalize("NFKC", name.translate(_APOSTROPHES)))
+    text = re.sub(r"\d+", spelled, unicodedata.normalize("NFKC", name.translate(_AS_TYPED)))
     voice = (language.about.espeak_voice or language.code).partition("-")[0]
     script = script_of(language.numbers.spell(1)[:1] or "a")
     letters = re.sub("[^ -]+", lambda word: transliterated(word[0], voice, script), "".join(map(plain, text)))

@@ -46,10 +46,20 @@ class Roster:
         self._by_nickname: dict[str, Player] = {}
         for group, given in ((self._listed, players), (self._former, former)):
             for player in given:
-                for nickname in (player.name, *player.also):
-                    if self._known(names.checked(nickname)):
-                        raise Worded("files.roster.twice", name=names.tidy(nickname))
-                self._put(Player(names.tidy(player.name), player.guest, tuple(map(names.tidy, player.also))), group)
+                self._take_in(player, group)
+
+    def _take_in(self, player: Player, group: dict[str, Player]) -> None:
+        """Version 1 could list O'Possum and O’Possum apart. They are one person, with the nicknames of both."""
+        nicknames = [names.checked(nickname) for nickname in (player.name, *player.also)]
+        for nickname in list(nicknames):
+            if twin := self._known(nickname):
+                if nickname.casefold() in map(str.casefold, (twin.name, *twin.also)):
+                    raise Worded("files.roster.twice", name=nickname)
+                self._drop(twin)
+                nicknames, player = [twin.name, *twin.also, *nicknames], twin
+        name = nicknames[0]
+        others = {names.key(other): other for other in nicknames if not _same(other, name)}
+        self._put(Player(name, player.guest, tuple(others.values())), group)
 
     @classmethod
     def load(cls) -> Self:

@@ -78,6 +78,7 @@ def test_a_nickname_that_looks_like_a_heading_loses_nobody(tmp_path):
     [
         (b"", "no names"),
         (b"Nickname\n", "no names"),
+        (b"First name,Last name\n", "no names"),
         (b"Players\nWho,Town\nFox,a;b\nOwl,Ulm\n", "--column"),
         (b"Who,Town\nFox,Bonn\n", "--column"),
         ("Ник\nЛиса".encode("cp1251"), "--encoding cp1251"),

@@ -30,6 +30,15 @@ def test_a_stored_roster_still_reads_and_a_newer_one_is_left_alone(capsys):
     assert roster.path().read_text() == "version = 3"
 
 
+def test_a_phones_apostrophe_makes_no_new_player_and_a_roster_that_lists_both_opens():
+    stored = [Player("O'Possum", also=("O’Possum",)), Player("Red-Fox", guest=True), Player("Red–Fox", also=("Vixen",))]
+    players = Roster(stored)
+    assert players.players == [Player("O'Possum"), Player("Red-Fox", guest=True, also=("Vixen",))]
+    assert players.find("o’possum") == Player("O'Possum") and not players.find("OPossum")
+    with pytest.raises(Problem, match="listed twice"):
+        Roster([Player("Fox"), Player("Owl", also=("FOX",))])
+
+
 def test_merges_chain_and_can_be_undone():
     players = Roster([Player("Fox"), Player("Foxy"), Player("Лиса")])
     players.merge("foxy", "Fox")
