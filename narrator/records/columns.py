@@ -26,6 +26,9 @@ def _shares(ranking: Ranking, words: Wording, group: str, headings: dict[str, st
 
 
 def overall(ranking: Ranking, words: Wording) -> list[Column]:
+    penalties = Column(
+        words("sheet.penalty"), lambda it: words.number(it.penalty_points) if it.penalty_points else NONE
+    )
     return [
         Column(words("sheet.points"), lambda it: words.number(it.points)),
         Column(words("ratings.games"), lambda it: str(it.wins.tries)),
@@ -33,6 +36,7 @@ def overall(ranking: Ranking, words: Wording) -> list[Column]:
         Column(
             words("sheet.extra"), lambda it: words.number(it.extra_points, signed=True) if it.extra_points else NONE
         ),
+        *([penalties] if any(it.penalty_points for it in ranking.standings) else []),
         Column(words("ratings.wins"), lambda it: words.share(it.wins)),
         *_shares(ranking, words, "sides", {side: words.side(side) for side in ranking.sides}),
     ]

@@ -32,6 +32,7 @@ def _player(standing: Standing, ranking: Ranking) -> dict[str, Any]:
         **_tally(standing.wins),
         "extra_points": standing.extra_points,
         "best_move_points": standing.best_move_points,
+        "penalty_points": standing.penalty_points,
         "best_moves": hits(standing.best_moves),
         "sides": {side: _tally(standing.sides.get(side, Tally())) for side in ranking.sides},
         "roles": {role: _tally(standing.roles.get(role, Tally())) for role in ranking.roles},
@@ -84,6 +85,20 @@ def _flat(fields: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def as_csv(ratings: Ratings, language: Language) -> str:
+    rows = [
+        {"rules": ranking.ruleset, **_flat(_player(standing, ranking))}
+        for ranking in ratings.rankings
+        for standing in ranking.standings
+    ]
+    headings = dict.fromkeys(
+        ["rules", "place", "name", "guest", "points", "games", *(key for row in rows for key in row)]
+    )
+    # The newest column goes last, so that the others keep their places.
+    ordered = sorted(headings, key=lambda key: key == "penalty_points")
+    return spreadsheet([ordered, *([row.get(key) for key in ordered] for row in rows)], language)
+
+
+def spreadsheet(rows: Iterable[Iterable[object]], language: Language) -> str:
     """With the byte-order mark by which Excel knows UTF-8, and the separators that it expects in that language."""
     decimal = language.about.decimal_mark
 
@@ -94,17 +109,8 @@ def as_csv(ratings: Ratings, language: Language) -> str:
             return f"{value:f}".rstrip("0").rstrip(".").replace(".", decimal)
         return int(value) if isinstance(value, bool) else value
 
-    rows = [
-        {"rules": ranking.ruleset, **_flat(_player(standing, ranking))}
-        for ranking in ratings.rankings
-        for standing in ranking.standings
-    ]
-    headings = dict.fromkeys(
-        ["rules", "place", "name", "guest", "points", "games", *(key for row in rows for key in row)]
-    )
     text = io.StringIO()
     # Text is always quoted: read with another separator, a name such as `a;=1+1` must not start a cell.
     writer = csv.writer(text, delimiter=";" if decimal == "," else ",", quoting=csv.QUOTE_ALL)
-    writer.writerow(headings)
-    writer.writerows([cell(row.get(key)) for key in headings] for row in rows)
+    writer.writerows(map(cell, row) for row in rows)
     return "\ufeff" + text.getvalue()

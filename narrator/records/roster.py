@@ -62,17 +62,19 @@ class Roster:
         self._put(Player(name, player.guest, tuple(others.values())), group)
 
     @classmethod
-    def load(cls) -> Self:
-        if not path().exists():
+    def load(cls, file: Path | None = None) -> Self:
+        """By default the club's own."""
+        if not file and not path().exists():
             return cls()
-        tables = read_toml(path())
+        file = file or path()
+        tables = read_toml(file)
         if (version := tables.get("version", 1)) not in range(1, VERSION + 1):
-            raise Worded("files.roster.version", path=str(path()), version=f"{version!r:.60}", known=VERSION)
-        stored = schema.convert(tables, _File, path())
+            raise Worded("files.roster.version", path=str(file), version=f"{version!r:.60}", known=VERSION)
+        stored = schema.convert(tables, _File, file)
         try:
             return cls(stored.players, stored.former)
         except Worded as problem:
-            raise Worded("files.within", path=str(path()), fault=problem) from problem
+            raise Worded("files.within", path=str(file), fault=problem) from problem
 
     def save(self) -> None:
         import tomli_w

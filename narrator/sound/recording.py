@@ -44,7 +44,7 @@ class Recording:
         voice.deliver = deliver
         self._mixer = Mixer(RATE, deliver)
         self._mixer.set_volumes(settings.voice_volume, settings.music_volume)
-        self._mixer.set_music(music.stream(settings.music, RATE, seed, lambda text: deliver(Notice(text))))
+        self._mixer.set_music(music.play(settings.music, RATE, seed, lambda it: deliver(Notice(str(it), it))))
         self._frames = self._ticket = 0
 
     @property
