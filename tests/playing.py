@@ -28,6 +28,10 @@ def club(**options):
     return Game("club", TEN, options=options)
 
 
+def tournament(**options):
+    return Game("tournament", TEN, options=options)
+
+
 def party(roles=PARTY, players=13, **options):
     return Game("party", roles, players, options=options)
 
@@ -44,11 +48,16 @@ def dealt(rules, players):
 class Game:
     """The fields of the latest JSON answer read as attributes."""
 
-    def __init__(self, rules="sport", roles=None, players=10, *, options=None, lang="en", path=None, seed=0):
+    def __init__(
+        self, rules="sport", roles=None, players=10, *, options=None, lang="en", path=None, seed=0, no_host=False
+    ):
         """With `roles`, even empty, the game starts; without, it stays in setup, or resumes the one at `path`."""
         if isinstance(rules, str):
             rules = rulesets.load(rules)
-        header, clock = new_header(rulesets.with_options(rules, options or {}), players), VirtualClock()
+        header, clock = (
+            new_header(rulesets.with_options(rules, options or {}), players, no_host=no_host),
+            VirtualClock(),
+        )
         if path:
             self.table = open_table(path, header, clock).table
         else:

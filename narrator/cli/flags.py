@@ -27,6 +27,9 @@ def add_game(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     parser.add_argument("--players", type=int, metavar="N", help="the head count, 4 to 15 (default: 10)")
     parser.add_argument("--set", metavar="ROLE,...", help="the roles to deal; citizens take the other seats")
+    parser.add_argument(
+        "--no-host", action="store_true", help="everyone plays, and keys their own choices (party and city)"
+    )
     add_language(parser)
 
 
@@ -39,6 +42,14 @@ def players_of(args: argparse.Namespace, rules: Ruleset) -> int:
     players: int = rulesets.usual_players(rules) if args.players is None else args.players
     rulesets.check_players(rules, players)
     return players
+
+
+def no_host_of(args: argparse.Namespace, rules: Ruleset) -> bool:
+    """Whether the game has no host, once the rules are known to allow it."""
+    no_host: bool = getattr(args, "no_host", False)
+    if no_host:
+        rulesets.check_no_host(rules)
+    return no_host
 
 
 def set_of(args: argparse.Namespace, rules: Ruleset, players: int) -> Command | None:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from narrator.game import public, secret, victory
+from narrator.game import night, public, secret, victory
 from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
 from narrator.game.ruleset import MAFIA, Ruleset
-from narrator.game.state import State
+from narrator.game.state import MASKED, State
 
 
 def filled(rules: Ruleset, players: int, roles: Sequence[str]) -> tuple[str, ...]:
@@ -69,6 +69,22 @@ def enter_role(state: State, command: Command) -> None:
     state.emit(secret.RoleEntered(seat, role))
 
 
+def enter_role_late(state: State, command: Command) -> None:
+    """A referee with real cards learns the roles as they wake."""
+    if not state.takes_roles:
+        raise RefusedInSecret("roles_closed")
+    (seat,), (role,) = command.numbers, command.words
+    _require_known(state.rules, [role])
+    state.keyed = {**state.keyed, seat: role}
+    state.emit(secret.RoleEntered(seat, role))
+    roles = {seat: state.keyed.get(seat, state.rules.cast.filler) for seat in state.seats}
+    if Counter(roles.values()) == Counter(to_deal(state)):
+        state.roles, state.keyed = roles, {}
+        state.emit(secret.Seated(roles))
+        if state.phase not in MASKED:
+            victory.judge(state)
+
+
 def choose_set(state: State, command: Command) -> None:
     roles = filled(state.rules, state.players, command.words) if command.words else ()
     if roles:
@@ -88,6 +104,19 @@ def _warn(state: State, roles: Sequence[str]) -> None:
         state.emit(secret.FewMafia() if warning == secret.FewMafia.kind else secret.ManyMafia())
 
 
+def _bears(state: State, key: str, announced: set[str]) -> bool:
+    """Whether a table decision can matter in this game."""
+    rules, decision = state.rules, state.rules.decisions[key]
+    match decision.sets[0].split("."):
+        case ["roles", role, _]:
+            return role in announced
+        case ["vote", "silenced_vote"] if rules.option(key) == decision.default:
+            return any("silence" in rules.roles[role].abilities for role in announced)
+        case ["night", "no_host_seconds"]:
+            return state.no_host and not night.has_chosen_length(rules)
+    return True
+
+
 def start(state: State, _: Command) -> None:
     rules = state.rules
     if state.roles:
@@ -104,7 +133,11 @@ def start(state: State, _: Command) -> None:
     if not rules.cast.hidden:
         # In the ruleset's order: the order of the seats would give the deal away.
         state.emit(public.SetAnnounced([(role, roles.count(role)) for role in rules.roles if role in roles]))
+    # A hidden set may hold any role that the head count allows.
+    possible = {name for name, role in rules.roles.items() if role.min_players <= state.players}
     for key, value in rules.options_to_read().items():
+        if state.version > 1 and not _bears(state, key, possible if rules.cast.hidden else set(roles)):
+            continue
         if value == "by_size":
             value = "on" if state.players >= rules.night.first_kill_players else "off"
         state.emit(public.DecisionRead(key, value))

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 MAX_SEATS = 15
+_NUMBER = re.compile(r"\b(?:SEAT|COUNT)\b(?!\.)")
 
 
 class Verb(StrEnum):
@@ -15,6 +16,7 @@ class Verb(StrEnum):
     START = "start"
     NEXT = "next"
     NOMINATE = "nominate"
+    NOMINATE_BY = "nominate_by"  # The nominee, then the speaker.
     WITHDRAW = "withdraw"
     VOTES = "votes"
     VOTES_FOR = "votes_for"
@@ -26,6 +28,9 @@ class Verb(StrEnum):
     KILLED = "killed"
     BEST_MOVE = "best_move"
     FOUL = "foul"
+    UNFOUL = "unfoul"
+    TECHNICAL = "technical"
+    FORFEIT = "forfeit"
     REMOVE = "remove"
     LEAVE = "leave"
     SWAP = "swap"
@@ -41,6 +46,7 @@ class Verb(StrEnum):
     MORE_TIME = "more_time"
     UNDO = "undo"
     SHEET = "sheet"
+    EXPLAIN = "explain"
     HINT = "hint"  # A player's "I nominate number five".
     ACCEPTED = "accepted"
     CONFIRM = "confirm"
@@ -58,30 +64,43 @@ class Usage:
     @property
     def shape(self) -> str:
         """Its numbers: `s` for a seat, `c` for a count."""
-        return "".join(word[0].lower() for word in self.form.split() if word in ("SEAT", "COUNT"))
+        return "".join(word[0].lower() for word in _NUMBER.findall(self.form))
+
+    @property
+    def least(self) -> int:
+        """How many of its numbers must be given."""
+        return len(_NUMBER.findall(self.form.partition("[")[0]))
+
+    def pattern(self, numbers: int) -> str:
+        """The form with so many of its numbers, and `#` for each."""
+        return _NUMBER.sub("#", self.form.replace(" [SEAT]", " SEAT", numbers - self.least).replace(" [SEAT]", ""))
 
 
 VERBS = {
-    Verb.ROLE: Usage("role SEAT ROLE"),
+    Verb.ROLE: Usage("role SEAT ROLE", any_step=True),
     Verb.DEAL: Usage("deal", confirm="sometimes"),
     Verb.SET: Usage("set ROLE..."),
     Verb.START: Usage("start"),
     Verb.NEXT: Usage("next"),
     Verb.NOMINATE: Usage("nominate SEAT"),
+    Verb.NOMINATE_BY: Usage("nominate SEAT by SEAT", any_step=True),
     Verb.WITHDRAW: Usage("withdraw"),
     Verb.VOTES: Usage("votes COUNT"),
     Verb.VOTES_FOR: Usage("votes COUNT for SEAT"),
     Verb.VOTES_AGAINST: Usage("votes COUNT against COUNT"),
-    Verb.OUT: Usage("out SEAT"),
+    Verb.OUT: Usage("out SEAT", confirm="by_voice"),
     Verb.TIE: Usage("tie [SEAT...]"),
     Verb.TARGET: Usage("target SEAT"),
     Verb.KILLED: Usage("killed SEAT"),
     Verb.MISS: Usage("miss"),
-    Verb.BEST_MOVE: Usage("best move SEAT SEAT SEAT"),
-    Verb.BOMB: Usage("bomb SEAT SEAT"),
-    Verb.MAYOR: Usage("mayor SEAT"),
+    Verb.BEST_MOVE: Usage("best move SEAT [SEAT] [SEAT]", confirm="sometimes"),
+    Verb.BOMB: Usage("bomb SEAT SEAT", confirm="sometimes"),
+    Verb.MAYOR: Usage("mayor SEAT", confirm="sometimes"),
     Verb.MORE_TIME: Usage("more time"),
     Verb.FOUL: Usage("foul SEAT", any_step=True, confirm="sometimes"),
+    Verb.UNFOUL: Usage("unfoul SEAT", any_step=True),
+    Verb.TECHNICAL: Usage("technical SEAT", any_step=True, confirm="sometimes"),
+    Verb.FORFEIT: Usage("forfeit SEAT", any_step=True, confirm="always"),
     Verb.REMOVE: Usage("remove SEAT", any_step=True, confirm="always"),
     Verb.LEAVE: Usage("leave SEAT", any_step=True, confirm="always"),
     Verb.SWAP: Usage("swap SEAT SEAT", any_step=True),
@@ -90,7 +109,8 @@ VERBS = {
     Verb.PAUSE: Usage("pause", any_step=True),
     Verb.RESUME: Usage("resume", any_step=True),
     Verb.REPEAT: Usage("repeat", any_step=True),
-    Verb.UNDO: Usage("undo", any_step=True),
+    Verb.UNDO: Usage("undo", any_step=True, confirm="sometimes"),
+    Verb.EXPLAIN: Usage("explain", any_step=True),
     Verb.HINT: Usage("hint SEAT"),
     Verb.ACCEPTED: Usage("accepted"),
     Verb.CONFIRM: Usage("confirm"),
@@ -98,8 +118,7 @@ VERBS = {
 }
 SHAPES = {verb: usage.shape for verb, usage in VERBS.items() if usage.shape}
 
-_NUMBER = re.compile(r"\b(?:SEAT|COUNT)\b(?!\.)")
-_PLAIN = {_NUMBER.sub("#", usage.form): verb for verb, usage in VERBS.items()}
+_PLAIN = {it.pattern(count): verb for verb, it in VERBS.items() for count in range(it.least, len(it.shape) + 1)}
 _COLOURS = {"town": "red", "mafia": "black"}
 _SIDES = {"red": "town", "village": "town", "black": "mafia"}
 
@@ -115,14 +134,14 @@ class Command:
     @property
     def seats(self) -> tuple[int, ...]:
         shape = SHAPES.get(self.verb, "s" * len(self.numbers))
-        return tuple(number for number, kind in zip(self.numbers, shape, strict=True) if kind == "s")
+        return tuple(number for number, kind in zip(self.numbers, shape, strict=False) if kind == "s")
 
     def __str__(self) -> str:
         """The short form, as typed in the console."""
         if self.verb is Verb.RULING and self.words:
             return self.words[0] if self.words == ("draw",) else f"{_COLOURS.get(self.words[0], self.words[0])} wins"
         if len(self.numbers) == len(SHAPES.get(self.verb, "")) > 1:
-            return _NUMBER.sub("{}", VERBS[self.verb].form).format(*self.numbers)
+            return VERBS[self.verb].pattern(len(self.numbers)).replace("#", "{}").format(*self.numbers)
         return " ".join([self.verb.replace("_", " "), *map(str, self.numbers), *self.words])
 
 

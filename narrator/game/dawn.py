@@ -2,7 +2,6 @@
 
 from narrator.game import day, discipline, exits, night, public, secret, victory
 from narrator.game.commands import Command
-from narrator.game.ruleset import Ability
 from narrator.game.state import State
 
 
@@ -27,14 +26,10 @@ def enter_shot(state: State, command: Command) -> None:
     night.choose_for(state, shooter, command)
 
 
-def _targets(state: State, ability: Ability) -> dict[str, int]:
-    return {role: seat for role, seat in state.choices.items() if seat and ability in night.abilities(state, role)}
-
-
 def victims(state: State) -> set[int]:
-    protected = set(_targets(state, "protect").values())
+    protected = set(night.targets(state, "protect").values())
     dead = set()
-    for name, seat in _targets(state, "kill").items():
+    for name, seat in night.targets(state, "kill").items():
         role = state.rules.roles[name]
         saved = seat in protected and not role.pierces
         if not saved:
@@ -61,9 +56,11 @@ def wake(state: State) -> None:
 
     for seat in dead:
         exits.take_out(state, seat, "killed")
-    for seat in sorted(set(_targets(state, "silence").values()) & state.alive):
+    for seat in sorted(set(night.targets(state, "silence").values()) & state.alive):
         discipline.silence(state, seat)
     state.misses = state.misses + 1 if shots and not dead else 0
     victory.judge(state)
     victory.judge_misses(state)
     day.plan(state, dead)
+    if state.best_move_owed and state.rules.day.best_move_masked:
+        state.events, state.news = earlier, state.events[len(earlier) :]

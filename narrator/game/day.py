@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from narrator.game import public
+from narrator.game import public, victory
 from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
-from narrator.game.state import State, without
+from narrator.game.state import Phase, State, without
 
 BEST_MOVE_DAY = 2
 
@@ -14,20 +14,39 @@ BEST_MOVE_DAY = 2
 def plan(state: State, victims: Sequence[int]) -> None:
     rules = state.rules.day
     left_on_day_one = sum(gone.day == 1 for gone in state.exits)
-    if rules.best_move and state.day == BEST_MOVE_DAY and victims and left_on_day_one < 2:
+    if (
+        rules.best_move
+        and state.day == BEST_MOVE_DAY
+        and victims
+        and left_on_day_one < 2
+        and not victory.ends_at_once(state)
+    ):
         state.best_move_owed, state.best_mover = True, victims[0]
     if rules.talk == "speeches":
-        _, opener = state.opener
-        state.speakers = tuple(sorted(state.alive - state.silenced, key=lambda seat: (seat <= opener, seat)))
+        state.speakers = _speaking_order(state)
     else:
         state.discussion_owed = rules.seconds
-    state.ties = 0
+    state.ties, state.spoken, state.nominators = 0, (), {}
+
+
+def _speaking_order(state: State) -> tuple[int, ...]:
+    def seats_after(start: int) -> tuple[int, ...]:
+        return tuple(sorted(state.alive - state.silenced, key=lambda seat: (seat <= start, seat)))
+
+    if state.rules.day.opener == "after_last" and state.spoken:
+        order = seats_after(state.spoken[-1])
+        return order[1:] + order[:1]
+    return seats_after(state.opener[1])
 
 
 def open_best_move(state: State) -> None:
     assert state.best_mover
     state.best_move_owed, seconds = False, state.rules.day.best_move
-    state.open_step(public.BestMove(state.best_mover, seconds), seconds, state.best_mover)
+    state.open_step(public.BestMove(state.best_mover, seconds, alone=bool(state.news)), seconds, state.best_mover)
+
+
+def tell_news(state: State) -> None:
+    state.events, state.news = state.events + state.news, ()
 
 
 def name_best_move(state: State, command: Command) -> None:
@@ -51,25 +70,34 @@ def open_speech(state: State) -> None:
         state.opener = (state.day, seat)
     seconds, fouls = state.rules.day.seconds, state.rules.fouls
     length: Literal["full", "short", "cut"] = "full"
-    if seat in state.cut_speeches:
+    if seat in state.cut_speeches and fouls.cut != "nothing":
         state.cut_speeches -= {seat}
-        endgame = len(state.alive) <= fouls.endgame_seats
-        seconds, length = (fouls.endgame_seconds, "short") if endgame else (fouls.cut_seconds, "cut")
-    state.nomination = None
+        short = fouls.cut == "short_speech" or len(state.alive) <= fouls.endgame_seats
+        seconds, length = (fouls.endgame_seconds, "short") if short else (fouls.cut_seconds, "cut")
+    state.nomination, state.spoken = None, (*state.spoken, seat)
     state.open_step(public.SpeechOpened(seat, seconds, first, length), seconds, seat)
 
 
 def nominate(state: State, command: Command) -> None:
-    (seat,) = command.numbers
+    """The speaker's own, or one that was forgotten, which takes its place in the order of the speeches."""
+    assert state.seat
+    seat, speaker = (*command.numbers, state.seat)[:2]
+    if state.phase is Phase.VOTE and (state.counts or state.ties):
+        raise Refused("vote_has_counts")
+    if speaker not in state.spoken:
+        raise Refused("has_not_spoken", seat=speaker)
     state.require_alive(seat)
-    if state.nomination:
-        raise Refused("one_nomination", seat=state.nomination)
+    for nominee in state.nominees:
+        if state.nominators[nominee] == speaker:
+            raise Refused("one_nomination", seat=nominee)
     if seat in state.nominees:
         raise Refused("already_nominated", seat=seat)
-    state.nomination = seat
-    state.nominees += (seat,)
-    assert state.seat
-    state.emit(public.Nominated(seat, by=state.seat))
+    state.nominators = {**state.nominators, seat: speaker}
+    state.nominees = tuple(sorted((*state.nominees, seat), key=lambda it: state.spoken.index(state.nominators[it])))
+    late = state.phase is Phase.VOTE or speaker != state.seat
+    if not late:
+        state.nomination = seat
+    state.emit(public.Nominated(seat, speaker, state.rules.day.repeats_nominee, state.nominees if late else None))
 
 
 def withdraw(state: State, _: Command) -> None:

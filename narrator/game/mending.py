@@ -23,6 +23,8 @@ def _answers(state: State) -> list[dict[str, Any]]:
 
 def swap(state: State, command: Command) -> None:
     one, other = command.numbers
+    if state.no_host:
+        raise RefusedInSecret("no_host")
     if not state.roles:
         raise RefusedInSecret("nothing_to_swap")
     before, filler = _answers(state), state.rules.cast.filler

@@ -5,13 +5,18 @@ from typing import Any
 
 from narrator.game import public, secret
 from narrator.game.commands import Command
-from narrator.game.events import Refused, RefusedInSecret
+from narrator.game.events import Refused, RefusedInSecret, Secret
 from narrator.game.ruleset import Ability, Ruleset
 from narrator.game.state import Call, PastNight, State
 
 
 def wakes_with(rules: Ruleset, called: str, role: str) -> bool:
     return role == called or (rules.roles[called].team and rules.roles[role].side == rules.roles[called].side)
+
+
+def has_chosen_length(rules: Ruleset) -> bool:
+    """The table has set the length of a call, which then holds with no host too."""
+    return any("night.seconds" in it.sets and it.default != rules.night.seconds for it in rules.decisions.values())
 
 
 def script(state: State) -> tuple[Call, ...]:
@@ -27,7 +32,8 @@ def script(state: State) -> tuple[Call, ...]:
         meetings = [it for it in night.meetings if is_called(it.role)] or night.meetings[:1]
         return tuple(Call(it.role, "meet", it.seconds or night.meeting_seconds) for it in meetings)
     called = [role for role in night.order if is_called(role)] or night.order[:1]
-    acts = [Call(role, "act", rules.roles[role].seconds or night.seconds) for role in called]
+    seconds = night.no_host_seconds if state.no_host and not has_chosen_length(rules) else night.seconds
+    acts = [Call(role, "act", rules.roles[role].seconds or seconds) for role in called]
     reports = [Call(it.role, "report", it.seconds) for it in acts if "watch" in rules.roles[it.role].abilities]
     return (*acts, *reports)
 
@@ -36,26 +42,57 @@ def fall(state: State) -> None:
     state.day += 1
     state.nominees, state.silenced, state.best_mover = (), frozenset(), None
     state.calls, state.choices, state.vote_owed = script(state), {}, True
+    state.keyed, state.settle_owed = {}, state.day == 1 and state.rules.night.settle_seconds > 0
     state.emit(public.Nightfall())
 
 
 def open_call(state: State) -> None:
+    if not state.calls:
+        state.settle_owed, seconds = False, state.rules.night.settle_seconds
+        state.open_step(public.Settling(seconds), seconds)
+        return
     call, state.calls = state.calls[0], state.calls[1:]
     rules, hand = state.rules, state.rules.night.shows_hand
     wakes = hand and state.day == 1 and wakes_with(rules, call.role, hand) and call.purpose != "report"
     shows = wakes and (rules.cast.hidden or hand in state.roles.values())
-    state.open_step(public.RoleCalled(call.role, call.purpose, hand if shows else None), call.seconds, None, call)
-    if call.purpose == "report" and (found := visitors(state, tonight(state), call.role)):
-        state.emit(secret.Watched(call.role, **found))
+    resting = state.version > 1 and call.purpose != "meet" and not abilities(state, call.role)
+    called = public.RoleCalled(call.role, call.purpose, hand if shows else None, resting, state.no_host)
+    state.open_step(called, call.seconds, None, call)
+    state.emit(*answers(state))
 
 
 def close_call(state: State) -> None:
-    assert state.call
-    state.emit(public.CallEnded(state.call.role, state.call.purpose))
+    if state.call:
+        state.emit(public.CallEnded(state.call.role, state.call.purpose, state.no_host))
+
+
+def answers(state: State) -> list[Secret]:
+    """All that the called role has been shown in this call, and that still stands."""
+    call = state.call
+    if not call or call.role not in state.choices or idle(state, call.role):
+        return []
+    if call.purpose == "report":
+        found = visitors(state, tonight(state), call.role)
+        return [secret.Watched(call.role, **found)] if found else []
+    found = check(state, tonight(state), call.role)
+    return [
+        secret.Chosen(call.role, state.choices[call.role]),
+        *([secret.Checked(call.role, **found)] if found else []),
+    ]
+
+
+def is_final(state: State, role: str) -> bool:
+    """With no host, a role could otherwise check every seat in one call."""
+    return state.no_host and check(state, tonight(state), role) is not None
 
 
 def tonight(state: State) -> PastNight:
     return PastNight(state.day, state.alive, state.choices)
+
+
+def targets(state: State, ability: Ability) -> dict[str, int]:
+    """The seats chosen in the latest night, by each role with this ability."""
+    return {role: seat for role, seat in state.choices.items() if seat and ability in abilities(state, role)}
 
 
 def actor(state: State, night: PastNight, role: str) -> int | None:
@@ -85,9 +122,10 @@ def idle(state: State, role: str) -> secret.Idle | None:
 
 def choose(state: State, command: Command) -> None:
     call = state.call
-    assert call
-    if call.purpose != "act":
+    if not call or call.purpose != "act":
         raise Refused("no_choice_now")
+    if is_final(state, call.role):
+        raise RefusedInSecret("choice_is_final")
     choose_for(state, call.role, command)
 
 

@@ -41,20 +41,20 @@ _TURNS = (P.BEST_MOVE, P.LAST_WORD, P.DRAG, *TALK, P.TIE_SPEECH)
 # fmt: off
 TABLE = (
     Row((P.SETUP,),   P.NIGHT,      "start",              first=night.fall),
-    Row((P.NIGHT,),   P.NIGHT,      "next call",          lambda s: s.calls),
+    Row((P.NIGHT,),   P.NIGHT,      "next call",          lambda s: s.calls or s.settle_owed),
     Row((P.NIGHT,),   P.DAWN,       "shot not keyed",     dawn.shot_missing),
     Row((P.NIGHT,),   J.MORNING,    "last call ends"),
     Row((P.DAWN,),    J.MORNING,    "shot given"),
     Row((J.MORNING,), P.BEST_MOVE,  "first victim",       lambda s: s.best_move_owed),
     Row((J.MORNING,), J.DAY,        "no best move"),
     Row(_TURNS,       J.DAY,        "turn ends"),
-    Row((J.DAY,),     P.LAST_WORD,  "last word owed",     lambda s: s.last_words),
+    Row((J.DAY,),     P.LAST_WORD,  "last word owed",     lambda s: s.last_words and not victory.ends_at_once(s)),
     Row((J.DAY,),     P.DRAG,       "drag owed",          lambda s: s.drags),
     Row((J.DAY,),     P.OVER,       "a side has won",     lambda s: s.verdict),
     Row((J.DAY,),     P.SPEECH,     "next speaker",       lambda s: s.speakers),
     Row((J.DAY,),     P.DISCUSSION, "discussion owed",    lambda s: s.discussion_owed is not None),
     Row((J.DAY,),     P.TIE_SPEECH, "next tied seat",     lambda s: s.tie_speakers),
-    Row((J.DAY,),     J.BALLOT,     "vote owed",          lambda s: s.vote_owed),
+    Row((J.DAY,),     J.BALLOT,     "vote owed",          lambda s: s.vote_owed, voting.order_revote),
     Row((J.DAY,),     J.DUSK,       "day is done"),
     Row((J.BALLOT,),  P.VOTE,       "vote opens",         lambda s: s.vote_owed),
     Row((J.BALLOT,),  J.DUSK,       "no vote"),
@@ -68,8 +68,9 @@ TABLE = (
 )
 # fmt: on
 DECLARED = Row((P.VOTE,), J.DAY, "result declared")
+RESTART = Row((P.VOTE,), J.BALLOT, "vote starts again", first=voting.restart)
 RULING = Row(IN_PLAY, P.OVER, "ruling")
-ORDERS = (DECLARED, RULING)
+ORDERS = (DECLARED, RESTART, RULING)
 """The rows that only a command of the host takes."""
 
 _ON_ENTER = {
@@ -98,7 +99,8 @@ _ON_EXIT = {
 
 
 def _close_step(state: State) -> None:
-    if state.verdict and state.verdict.reason == "ruling":
+    day.tell_news(state)
+    if state.verdict and state.verdict.reason in ("ruling", "forfeit"):
         return  # A ruling cuts the step off.
     discipline.tell_fouls(state)
     if state.phase in _ON_EXIT:

@@ -9,9 +9,19 @@ from narrator.game.ruleset import Value
 
 Cause = Literal["killed", "voted", "removed", "went_home", "blew_up", "dragged"]
 Purpose = Literal["meet", "act", "report"]
-Ending = Literal["count", "voted_out", "quiet", "misses", "ruling"]
+Ending = Literal["count", "voted_out", "quiet", "misses", "ruling", "forfeit", "lift"]
 NoExit = Literal[
-    "no_nominee", "lone_nominee", "cancelled", "no_votes", "no_majority", "no_quorum", "tie", "all_tied", "no_lift"
+    "no_nominee",
+    "lone_nominee",
+    "cancelled",
+    "no_votes",
+    "no_majority",
+    "no_quorum",
+    "tie",
+    "all_tied",
+    "no_lift",
+    "lift_barred",
+    "first_day",
 ]
 
 
@@ -30,6 +40,14 @@ class Ready(Public, kind="ready"): ...
 class NightAgain(Public, kind="night_again"): ...
 
 
+class NightReturns(Public, kind="night_returns"):
+    """An undo by day has reopened the night."""
+
+
+class DayReturns(Public, kind="day_returns"):
+    """An undo in the night's first call has reopened the day."""
+
+
 class Interrupted(Public, kind="interrupted"): ...
 
 
@@ -41,11 +59,19 @@ class RoleCalled(Public, kind="call"):
     purpose: Purpose
     hand: str | None = None
     """The role that raises a hand."""
+    resting: bool = False
+    """The rules give it nothing to do on night 1."""
+    no_host: bool = False
 
 
 class CallEnded(Public, kind="call_ended"):
     role: str
     purpose: Purpose
+    no_host: bool = False
+
+
+class Settling(Public, kind="settle"):
+    seconds: int
 
 
 class SeatCounted(_OfSeat, kind="seat_count"): ...
@@ -73,8 +99,15 @@ class DecisionRead(Public, kind="decision"):
     value: Value
 
 
+class Explained(Public, kind="explain"):
+    talk: Literal["speeches", "discussion"]
+    no_host: bool
+
+
 # The talk.
-class BestMove(_TimedTurn, kind="best_move"): ...
+class BestMove(_TimedTurn, kind="best_move"):
+    alone: bool = False
+    """The rest of the table is still masked."""
 
 
 class BestMoveNamed(_OfSeat, kind="best_move_named"):
@@ -91,6 +124,10 @@ class SpeechOpened(_TimedTurn, kind="speech"):
 
 class Nominated(_OfSeat, kind="nominated"):
     by: int
+    repeated: bool = False
+    """The seat is said aloud."""
+    order: Sequence[int] | None = None
+    """If it was put in after its speech: all the nominees, in their new order."""
 
 
 class Withdrawn(_OfSeat, kind="withdrawn"):
@@ -107,6 +144,10 @@ class DiscussionResumes(Public, kind="discussion_resumes"): ...
 class MayorRevealed(_OfSeat, kind="mayor"): ...
 
 
+class FalseClaim(_OfSeat, kind="false_claim"):
+    claim: Literal["bomb", "mayor"]
+
+
 class TimeRunsLow(Public, kind="warning"): ...
 
 
@@ -120,6 +161,10 @@ class Ballot(Public, kind="ballot"):
     """It follows a tie."""
 
 
+class VoteRestarts(Public, kind="vote_restarts"):
+    """The ballot under way is void."""
+
+
 class NomineeCalled(_OfSeat, kind="vote"): ...
 
 
@@ -131,6 +176,8 @@ class WindowClosed(Public, kind="window_closed"): ...
 
 class CountTaken(_OfSeat, kind="count_taken"):
     votes: int
+    called: bool = False
+    """The seat has just been called, so it needs no naming."""
 
 
 class CountRead(_OfSeat, kind="count"):
@@ -143,6 +190,10 @@ class Tied(Public, kind="tie"):
 
 
 class TieSpeech(_TimedTurn, kind="tie_speech"): ...
+
+
+class SparedSpeech(_TimedTurn, kind="spared_speech"):
+    """Of a seat that won day 1's vote, and stays."""
 
 
 class Lift(Public, kind="lift"):
@@ -188,7 +239,29 @@ class FoulGiven(_OfSeat, kind="foul"):
     """The seat's public fouls, with this one."""
 
 
-class FoulAnnounced(_OfSeat, kind="foul_announced"): ...
+class FoulAnnounced(_OfSeat, kind="foul_announced"):
+    fouls: int | None = None
+    """None in a version 1 game."""
+
+
+class FoulTakenOff(_OfSeat, kind="unfoul"):
+    fouls: int
+    """The seat's public fouls that are left."""
+
+
+class TechnicalFoul(_OfSeat, kind="technical"):
+    fouls: int
+
+
+class TechnicalTakenOff(_OfSeat, kind="untechnical"):
+    fouls: int
+
+
+class Forfeited(_OfSeat, kind="forfeit"): ...
+
+
+class WinnerAwaited(Public, kind="winner_awaited"):
+    """After a forfeit with cards only, since the narrator does not know the seat's side."""
 
 
 class Silenced(_OfSeat, kind="silenced"): ...

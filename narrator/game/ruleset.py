@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from narrator.game.commands import MAX_SEATS
 
 TOWN, MAFIA, DRAW = "town", "mafia", "draw"
+TECHNICALS_TO_REMOVE = 2
 
 KEY_PATTERN = r"^[a-z][a-z_]{0,39}\Z"
 Key = Annotated[str, Meta(pattern=KEY_PATTERN)]
@@ -70,6 +71,8 @@ class Role(_Table, frozen=True, kw_only=True):
 class Cast(_Table, frozen=True, kw_only=True):
     min_players: Players
     max_players: Players
+    full_table: Count = 0
+    """The tradition's own head count, if it has one. A set for fewer players is our ruling."""
     filler: Key = "citizen"
     suggested: dict[str, tuple[Key, ...]]
     """By the least head count that each set serves; the filler takes the other seats."""
@@ -101,6 +104,10 @@ class Night(_Table, frozen=True, kw_only=True):
     awaits_shot: bool = False
     """A shot that was not keyed in is asked for at dawn, and never taken for a miss."""
     miss_greeting: Literal["miss", "good_morning", "nobody_died"] = "nobody_died"
+    settle_seconds: SecondsOrNone = 0
+    """Night 1 ends with a step in which the masked players sit at ease."""
+    no_host_seconds: Seconds = 25
+    """In place of `seconds`, in a game with no host."""
 
 
 class Day(_Table, frozen=True, kw_only=True):
@@ -111,6 +118,14 @@ class Day(_Table, frozen=True, kw_only=True):
     last_word: SecondsOrNone = 0
     victims_speak: bool = False
     best_move: SecondsOrNone = 0
+    best_move_masked: bool = False
+    """The victim is woken alone for the best move, before the table."""
+    opener: Literal["after_first", "after_last"] = "after_first"
+    """Whether the first speech moves on by one living seat each day, or the last."""
+    repeats_nominee: bool = False
+    """The narrator names the seat of each nomination."""
+    final_word: bool = True
+    """A last word that is owed is still given once a side has won."""
 
 
 class Vote(_Table, frozen=True, kw_only=True):
@@ -123,6 +138,13 @@ class Vote(_Table, frozen=True, kw_only=True):
     tie_speech: SecondsOrNone = 0
     quorum: bool = False
     silenced_vote: bool = True
+    first_day: Literal["usual", "speech", "no_exit"] = "usual"
+    """Unless it is `usual`, a single winner of day 1's vote stays. With `speech` that seat speaks, as after a tie."""
+    revote_order: Literal["same", "reverse"] = "same"
+    lift_all: Literal["off", "draw"] = "off"
+    """With `draw`, a tie of every living seat has a lift too, and the game is drawn if it passes."""
+    lift_two_of_four: bool = True
+    lift_three_of_nine: bool = True
 
 
 class Reveal(_Table, frozen=True, kw_only=True):
@@ -143,6 +165,12 @@ class Fouls(_Table, frozen=True, kw_only=True):
     endgame_seconds: Seconds = 30
     hidden_at_night: bool = False
     removal_cancels_vote: bool = False
+    cut: Literal["no_speech", "short_speech", "nothing"] = "no_speech"
+    """What `cuts_speech` leaves: `cut_seconds`, `endgame_seconds`, or the whole speech."""
+    technical: bool = False
+    """Technical fouls are counted apart, and the second removes the seat."""
+    forfeits: bool = False
+    """The host may end the game against the side of a seat, for a grave offence."""
 
 
 class Victory(_Table, frozen=True, kw_only=True):
@@ -161,6 +189,16 @@ class Points(_Table, frozen=True, kw_only=True):
     neutral_win: Score = 1.0
     best_move_two: Score = 0.0
     best_move_three: Score = 0.0
+    played: Score = 0.0
+    """For every game, unless the referee marks a worst move."""
+    removal: Score = 0.0
+    """Taken off for a removal."""
+    forfeit: Score = 0.0
+    """Taken off for a forfeit, in place of `removal`."""
+    compensation: Score = 0.0
+    """The most that a town player gets for a game lost after being the first one shot."""
+    compensation_share: Score = 0.4
+    """The share of a player's games with such a shot at which the compensation is whole."""
 
 
 class Decision(_Table, frozen=True, kw_only=True):
@@ -201,6 +239,11 @@ class Ruleset(_Table, frozen=True, kw_only=True):
     @property
     def sides(self) -> list[str]:
         return list(dict.fromkeys(role.side for role in self.roles.values()))
+
+    @property
+    def needs_host(self) -> bool:
+        """Speeches, a shot given at dawn and hidden fouls all take a referee."""
+        return self.day.talk == "speeches" or self.night.awaits_shot or self.fouls.hidden_at_night
 
     def option(self, key: str) -> Value:
         """The value in force of a table decision."""

@@ -71,6 +71,21 @@ class FoulAtDawn(Secret, kind="foul_at_dawn"):
     seat: int
 
 
+class TechnicalAtDawn(Secret, kind="technical_at_dawn"):
+    seat: int
+
+
+class HiddenFoulTakenOff(Secret, kind="hidden_unfoul"):
+    seat: int
+    fouls: int
+
+
+class UnfoulAtNight(Secret, kind="unfoul_at_night"):
+    """The foul was still waiting for dawn, or else dawn announces that it is off."""
+
+    seat: int
+
+
 class RemovalAtDawn(Secret, kind="remove_at_dawn"):
     seat: int
 

@@ -8,8 +8,11 @@ from typing import Any, Literal
 from narrator.game.commands import Command
 from narrator.game.events import Event, Public, Refused, Secret
 from narrator.game.public import Cause as Cause
-from narrator.game.public import Ending, Purpose
+from narrator.game.public import Ending, FoulAnnounced, Purpose
 from narrator.game.ruleset import Role, Ruleset
+
+VERSION = 2
+"""Of the rules of play. A game keeps the version of its journal, so that it replays as it was played."""
 
 
 class Phase(StrEnum):
@@ -106,7 +109,7 @@ class State:
 
     fouls: Mapping[int, int] = field(default_factory=dict)
     hidden_fouls: Mapping[int, int] = field(default_factory=dict)
-    untold_fouls: tuple[int, ...] = ()
+    untold_fouls: tuple[FoulAnnounced, ...] = ()
     """Given while a player was talking, and announced when they stop."""
     cut_speeches: frozenset[int] = frozenset()
     silenced: frozenset[int] = frozenset()
@@ -135,6 +138,27 @@ class State:
     ties: int = 0
     tie_speakers: tuple[int, ...] = ()
 
+    version: int = VERSION
+    no_host: bool = False
+    keyed: Mapping[int, str] = field(default_factory=dict)
+    """The roles entered so far in a game begun with cards only."""
+    settle_owed: bool = False
+    news: tuple[Event, ...] = ()
+    """The morning's, held back while the victim makes a masked best move."""
+    spoken: tuple[int, ...] = ()
+    """The seats whose speech has opened today."""
+    nominators: Mapping[int, int] = field(default_factory=dict)
+    """By nominee."""
+    foul_log: Mapping[int, tuple[bool, ...]] = field(default_factory=dict)
+    """For each of a seat's fouls in turn, whether it is hidden."""
+    technical_fouls: Mapping[int, int] = field(default_factory=dict)
+    forfeited: int | None = None
+    vote_news: tuple[Public, ...] = ()
+    """What has been read out about the vote since the last morning."""
+    revealed_roles: Mapping[int, str] = field(default_factory=dict)
+    revealed_sides: Mapping[int, str] = field(default_factory=dict)
+    """Both are as the table was told them."""
+
     @property
     def seats(self) -> range:
         return range(1, self.players + 1)
@@ -150,6 +174,11 @@ class State:
         if not self.vote_owed or self.phase in MASKED:
             return "done"
         return "open" if self.phase is Phase.VOTE else "lift" if self.phase is Phase.LIFT else "ahead"
+
+    @property
+    def takes_roles(self) -> bool:
+        """A game begun with cards only can still be given its roles."""
+        return self.day == 1 and not self.roles and self.phase is not Phase.OVER
 
     def role_of(self, seat: int) -> Role:
         """In a cards-only game every seat passes for the filler, which has no powers."""

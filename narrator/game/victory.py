@@ -37,6 +37,11 @@ def judge(state: State) -> None:
         state.verdict = Verdict(winner, "count") if winner else None
 
 
+def ends_at_once(state: State) -> bool:
+    """A side has won, and the rules give no last word after that."""
+    return state.verdict is not None and not state.rules.day.final_word
+
+
 def judge_misses(state: State) -> None:
     """At dawn: so many misses in a row, with nobody leaving on the days between them."""
     needed = state.rules.victory.misses
@@ -57,7 +62,18 @@ def rule(state: State, command: Command) -> None:
     (side,) = command.words
     if side not in (*state.rules.sides, DRAW):
         raise Refused("no_such_side")
-    state.verdict = Verdict(side, "ruling")
+    state.verdict = Verdict(side, "forfeit" if state.forfeited else "ruling")
+
+
+def forfeit(state: State, command: Command) -> None:
+    """A winner that is already fixed stays. With cards only, the host must name the winner."""
+    (state.forfeited,) = command.numbers
+    state.emit(public.Forfeited(state.forfeited))
+    if state.roles:
+        winner = MAFIA if state.role_of(state.forfeited).side == TOWN else TOWN
+        state.verdict = state.verdict or Verdict(winner, "forfeit")
+    elif not state.verdict:
+        state.open_step(public.WinnerAwaited(), None, state.seat, state.call)
 
 
 def open_over(state: State) -> None:

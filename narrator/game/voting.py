@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from narrator.game import exits, public, victory
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
-from narrator.game.state import Phase, State
+from narrator.game.ruleset import DRAW
+from narrator.game.state import Phase, State, Verdict
 
 
 def is_free(state: State) -> bool:
@@ -37,9 +38,35 @@ def all_tied(state: State) -> bool:
     return state.alive <= set(state.nominees)
 
 
+def bar_to_lift(state: State) -> public.NoExit | None:
+    """Why the seats that have tied twice cannot all be voted out."""
+    rules = state.rules.vote
+    if all_tied(state):
+        return "all_tied" if rules.lift_all == "off" else None
+    allowed = {(2, 4): rules.lift_two_of_four, (3, 9): rules.lift_three_of_nine}
+    return None if allowed.get((len(state.nominees), len(state.alive)), True) else "lift_barred"
+
+
 def _no_vote(state: State, reason: public.NoExit) -> None:
     state.vote_owed, state.uncalled, state.tie_speakers = False, (), ()
     state.emit(public.NobodyLeaves(reason))
+
+
+def order_revote(state: State) -> None:
+    if state.ties and state.rules.vote.revote_order == "reverse":
+        state.nominees = state.nominees[::-1]
+
+
+def must_restart(state: State) -> bool:
+    """A seat has left in mid-vote. Were the ballot to go on, unused votes could fall to a count that is closed."""
+    vote = state.rules.vote
+    to_last = state.phase is Phase.VOTE and (vote.method, vote.unused) == ("in_turn", "to_last")
+    void = state.verdict or state.day in state.days_without_vote
+    return state.version > 1 and to_last and bool(state.counts) and not void
+
+
+def restart(state: State) -> None:
+    state.emit(public.VoteRestarts())
 
 
 def open_ballot(state: State) -> None:
@@ -92,7 +119,9 @@ def count_called(state: State, command: Command) -> None:
         against = possible_votes(state) - votes if against is None else against
         state.emit(public.CountRead(seat, votes, against))
         if votes > against:
-            _vote_out(state, [seat])
+            _single_winner(state, seat)
+    elif state.version > 1:
+        state.emit(public.CountTaken(seat, votes, called=True))
 
 
 def _require_candidate(state: State, *seats: int) -> None:
@@ -115,7 +144,7 @@ def declare(state: State, command: Command) -> None:
     """The host has seen who lost a free vote, or that it is a tie."""
     _require_candidate(state, *command.numbers)
     if command.verb is Verb.OUT:
-        _vote_out(state, command.numbers)
+        _single_winner(state, command.numbers[0])
     elif len(command.numbers) == 1:
         raise Refused("tie_of_one")
     else:
@@ -158,7 +187,7 @@ def _result(state: State) -> None:
     elif state.rules.vote.quorum and 2 * state.counts[leaders[0]] < possible_votes(state):
         _no_vote(state, "no_quorum")
     else:
-        _vote_out(state, leaders)
+        _single_winner(state, leaders[0])
 
 
 def _tie(state: State, tied: Sequence[int]) -> None:
@@ -173,16 +202,16 @@ def _tie(state: State, tied: Sequence[int]) -> None:
     state.emit(public.Tied(tied))
     if not same_again:
         state.tie_speakers = state.nominees if rules.tie_speech else ()
-    elif all_tied(state):
-        _no_vote(state, "all_tied")
+    elif bar := bar_to_lift(state):
+        _no_vote(state, bar)
     else:
         state.lift_owed = True
 
 
 def open_tie_speech(state: State) -> None:
     seat, state.tie_speakers = state.tie_speakers[0], state.tie_speakers[1:]
-    seconds = state.rules.vote.tie_speech
-    state.open_step(public.TieSpeech(seat, seconds), seconds, seat)
+    seconds, turn = state.rules.vote.tie_speech, public.TieSpeech if state.vote_owed else public.SparedSpeech
+    state.open_step(turn(seat, seconds), seconds, seat)
 
 
 def close_tie_speech(state: State) -> None:
@@ -199,16 +228,28 @@ def count_lift(state: State, command: Command) -> None:
     (votes,) = command.numbers
     _require_votes(votes, possible_votes(state))
     state.emit(public.LiftCounted(votes, state.nominees))
-    if 2 * votes > possible_votes(state):
-        _vote_out(state, state.nominees)
-    else:
+    if 2 * votes <= possible_votes(state):
         _no_vote(state, "no_lift")
+    elif all_tied(state):
+        state.vote_owed, state.verdict = False, Verdict(DRAW, "lift")
+    else:
+        _vote_out(state, state.nominees)
 
 
 def close_lift(state: State) -> None:
     # Still owed only if a removal cut it short.
     if state.vote_owed and not state.verdict:
-        _no_vote(state, "all_tied" if all_tied(state) else "cancelled")
+        _no_vote(state, bar_to_lift(state) or "cancelled")
+
+
+def _single_winner(state: State, seat: int) -> None:
+    rules = state.rules.vote
+    if state.day > 1 or rules.first_day == "usual":
+        _vote_out(state, [seat])
+        return
+    _no_vote(state, "first_day")
+    if rules.first_day == "speech" and rules.tie_speech:
+        state.tie_speakers = (seat,)
 
 
 def _vote_out(state: State, seats: Sequence[int]) -> None:

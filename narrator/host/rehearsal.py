@@ -23,7 +23,8 @@ def _any_seat(state: State, verb: Verb, dice: random.Random, seats: list[int] | 
 
 
 def _night(state: State, dice: random.Random) -> list[Command]:
-    assert state.call
+    if not state.call:
+        return []
     role = state.rules.roles[state.call.role]
     if role.team and dice.random() < 0.15 and state.call.purpose == "act":
         return [Command(Verb.MISS)]

@@ -11,6 +11,8 @@ class Line:
     """Ready for the speech engine: numbers are spelled out, and words that it would misread are respelt."""
     written: str = field(default="", compare=False)
     """Before the respelling, if there was any."""
+    skippable: bool = field(default=False, compare=False)
+    """It states a rule, so the host may cut it short without losing any news."""
 
     def __str__(self) -> str:
         """For a reader."""

@@ -19,7 +19,7 @@ NOT_LINES = ("version", "extends", "about", "plurals", "numbers", "counted", "pr
 _CALLS = ("meet", "act", "report")
 _OWN_LINES: dict[str, dict[str, tuple[str, ...]]] = {
     "roles": {
-        **dict.fromkeys((*_CALLS, *(f"{call}_ended" for call in _CALLS), "sleep"), ("role",)),
+        **dict.fromkeys((*_CALLS, *(f"{call}_ended" for call in _CALLS), "sleep", "rest", "revealed"), ("role",)),
         "several": ("role", "count"),
         "card": (),
     },

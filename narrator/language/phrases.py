@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from narrator.errors import Problem
-from narrator.game.commands import SHAPES, Command, Verb
+from narrator.game.commands import VERBS, Command, Verb
 from narrator.language.folding import fold
 from narrator.language.templates import BadTemplate, wordings
 
@@ -60,9 +60,10 @@ def _wording(command: Command, text: str, known: Mapping[str, object]) -> Wordin
     if {"{", "}"} & set("".join(parts[::2])):
         raise BadTemplate("has a stray { or }")
     places = [place or str(index) for index, (_, _, place) in enumerate(slots, 1)]
-    wanted = [str(place) for place in range(1, len(SHAPES.get(command.verb, "")) + 1)]
-    if sorted(places) != wanted:
-        raise BadTemplate(f"must hold exactly {len(wanted)} number slots")
+    usage, wanted = VERBS[command.verb], [str(place) for place in range(1, len(slots) + 1)]
+    if sorted(places) != wanted or not usage.least <= len(slots) <= len(usage.shape):
+        count = f"exactly {usage.least}" if usage.least == len(usage.shape) else f"{usage.least} to {len(usage.shape)}"
+        raise BadTemplate(f"must hold {count} number slots")
     if all(name not in known for name, _, _ in slots) and not fold("".join(parts[::2])):
         raise BadTemplate("can be empty")
     return Wording(command, tuple(parts[::2]), tuple(name for name, _, _ in slots), tuple(map(places.index, wanted)))
@@ -124,7 +125,9 @@ class Phrasebook:
     def example(self, command: Command) -> str | None:
         """The first spoken phrase listed for this command."""
         for wording in self.spoken:
-            if (wording.command.verb, wording.command.words) == (command.verb, command.words):
+            if (wording.command.verb, wording.command.words) == (command.verb, command.words) and len(
+                wording.slots
+            ) >= len(command.numbers):
                 numbers = dict(zip(wording.order, command.numbers, strict=False))
                 words = [
                     next((word for word, number in self._choices(slot) if number == numbers.get(index)), None)

@@ -25,7 +25,7 @@ def game_lines(language: Language, rules: Ruleset) -> list[Spoken]:
     language = language.within(rules.vocabulary)
     seats = range(1, rules.cast.max_players + 1)
     cues = [cue for event in _events(rules, seats) for cue in script.cues(language, [event])]
-    if rules.day.victims_speak and rules.day.last_word:
+    if rules.day.last_word:
         for seat in seats:
             cues += map(Spoken, language.say("script.last_word_of_victim", seat=seat, seconds=rules.day.last_word))
     return list(dict.fromkeys(cue for cue in cues if isinstance(cue, Line)))
@@ -64,7 +64,9 @@ def _events(rules: Ruleset, seats: range) -> Iterator[Public]:
         "seat": seats,
         "seats": [tuple(seats)],
         "by": [1],
-        "fouls": [1],
+        "fouls": range(1, (rules.fouls.removes or script.MOST_FOULS_NAMED) + 1),
+        "no_host": [False] if rules.needs_host else [False, True],
+        "talk": [rules.day.talk],
         "votes": range(seats.stop + sum(role.extra_votes for role in rules.roles.values())),
         "players": range(rules.cast.min_players, seats.stop),
         "role": rules.roles,
@@ -118,38 +120,48 @@ def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
         tie=by_most and not lifts,
         all_tied=lifts,
         no_lift=lifts,
+        lift_barred=lifts,
+        first_day=vote.first_day != "usual",
     )
     causes = _those(killed=1, voted=1, removed=1, went_home=1, blew_up=bombs, dragged=drags)
     unused = _those(best_move=not day.best_move, killed=not night.awaits_shot, bomb=not bombs, mayor=not mayors)
-    unused += ("votes", "votes_against", "nominate", "withdraw") if free else ("out", "tie")
+    unused += ("votes", "votes_against", "nominate", "nominate_by", "withdraw") if free else ("out", "tie")
 
     # At night a refusal is silent, and while a player talks it is a tone.
     plain = [f"not_in.{step}" for step in _those(setup=1, vote=1, over=1, lift=lifts, drag=drags)]
     plain += ("seat_twice", "no_such_side", "no_timer", "not_over", "nothing_to_undo", "nothing_to_confirm")
     plain += _those(no_roles=not rules.cast.cards_only, which_seat=speeches, tie_of_one=free)
-    of_seat = _those(seat_is_out=1, other_seat_called=not free, not_in_revote=free and revotes, must_drag=drags)
+    plain += _those(vote_has_counts=speeches, name_winner=fouls.forfeits, no_host=not rules.needs_host)
+    plain += _those(no_technicals=not fouls.technical, no_forfeits=not fouls.forfeits)
+    of_seat = _those(no_fouls=1, has_not_spoken=speeches, one_nomination=speeches, already_nominated=speeches)
+    of_seat += _those(seat_is_out=1, other_seat_called=not free, not_in_revote=free and revotes, must_drag=drags)
     return {
-        public.RoleCalled: [{**call, "hand": [night.shows_hand]} for call in calls],
+        public.RoleCalled: [
+            {**call, "hand": [night.shows_hand], "resting": {False, night.first_kill != "on"}} for call in calls
+        ],
         public.CallEnded: calls,
+        public.Settling: night.settle_seconds and [{"seconds": [night.settle_seconds]}],
         public.SeatCounted: any(it.counts_seats for it in roles),
         public.ShotAwaited: night.awaits_shot,
         public.Morning: [{"news": ("no_shot", "deaths", night.miss_greeting)}],
         public.SetAnnounced: not rules.cast.hidden and [{"roles": [counts]}],
         public.DecisionRead: [{"key": [key], "value": values} for key, values in decisions.items()],
-        public.BestMove: day.best_move and [{"seconds": [day.best_move]}],
+        public.BestMove: day.best_move and [{"seconds": [day.best_move], "alone": [day.best_move_masked]}],
         public.LastWord: day.last_word and [{"seconds": [day.last_word]}],
         public.SpeechOpened: speeches and [{"length": [name], "seconds": [it]} for name, it in lengths.items()],
-        public.Nominated: speeches,
+        public.Nominated: speeches and [{}, {"by": usual["seat"], "order": usual["seats"]}],
         public.Withdrawn: speeches and day.withdrawals,
         public.Discussion: not speeches and [{"seconds": [day.seconds]}],
         public.DiscussionResumes: bombs,
         public.MayorRevealed: mayors,
+        public.FalseClaim: [{"claim": [] if rules.needs_host else _those(bomb=bombs, mayor=mayors)}],
         public.Ballot: [{"again": [False] * (not free) + [True] * revotes}],
-        **dict.fromkeys((public.NomineeCalled, public.WindowClosed), not free),
+        **dict.fromkeys((public.NomineeCalled, public.WindowClosed, public.VoteRestarts), not free),
         public.FreeVote: free,
         public.CountRead: by_most or [{"against": usual["votes"]}],
         public.Tied: revotes,
         public.TieSpeech: revotes and vote.tie_speech and [{"seconds": [vote.tie_speech]}],
+        public.SparedSpeech: vote.first_day == "speech" and [{"seconds": [vote.tie_speech]}],
         **dict.fromkeys((public.Lift, public.LiftCounted), lifts),
         public.NobodyLeaves: [{"reason": no_exits}],
         public.SeatLeft: [{"cause": causes}],
@@ -157,6 +169,9 @@ def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
         public.SideRevealed: "side" in shown,
         public.HostReveals: shown and rules.cast.cards_only,
         **dict.fromkeys((public.MustDrag, public.MayDrag, public.DragDeclined), drags),
+        public.FoulAnnounced: [{"fouls": [None, *usual["fouls"]]}],
+        **dict.fromkeys((public.TechnicalFoul, public.TechnicalTakenOff), fouls.technical),
+        **dict.fromkeys((public.Forfeited, public.WinnerAwaited), fouls.forfeits),
         public.Silenced: fouls.silences or any("silence" in it.abilities for it in roles),
         public.LastWordLost: day.last_word or day.best_move or drags,
         public.Undone: [{"verb": [verb for verb in Verb if verb not in unused]}],

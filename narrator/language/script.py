@@ -1,6 +1,7 @@
 """What the narrator says for each public event. No secret can come in here."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from narrator.game import public
@@ -12,6 +13,9 @@ from narrator.language.words import Language
 
 MASKING_SECONDS = 3.0
 BREATH_SECONDS = 1.5
+MOST_FOULS_NAMED = 10
+_DEPARTURE = (public.SeatLeft, public.RoleRevealed, public.SideRevealed)
+"""After these the table knows whose last word it is."""
 
 
 def spoken(cues: Iterable[Cue]) -> list[str]:
@@ -45,15 +49,18 @@ def cues(language: Language, events: Sequence[Public]) -> list[Cue]:
 
 def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
     def say(*keys: str, **more: object) -> list[Spoken]:
-        """The first of the keys that the language has."""
-        key = next((key for key in keys if language.has(key)), keys[-1])
+        """The first of the keys that the language has in its own words."""
+        key = next((key for key in keys if language.has(key) and key not in language.missing), keys[-1])
         return [Spoken(line) for line in language.say(key, **{**event.facts, **more})]
 
     def listing(key: str, seats: Sequence[int]) -> list[Spoken]:
         return [*say(key), *(line for seat in seats for line in say("script.listed", seat=seat))] if seats else []
 
+    def as_rules(lines: Iterable[Spoken]) -> list[Spoken]:
+        return [Spoken(replace(line, skippable=True)) for line in lines]
+
     match event:
-        case public.FoulGiven() | public.Taken() | public.CountTaken() | public.BestMoveNamed():
+        case public.FoulGiven() | public.Taken() | public.BestMoveNamed():
             return [Tone.DONE]
         case public.RefusedSoftly():
             return [Tone.REFUSED]
@@ -61,16 +68,22 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
             return [Tone.WARNING]
         case public.Nightfall():
             return [Music(True), *say("script.nightfall"), Rest(MASKING_SECONDS)]
-        case public.NightAgain():
-            return [Music(True), *say("script.night_again")]
+        case public.NightAgain() | public.NightReturns():
+            return [Music(True), *say(f"script.{event.kind}", "script.night_again")]
+        case public.DayReturns():
+            return [Music(False), *say("script.day_returns", "script.morning.no_shot")]
+        case public.BestMove(alone=True):
+            return [Music(False), *say("script.wakes_alone"), *say("script.best_move")]
         case public.Morning(news):
             return [Music(False), Rest(BREATH_SECONDS), *say(f"script.morning.{news}")]
-        case public.RoleCalled(role, purpose, hand):
-            shows = say("script.hand", role=hand) if hand else []
-            return [*say(f"roles.{role}.{purpose}", f"script.call.{purpose}"), *shows]
-        case public.CallEnded(role, purpose):
+        case public.RoleCalled(role, purpose, hand, resting, no_host):
+            rests = (f"roles.{role}.rest", "script.call.rest") if resting else ()
+            lines = say(*rests, f"roles.{role}.{purpose}", f"script.call.{purpose}")
+            lines += say("script.hand", role=hand) if hand else []
+            return lines + (say(f"script.no_host.{'meet' if resting else purpose}") if no_host else [])
+        case public.CallEnded(role, purpose, no_host):
             lines = say(f"roles.{role}.{purpose}_ended", f"roles.{role}.sleep", "script.call.sleep")
-            return [*lines, Rest(BREATH_SECONDS)]
+            return [*lines, *(say("script.no_host.sleep") if no_host else []), Rest(BREATH_SECONDS)]
         case public.GameOver(winner, ending):
             why = say(f"script.ending.{ending}") if language.has(f"script.ending.{ending}") else []
             return [Music(False), *why, *say(f"sides.{winner}.wins", "script.over", side=winner)]
@@ -81,12 +94,28 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
                 lines += say(*(several if count > 1 else ["script.cast_one"]), role=role, count=count)
             return lines
         case public.DecisionRead(key, value):
-            return say(decision_key(key, value))
+            return as_rules(say(decision_key(key, value)))
+        case public.Explained(talk, no_host):
+            parts = ("sides", "night", *(["touch"] if no_host else []), talk, "win")
+            return as_rules(line for part in parts for line in say(f"script.explain.{part}"))
+        case public.Nominated(seat, by, repeated, order):
+            named = say("script.listed") if repeated or order else []
+            return [*say("script.nominated"), *named, *(say("script.nominated_by", seat=by) if order else [])]
+        case public.CountTaken(called=called):
+            if "script.count_taken" in language.missing:
+                return [Tone.DONE]
+            return [*([] if called else say("script.listed")), *say("script.count_taken")]
+        case public.FoulAnnounced(fouls=int(fouls)) if fouls <= MOST_FOULS_NAMED:
+            return say("script.foul_counted", "script.foul_announced")
+        case public.RoleRevealed(role=role):
+            return say(f"roles.{role}.revealed", "script.role_revealed")
+        case public.SparedSpeech():
+            return say("script.tie_speech")
         case public.SpeechOpened(_, seconds, first, length):
             opening = say("script.speech.opens") if first else []
             key = "timed" if length == "full" and seconds != 60 else length
             return opening if opening and key == "full" else [*opening, *say(f"script.speech.{key}")]
-        case public.LastWord(seat) if before == public.SeatLeft(seat, "killed").on(before.day):
+        case public.LastWord(seat) if isinstance(before, _DEPARTURE) and before.seat == seat:
             return say("script.last_word_of_victim")
         case public.CountRead(against=int()):
             return say("script.count_against")
@@ -96,7 +125,7 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
             return listing("script.tie", seats)
         case public.Lift(seats):
             return [*listing("script.lift", seats), *say("script.lift_call")]
-        case public.SeatLeft(cause=variant) | public.NobodyLeaves(variant):
+        case public.SeatLeft(cause=variant) | public.NobodyLeaves(variant) | public.FalseClaim(claim=variant):
             return say(f"script.{event.kind}.{variant}")
         case public.RefusedAloud(key=key):
             return say(f"refusals.{key}", **event.facts["facts"])

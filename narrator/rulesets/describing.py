@@ -35,6 +35,7 @@ def _set(rules: Ruleset) -> Section:
         f"share_{cast.mafia_share}": not cast.fixed,
         "hidden" if cast.hidden else "read_out": True,
         "cards_only": cast.cards_only,
+        "no_host": not rules.needs_host,
     }
 
 
@@ -82,6 +83,7 @@ def _night(rules: Ruleset) -> Section:
         "same": True,
         "meetings": meetings and {"calls": meetings},
         "order": {"calls": [(role, rules.roles[role].seconds or night.seconds) for role in night.order]},
+        "settle": night.settle_seconds and {"seconds": night.settle_seconds},
         "hand": night.shows_hand and {"role": night.shows_hand},
         "first_kill_off": not meetings and night.first_kill == "off",
         "first_kill_by_size": not meetings and night.first_kill == "by_size" and {"least": night.first_kill_players},
@@ -97,7 +99,7 @@ def _day(rules: Ruleset) -> Section:
     day, speeches = rules.day, rules.day.talk == "speeches"
     return {
         day.talk: {"seconds": day.seconds},
-        "opener": speeches,
+        "opener" if day.opener == "after_first" else "opener_after_last": speeches,
         "warning": True,
         "nominate": speeches,
         "withdraw" if day.withdrawals else "no_withdraw": speeches,
@@ -105,12 +107,14 @@ def _day(rules: Ruleset) -> Section:
         "no_last_word": not day.last_word,
         "victims_speak" if day.victims_speak else "victims_silent": day.last_word > 0,
         "best_move": day.best_move and {"seconds": day.best_move},
+        "best_move_masked": day.best_move > 0 and day.best_move_masked,
     }
 
 
 def _vote(rules: Ruleset) -> Section:
     vote = rules.vote
     plurality, called = vote.method != "for_or_against", vote.method != "at_once"
+    lifts = plurality and vote.tie == "lift"
     silence = rules.fouls.silences or any("silence" in role.abilities for role in rules.roles.values())
     return {
         vote.method: {"seconds": vote.window} if called else True,
@@ -120,7 +124,12 @@ def _vote(rules: Ruleset) -> Section:
         "quorum" if vote.quorum else "plurality": plurality,
         "tie_speech": plurality and vote.tie != "nobody" and vote.tie_speech and {"seconds": vote.tie_speech},
         f"tie_{vote.tie}": plurality,
-        **dict.fromkeys(("fewer_tie", "all_tied"), plurality and vote.tie == "lift"),
+        "reverse": plurality and called and vote.tie != "nobody" and vote.revote_order == "reverse",
+        "fewer_tie": lifts,
+        "all_tied" if vote.lift_all == "off" else "all_tied_draw": lifts,
+        "two_of_four": lifts and not vote.lift_two_of_four,
+        "three_of_nine": lifts and not vote.lift_three_of_nine,
+        f"first_day_{vote.first_day}": vote.first_day != "usual",
     }
 
 
@@ -133,18 +142,23 @@ def _reveal(rules: Ruleset) -> Section:
 
 def _fouls(rules: Ruleset) -> Section:
     fouls = rules.fouls
-    cuts = fouls.cuts_speech and rules.day.talk == "speeches"
+    cuts, shortens = (
+        fouls.cuts_speech and rules.day.talk == "speeches" and fouls.cut == it for it in ("no_speech", "short_speech")
+    )
     return {
-        "none": not (cuts or fouls.silences or fouls.removes),
+        "none": not (cuts or shortens or fouls.silences or fouls.removes),
         "cuts": cuts and {"count": fouls.cuts_speech},
+        "shortens": shortens and {"count": fouls.cuts_speech, "seconds": fouls.endgame_seconds},
         "cut_keeps": cuts and {"seconds": fouls.cut_seconds},
         "endgame": cuts and fouls.endgame_seats and {"count": fouls.endgame_seats, "seconds": fouls.endgame_seconds},
         "silences": fouls.silences and {"count": fouls.silences},
         "removes": fouls.removes and {"count": fouls.removes},
+        "technical": fouls.technical,
         "night_hidden" if fouls.hidden_at_night else "night_told": True,
         "removal": True,
         "removal_at_night": True,
         "cancels" if fouls.removal_cancels_vote else "cancels_nothing": True,
+        "forfeit": fouls.forfeits,
     }
 
 
@@ -162,7 +176,7 @@ def _win(rules: Ruleset) -> Section:
         "misses": victory.misses and {"count": victory.misses, "side": TOWN},
         "draws": victory.draws and {"count": victory.quiet_rounds},
         "nobody": True,
-        "fixed": True,
+        "fixed" if rules.day.final_word else "at_once": True,
     }
 
 
@@ -173,6 +187,9 @@ def _points(rules: Ruleset) -> Section:
         "wins": {"town": points.town_win, "mafia": points.mafia_win},
         "neutral": bool(set(rules.sides) - {TOWN, MAFIA}) and {"count": points.neutral_win},
         "best_move": rules.day.best_move and best_move,
+        "played": points.played and {"count": points.played},
+        "penalties": (points.removal or points.forfeit) and {"removal": points.removal, "forfeit": points.forfeit},
+        "compensation": points.compensation and {"most": points.compensation, "share": points.compensation_share},
         "extra": True,
     }
 

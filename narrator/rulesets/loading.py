@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 
 from narrator import folders, schema
-from narrator.errors import Problem
+from narrator.errors import Problem, Worded
 from narrator.files import merged, read_toml, replace_file
 from narrator.game.ruleset import Ruleset, Value
 from narrator.rulesets import validation
 from narrator.rulesets.options import applied
 
-BUILT_IN = ("sport", "club", "party", "city")
+BUILT_IN = ("sport", "club", "party", "city", "tournament")
 VERSION = 1
 MAX_EXTENDS = 8
 USUAL_PLAYERS = 10
@@ -35,6 +35,18 @@ def available() -> list[str]:
 
 def usual_players(rules: Ruleset) -> int:
     return min(max(USUAL_PLAYERS, rules.cast.min_players), rules.cast.max_players)
+
+
+def nearest_players(rules: Ruleset, players: int) -> int:
+    """The head count to use when `players` was chosen for other rules."""
+    cast = rules.cast
+    fits = cast.min_players <= players <= cast.max_players
+    return players if fits else min(max(players, cast.full_table, cast.min_players), cast.max_players)
+
+
+def check_no_host(rules: Ruleset) -> None:
+    if rules.needs_host:
+        raise Worded("rules.needs_host", name=rules.name)
 
 
 def check_players(rules: Ruleset, players: int) -> None:
@@ -78,16 +90,17 @@ def _built_in_tables(name: str) -> dict[str, Any]:
 
 
 @cache
-def _built_in(name: str) -> Ruleset:
+def built_in(name: str) -> Ruleset:
     rules = schema.convert(_built_in_tables(name), Ruleset, name)
     decisions = {key: msgspec.structs.replace(it, default=rules.option(key)) for key, it in rules.decisions.items()}
     return msgspec.structs.replace(rules, decisions=decisions)
 
 
 def _load(name: str, beside: Path, depth: int) -> Ruleset:
-    if name.lower() in BUILT_IN:
-        return _built_in(name.lower())
-    saved = (path for path in club_folder().glob("*.toml") if path.stem.casefold() == name.casefold())
+    saved = [path for path in club_folder().glob("*.toml") if path.stem.casefold() == name.casefold()]
+    # A club may have saved a ruleset under this name before it was built in.
+    if name.lower() in BUILT_IN and not (saved and name.lower() == "tournament"):
+        return built_in(name.lower())
     places = (beside / name, beside / f"{name}.toml", club_folder() / f"{name}.toml", *saved)
     # Unlike Path.is_file, this is false for a name too long for the file system.
     path = next(filter(os.path.isfile, places), None)
@@ -121,7 +134,16 @@ def _club_file(path: Path, depth: int) -> Ruleset:
     except Problem as problem:
         raise Problem(f"{path}: `extends`: {problem}" if depth == MAX_EXTENDS else str(problem)) from problem
     tables = merged(msgspec.to_builtins(base), {"name": path.stem, **own})
-    return with_options(schema.convert(tables, Ruleset, path), options, path)
+    rules = schema.convert(tables, Ruleset, path)
+    return with_options(_with_own_small_sets(rules, own.get("cast", {}).get("suggested", {})), options, path)
+
+
+def _with_own_small_sets(rules: Ruleset, own: Mapping[str, object]) -> Ruleset:
+    """A club's set for a small table serves every head count up to the full table, so ours give way to it."""
+    cast, least = rules.cast, min((int(size) for size in own if size.isdecimal() and len(size) < 3), default=99)
+    ours = {str(size) for size in range(least, cast.full_table)} - own.keys()
+    sets = {size: roles for size, roles in cast.suggested.items() if size not in ours}
+    return msgspec.structs.replace(rules, cast=msgspec.structs.replace(cast, suggested=sets))
 
 
 def _differences(tables: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:
@@ -135,7 +157,7 @@ def _own_options(rules: Ruleset) -> dict[str, Value]:
 
 def own_tables(rules: Ruleset) -> dict[str, Any]:
     """What differs from the built-in ruleset, beyond its options."""
-    base = applied(_built_in(rules.family), _own_options(rules), rules.name)
+    base = applied(built_in(rules.family), _own_options(rules), rules.name)
     changes = _differences(msgspec.to_builtins(rules), msgspec.to_builtins(base))
     return {key: _without_none(table) for key, table in changes.items() if key in _TABLES}
 

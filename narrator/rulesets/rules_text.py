@@ -32,7 +32,7 @@ def listing(language: Language) -> Iterator[str]:
 
 def _summary(language: Language, rules: Ruleset) -> str:
     size = describing.section(rules, "set")[0]
-    built_in = rules == loading.load(rules.family)
+    built_in = rules == loading.built_in(rules.family)
     what = language.text(f"rules.games.{rules.family}" if built_in else "rules.own", name=rules.family)
     return f"{what} {language.text(f'rules.set.{size.key}', **size.facts)}"
 
@@ -41,7 +41,7 @@ class Leaflet:
     def __init__(self, language: Language, rules: Ruleset, players: int | None = None) -> None:
         """With `players`, only that head count's set is shown."""
         self._language = language.within(rules.vocabulary)
-        self._rules, self._base = rules, loading.load(rules.family)
+        self._rules, self._base = rules, loading.built_in(rules.family)
         self._ours = loading.ours(rules.family)
         self._only_options_differ = not loading.own_tables(rules)
         self._sizes = range(players or rules.cast.min_players, (players or rules.cast.max_players) + 1)
@@ -90,12 +90,13 @@ class Leaflet:
             return Counter(role for role in roles if role != rules.cast.filler)
 
         rules, language = self._rules, self._language
-        for counts, run in groupby(self._sizes, lambda players: specials(rules, players)):
+        for (counts, short), run in groupby(self._sizes, lambda n: (specials(rules, n), n < rules.cast.full_table)):
             sizes = list(run)
             span = "–".join(map(str, sorted({sizes[0], sizes[-1]})))
             names = [language.name("roles", role) + (f" ×{n}" if n > 1 else "") for role, n in counts.items()]
             line = language.text("rules.suggested", span=span, names=names, role=rules.cast.filler)
-            yield line + self._mark("set.suggested", all(specials(self._base, size) == counts for size in sizes))
+            mark = self._mark("set.suggested", all(specials(self._base, size) == counts for size in sizes))
+            yield line + (mark or OURS * short)
 
     def _option(self, key: str, decision: Decision) -> Iterator[str]:
         language, value = self._language, self._rules.option(key)

@@ -10,12 +10,13 @@ import msgspec
 from msgspec import Struct
 
 from narrator.errors import Problem
-from narrator.game import public, secret  # noqa: F401  (They fill `KINDS`.)
+from narrator.game import public, secret, state  # noqa: F401  (The first two fill `KINDS`.)
 from narrator.game.events import KINDS, Event, Secret
 from narrator.game.ruleset import Players, Ruleset
 
 FORMAT = "narrator-journal"
-VERSION = 1
+VERSION = state.VERSION
+"""Version 2 has more commands and events, and `no_host`. `State.version` marks where its rules differ."""
 MAX_BYTES = 20_000_000
 """An ordinary game takes about 50 kB."""
 NOTE = "note"
@@ -26,13 +27,14 @@ class _Stamp(Struct, frozen=True):
     version: int
 
 
-class Header(_Stamp, frozen=True):
+class Header(_Stamp, frozen=True, omit_defaults=True):
     game: str
     """A random id, which copies of the journal share."""
     started: str
     """ISO 8601 local time with its offset. A Pi has no clock battery, so it may be wrong."""
     players: Players
     rules: Ruleset
+    no_host: bool = False
 
 
 class StoredEvent(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -34,8 +34,8 @@ def _now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
-def new_header(rules: Ruleset, players: int) -> Header:
-    return Header(entries.FORMAT, entries.VERSION, secrets.token_hex(8), _now(), players, rules)
+def new_header(rules: Ruleset, players: int, *, no_host: bool = False) -> Header:
+    return Header(entries.FORMAT, entries.VERSION, secrets.token_hex(8), _now(), players, rules, no_host)
 
 
 def serial(path: Path) -> int:

@@ -10,7 +10,7 @@ from narrator.game.events import Event, Public, Refused, RefusedInSecret, Secret
 from narrator.game.state import FLOOR, MASKED, Phase, State
 from narrator.table.history import Undoing
 
-_UNSPOKEN = frozenset({Verb.ROLE, Verb.SET, Verb.DEAL, Verb.SWAP})
+_UNSPOKEN = frozenset({Verb.ROLE, Verb.SET, Verb.DEAL, Verb.SWAP, Verb.UNFOUL})
 
 
 @dataclass
@@ -56,14 +56,16 @@ def _sayable(before: State, command: Command) -> public.Undone:
 def undone(was: State, undoing: Undoing) -> Outcome:
     now, command = undoing.state, undoing.cancelled.command
     events: list[Event] = [secret.CommandUndone(str(command))]
-    if was.phase not in MASKED:
+    if was.call and now.phase not in MASKED:
+        events += [public.CallEnded(was.call.role, was.call.purpose), public.DayReturns()]
+    if was.phase not in MASKED or undoing.reopens:
         events.append(_sayable(undoing.cancelled.before, command))
         events += map(public.SeatReturns, sorted(now.alive - was.alive))
         events += map(public.SeatGone, sorted(was.alive - now.alive))
         events += map(public.Silenced, sorted(now.silenced - was.silenced))
         if now.phase in MASKED:
             # The table is awake, and must be masked again before any role is called.
-            events.append(public.Nightfall() if now.phase is Phase.NIGHT else public.NightAgain())
+            events.append(public.NightReturns())
         if undoing.reopens:
             # Not the verdict: during a last word the table may not know that there is one.
             events += now.prompt if now.phase is Phase.OVER else [public.Paused()]

@@ -5,6 +5,7 @@ import textwrap
 
 from narrator.game.commands import SHAPES, VERBS, Command, Verb
 from narrator.game.ruleset import TOWN
+from narrator.game.state import Phase
 from narrator.language import Language, notes
 from narrator.language.cues import Cue, Line, Tone
 from narrator.table.console import Answer, Console
@@ -29,6 +30,7 @@ def help_text(language: Language, view: View) -> str:
 def hint(view: View) -> str:
     """The commands that move this step on."""
     own = {verb for verb in view.verbs if verb is Verb.SHEET or not VERBS[verb].any_step} - {Verb.MORE_TIME}
+    own |= {Verb.ROLE} if view.phase is Phase.SETUP else set()
     forms = [form for verb, form in _FORMS.items() if verb in own]
     if view.paused or view.seconds is not None:
         forms.append("resume" if view.paused else _WAIT)
@@ -53,6 +55,8 @@ def status(language: Language, view: View) -> str:
         parts.append(language.text("rules.silenced", seats=sorted(view.silenced)))
     if view.fouls:
         parts.append(language.text("status.fouls", fouls=[f"{seat}×{n}" for seat, n in sorted(view.fouls.items())]))
+    if view.technical_fouls:
+        parts.append(language.text("status.technical", seats=sorted(view.technical_fouls)))
     return f"[{' · '.join(parts)}]"
 
 

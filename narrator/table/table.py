@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from narrator.game import cast, engine, public, voting
+from narrator.game import cast, engine, night, public, voting
 from narrator.game.commands import VERBS, Command, Verb, parse
 from narrator.game.events import Public, Refused, RefusedInSecret
 from narrator.game.recap import recap
@@ -14,7 +14,7 @@ from narrator.table.history import Move
 from narrator.table.journal import Journal
 from narrator.table.outcome import Outcome
 from narrator.table.timer import Clock, Timer
-from narrator.table.view import HostView, View, host_view
+from narrator.table.view import HostView, RoleView, View, host_view, role_view
 
 MORE_TIME = 15
 WARNING_SECONDS = 10
@@ -37,7 +37,8 @@ class Table:
     ) -> None:
         """Resumes, paused, the game in the journal. With `speech_takes_time`, timers wait for `line_ended`."""
         self.journal = journal
-        self.state = engine.new_game(journal.header.rules, journal.header.players)
+        header = journal.header
+        self.state = engine.new_game(header.rules, header.players, no_host=header.no_host, version=header.version)
         self.step = 0
         """Never goes back, not even on undo."""
         self.paused = False
@@ -50,6 +51,8 @@ class Table:
         self._moves: list[Move] = []
         self._hint: tuple[int, float] | None = None
         self._owes_prompt = False
+        self._restarted = False
+        """The step was cut off by a restart, so `resume` gives again what it still needs."""
         self._added = 0.0
         self._marks: list[tuple[float, Public]] = []
         self._replay()
@@ -70,6 +73,16 @@ class Table:
         self._timer.set(self._timer.left if left is None or self._timer.left is None else max(0.0, left))
         self.announcing = False
         self.interrupt()
+        self._restarted = self.paused
+
+    def _unheard_news(self) -> list[Public]:
+        """A timer starts when its step has been announced, so while it is full the news may not have been heard."""
+        state = self.state
+        untouched = self._moves and self._moves[-1].before.turn != state.turn and self._timer.left == state.seconds
+        has_news = any(
+            isinstance(event, public.Morning | public.SeatLeft | public.Nightfall) for event in state.announcement
+        )
+        return list(state.announcement) if untouched and has_news else []
 
     def submit(self, command: Command) -> Outcome:
         try:
@@ -84,6 +97,8 @@ class Table:
         if self.state.phase is Phase.OVER:
             self.journal.checkpoint(None)
         self._run_timer()
+        if self.state.no_host and self.state.phase not in _IDLE:
+            result.secrets = [secret for secret in result.secrets if secret.for_role]
         return result
 
     def _take_hint(self, command: Command) -> Outcome:
@@ -119,9 +134,12 @@ class Table:
             entry = Entry(number, str(command), left, stored(undoing.events), undoing.cancelled.entry)
             return entry, self._undo(undoing)
         if (told := self._steer(command.verb)) is not None:
+            if command.verb is Verb.RESUME and self._restarted:
+                self._restarted = False
+                return entry, Outcome(self._unheard_news() or told, night.answers(self.state))
             return entry, Outcome(told)
         before, self.state = self.state, engine.apply(self.state, command, left)
-        self._moves.append(Move(number, command, left, before, self.state))
+        self._moves.append(Move(number, command, left, before, self.state, self._added))
         if self.state.turn != before.turn:
             self._open_step(self.state.seconds)
             self.announcing = self._speech_takes_time
@@ -163,6 +181,10 @@ class Table:
                 self._added += MORE_TIME
                 self._plan_marks()
                 return by_day(public.Taken())
+            case Verb.EXPLAIN:
+                if state.phase in MASKED:
+                    raise Refused("not_in.night")
+                return [public.Explained(state.rules.day.talk, state.no_host)]
             case Verb.SHEET:
                 return recap(state)
         return None
@@ -172,6 +194,7 @@ class Table:
         self._moves[undoing.kept :] = undoing.expiries
         if undoing.reopens:
             self._open_step(undoing.left)
+            self._added = undoing.added
             self.interrupt()
         elif was.seconds != self.state.seconds:
             self._timer.set(undoing.left)
@@ -180,6 +203,7 @@ class Table:
 
     def _open_step(self, left: float | None) -> None:
         self.step += 1
+        self._restarted = False
         self._timer.set(left)
         self._hint, self._added, self._owes_prompt, self.announcing = None, 0.0, False, False
         self.paused &= self.state.phase not in _IDLE
@@ -212,6 +236,11 @@ class Table:
         self.announcing = False
         self._run_timer(at)
 
+    @property
+    def deadline(self) -> float | None:
+        """When the timer runs out, on the table's clock. None while it stands still."""
+        return self._timer.deadline
+
     def next_due(self) -> float | None:
         """When `tick` will next have something to do."""
         deadline = self._timer.deadline
@@ -239,7 +268,8 @@ class Table:
             Verb.PAUSE: playing and not self.paused,
             Verb.RESUME: self.paused,
             Verb.REPEAT: True,
-            Verb.UNDO: True,
+            Verb.UNDO: not (state.no_host and state.phase in (*MASKED, Phase.OVER)),
+            Verb.EXPLAIN: state.phase is Phase.SETUP or (state.phase is Phase.DISCUSSION and state.no_host),
             Verb.MORE_TIME: state.seconds is not None,
             Verb.SHEET: state.phase is Phase.OVER,
             **dict.fromkeys((Verb.HINT, Verb.ACCEPTED), state.phase is Phase.SPEECH),
@@ -268,7 +298,17 @@ class Table:
             winner=state.verdict.winner if state.verdict and state.phase is Phase.OVER else None,
             hint=self.hint,
             verbs=engine.verbs(state) | {verb for verb, useful in steering.items() if useful},
+            no_host=state.no_host,
+            takes_roles=state.takes_roles,
+            technical_fouls=state.technical_fouls,
+            forfeited=state.forfeited,
+            vote_news=state.vote_news,
+            revealed_roles=state.revealed_roles,
+            revealed_sides=state.revealed_sides,
         )
 
     def host_view(self) -> HostView:
-        return host_view(self.state)
+        return host_view(self.state, undo_wakes_table=history.wakes_table(self._moves))
+
+    def role_view(self) -> RoleView | None:
+        return role_view(self.state)

@@ -1,12 +1,13 @@
-"""What a screen may show: one view for anybody, and one for the host alone."""
+"""What a screen may show: one view for anybody, one for the host, and one for the called role."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from narrator.game import cast, discipline, night
 from narrator.game.commands import Command, Verb
+from narrator.game.events import Public, Secret
 from narrator.game.ruleset import Ruleset
 from narrator.game.state import Call, Exit, Phase, State
 
@@ -42,6 +43,15 @@ class View:
     """The seat that a bare "accepted" would nominate."""
     verbs: frozenset[Verb]
     """What is worth saying or pressing now."""
+    no_host: bool = False
+    takes_roles: bool = False
+    """A game begun with cards only can still be given its roles."""
+    technical_fouls: Mapping[int, int] = field(default_factory=dict)
+    forfeited: int | None = None
+    vote_news: tuple[Public, ...] = ()
+    """The ballots, counts, ties and results that have been read out since the last morning."""
+    revealed_roles: Mapping[int, str] = field(default_factory=dict)
+    revealed_sides: Mapping[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +67,21 @@ class HostView:
     hidden_fouls: Mapping[int, int]
     last_foul: frozenset[int] = frozenset()
     """The seats that one more foul would remove."""
+    last_technical: frozenset[int] = frozenset()
+    keyed: Mapping[int, str] = field(default_factory=dict)
+    """The roles entered so far in a game begun with cards only, until the set is whole."""
+    undo_wakes_table: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RoleView:
+    """All that the called role may know, for a game with no host."""
+
+    call: Call
+    idle: str | None
+    can_choose: bool
+    answers: tuple[Secret, ...]
+    """Its choice with the answer to a check, or the watcher's visitors."""
 
 
 def public_fields(view: View) -> dict[str, Any]:
@@ -76,9 +101,31 @@ def public_fields(view: View) -> dict[str, Any]:
     }
 
 
-def host_view(state: State) -> HostView:
-    idle = night.idle(state, state.call.role) if state.call and state.call.purpose != "meet" else None
+def host_view(state: State, *, undo_wakes_table: bool = False) -> HostView:
     last_foul = frozenset(seat for seat in state.seats if discipline.would_remove(state, seat))
+    if state.no_host and state.phase not in (Phase.SETUP, Phase.OVER):
+        return HostView({}, (), None, {}, state.held_for_dawn, {}, last_foul)
     return HostView(
-        state.roles, cast.to_deal(state), idle, state.choices, state.held_for_dawn, state.hidden_fouls, last_foul
+        roles=state.roles,
+        cast=cast.to_deal(state),
+        idle=_idle(state),
+        choices=state.choices,
+        held_for_dawn=state.held_for_dawn,
+        hidden_fouls=state.hidden_fouls,
+        last_foul=last_foul,
+        last_technical=frozenset(seat for seat in state.seats if discipline.technical_would_remove(state, seat)),
+        keyed=state.keyed,
+        undo_wakes_table=undo_wakes_table,
     )
+
+
+def _idle(state: State) -> str | None:
+    return night.idle(state, state.call.role) if state.call and state.call.purpose != "meet" else None
+
+
+def role_view(state: State) -> RoleView | None:
+    """None while no role is called."""
+    if not state.call:
+        return None
+    can_choose = state.call.purpose == "act" and not (_idle(state) or night.is_final(state, state.call.role))
+    return RoleView(state.call, _idle(state), can_choose, tuple(night.answers(state)))

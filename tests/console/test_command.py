@@ -76,7 +76,7 @@ def test_options_and_a_set_come_from_flags():
     ("flags", "cause"),
     [
         (["--rules", "poker"], "sport, club, party, city"),
-        (["--players", "9"], "exactly 10"),
+        (["--players", "7"], "8 to 10"),
         (["--players", "ten"], "--players"),
         (["--rules", "city", "--players", "15"], "8 to 14"),
         (["--lang", "xx"], "language"),

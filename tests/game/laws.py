@@ -2,14 +2,15 @@
 
 from collections import Counter
 
+from narrator.game import night
 from narrator.game.commands import Verb
 from narrator.game.state import MASKED, Phase
-from narrator.table.entries import standing
+from narrator.table.entries import standing, typed
 from narrator.table.journal import Journal
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
 
-_TELLING = {"role_revealed", "side_revealed", "drag", "may_drag", "over", "mayor"}
+_TELLING = {"role_revealed", "side_revealed", "drag", "may_drag", "over", "mayor", "false_claim"}
 """The events by which the rules make a role known."""
 
 
@@ -31,7 +32,10 @@ def _is_in_order(game):
     if state.phase in (Phase.DRAG, Phase.DISCUSSION, *MASKED):
         assert state.alive and not state.verdict
     assert (game.winner is not None) == (game.phase == "over")
-    assert (game.role is not None) == (game.phase == "night")
+    settling = state.day == 1 and state.rules.night.settle_seconds and not state.calls and not state.call
+    assert (game.role is not None) == (game.phase == "night" and not settling)
+    for seat in () if state.held_for_dawn else state.alive:
+        assert len(state.foul_log.get(seat, ())) == state.fouls.get(seat, 0) + state.hidden_fouls.get(seat, 0)
     assert not (game.paused and game.phase == "over")
 
 
@@ -40,8 +44,13 @@ def _tells_the_same_story(game):
     state = game.table.state
     events = [event for entry in standing(game.table.journal.entries) for event in entry.events]
     exits = [(event.facts["seat"], event.day, event.facts["cause"]) for event in events if event.kind == "exit"]
-    assert exits == [(gone.seat, gone.day, gone.cause) for gone in state.exits]
-    assert Counter(event.facts["seat"] for event in events if event.kind == "foul") == state.fouls
+    # A masked best move holds back the victim's exit, so the order may differ.
+    order = sorted if state.rules.day.best_move_masked else list
+    assert order(exits) == order((gone.seat, gone.day, gone.cause) for gone in state.exits)
+    for given, taken, counts in (("foul", "unfoul", state.fouls), ("technical", "untechnical", state.technical_fouls)):
+        seats = (Counter(event.facts["seat"] for event in events if event.kind == kind) for kind in (given, taken))
+        assert next(seats) - next(seats) == counts
+    assert all(typed(event).facts == event.facts for event in events)
     assert [event.facts["winner"] for event in events if event.kind == "over"] == [game.winner] * bool(game.winner)
     for kind, whose in (("speech", lambda it: (it.day, it.facts["seat"])), ("last_word", lambda it: it.facts["seat"])):
         turns = [whose(event) for event in events if event.kind == kind]
@@ -62,11 +71,16 @@ def keeps_the_laws(host):
         if not host.send(line):
             assert game.error and _snapshot(table) == before, "a refusal changed the game"
             assert not (masked and game.answer.cues), "a refusal was heard at night"
+        elif line == "undo" and masked and (table.state.phase not in MASKED or was.forfeited):
+            assert was.forfeited or was.calls == night.script(was)[1:], "the day was reopened after the first call"
+            assert game.said and game.paused and not was.no_host
         elif line == "undo" and masked:
             assert not game.answer.cues and (table.step, table.paused) == (before[1].step, before[1].paused)
         elif was.verdict and not line.startswith(("undo", "swap")) and table.state.verdict.reason != "ruling":
             assert table.state.verdict == was.verdict
         _is_in_order(game)
+        if was.no_host and game.phase != "over":
+            assert all(secret.for_role for secret in game.answer.secrets) and not table.host_view().roles
         if host.dice.random() < 0.005:
             assert replayed(table).state == table.state
     assert replayed(table).state == table.state
@@ -82,10 +96,12 @@ def undo_is_exact(host):
         moved = host.send(line) and table.state is not was and not line.startswith(("wait", "undo"))
         ended_step = table.state.turn != was.turn
         if moved and host.dice.random() < 0.3:
-            if ended_step and table.state.phase in MASKED:
-                game.refuses("undo")
-                continue
-            game.play("undo")
+            if host.no_host:
+                if not host.send("undo"):
+                    continue
+                assert was.phase not in MASKED and was.alive == game.table.state.alive
+            else:
+                game.play("undo")
             assert (table.state, table.view().seconds) == (was, left), f"after {line!r}"
             assert game.paused or not ended_step
 
@@ -96,25 +112,27 @@ def _public(game):
 
 
 def _secret_line(host):
-    return host.command(host.dice.choice((Verb.TARGET, Verb.TARGET, Verb.TARGET, Verb.MISS, Verb.SWAP)))
+    return host.command(host.dice.choice((Verb.TARGET, Verb.TARGET, Verb.TARGET, Verb.MISS, Verb.SWAP, Verb.UNFOUL)))
 
 
 def keeps_the_night_secret(host):
     """From a random night on, a twin has other roles in its seats, other choices, and other held fouls."""
-    game, night = host.game, host.dice.randint(1, 4)
+    game, first = host.game, host.dice.randint(1, 4)
     for line in host.lines():
-        if game.phase == "night" and game.day >= night:
+        if game.phase == "night" and not game.table.state.forfeited and game.day >= first:
             break
         host.send(line)
     else:
         return
     twin = host.twin()
+    if twin.table.view().takes_roles:
+        twin.send("role 1 citizen")
     for _ in range(20):
         twin.send(host.command(Verb.SWAP))
-    twin.send(host.command(host.dice.choice((Verb.FOUL, Verb.REMOVE))))
+    twin.send(host.command(host.dice.choice((Verb.FOUL, Verb.TECHNICAL, Verb.REMOVE))))
     while game.phase == "night" == twin.phase:
         for table in (game, twin):
-            if table.send(_secret_line(host)) and host.dice.random() < 0.2:
+            if table.send(_secret_line(host)) and host.dice.random() < 0.2 and not host.no_host:
                 table.play("undo")
         assert _public(game) == _public(twin) and not game.answer.cues
         line = host.dice.choice(("wait 1", "wait 4", "wait", "pause", "resume", "resume", "more time", "repeat"))
@@ -131,7 +149,7 @@ def keeps_the_day_secret(host):
     one, other = host.dice.sample(range(1, host.players + 1), 2)
     swapped = {{one: other, other: one}.get(seat, seat): role for seat, role in host.roles.items()}
     game, twin = host.game, host.twin(swapped)
-    silent_roles = host.rules.family in ("sport", "club")
+    silent_roles = host.rules.family in ("sport", "club", "tournament")
     for line in host.lines():
         if game.phase == "over":
             return

@@ -4,7 +4,7 @@ import random
 
 from narrator import rulesets
 from narrator.game import cast
-from narrator.game.commands import SHAPES, Command, Verb
+from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.events import Refused
 from tests.playing import Game
 
@@ -19,9 +19,9 @@ _WEIGHTS = {
     **dict.fromkeys((Verb.TARGET, Verb.VOTES, Verb.VOTES_FOR, Verb.NOMINATE), 12),
     **dict.fromkeys((Verb.NEXT, Verb.KILLED, Verb.RESUME, Verb.VOTES_AGAINST), 8),
     **dict.fromkeys((Verb.BOMB, Verb.MAYOR, Verb.BEST_MOVE), 20),
-    **dict.fromkeys((Verb.FOUL, Verb.UNDO), 3),
-    **dict.fromkeys((Verb.REMOVE, Verb.LEAVE, Verb.SWAP), 0.4),
-    Verb.RULING: 0.03,
+    **dict.fromkeys((Verb.FOUL, Verb.UNDO, Verb.NOMINATE_BY), 3),
+    **dict.fromkeys((Verb.REMOVE, Verb.LEAVE, Verb.SWAP, Verb.ROLE, Verb.TECHNICAL), 0.4),
+    **dict.fromkeys((Verb.RULING, Verb.FORFEIT), 0.03),
 }
 
 
@@ -57,12 +57,15 @@ class Host:
             rules = rulesets.with_options(rulesets.load(rules), random_options(rulesets.load(rules), self.dice))
         self.rules, self.players = rules, players
         self.roles = random_roles(self.rules, players, self.dice)
-        self.game = Game(self.rules, self.roles, players, **game)
+        self.no_host = not rules.needs_host and self.dice.random() < 0.3
+        self.game = Game(self.rules, self.roles, players, no_host=self.no_host, **game)
         self.sent = []
+        keys_late = not self.roles and self.dice.random() < 0.5
+        self.late_roles = list(enumerate(cast.suggested(rules, players), 1))[:5] if keys_late else []
 
     def twin(self, roles=None):
         """Another table, at which the same lines have been sent so far."""
-        game = Game(self.rules, roles or self.roles, self.players)
+        game = Game(self.rules, roles or self.roles, self.players, no_host=self.no_host)
         for line in self.sent:
             game.send(line)
         return game
@@ -85,7 +88,11 @@ class Host:
         return self.dice.choice((even, even, max(view.counts.values(), default=even), self.dice.randint(0, 11)))
 
     def command(self, verb):
-        shape = "s" * self.dice.randint(0, 3) if verb is Verb.TIE else SHAPES.get(verb, "")
+        shape = (
+            "s" * self.dice.randint(0, 3)
+            if verb is Verb.TIE
+            else VERBS[verb].shape[: self.dice.randint(VERBS[verb].least, 5)]
+        )
         words = {Verb.ROLE: list(self.rules.roles), Verb.RULING: [*self.rules.sides, "draw", "nobody"]}.get(verb)
         numbers = tuple(self.seat() if kind == "s" else self._count() for kind in shape)
         if verb in (Verb.BOMB, Verb.MAYOR, Verb.OUT, Verb.TARGET) and self.dice.random() < 0.3:
@@ -94,6 +101,8 @@ class Host:
 
     def line(self):
         roll = self.dice.random()
+        if self.late_roles and self.game.table.view().takes_roles and roll > 0.5:
+            return "role {} {}".format(*self.late_roles.pop())
         if roll < 0.3:
             return self.dice.choice(("wait", "wait", "wait", "wait 7", "wait 0.5", "wait 130"))
         if roll < 0.4 and self.sent[-1:] == ["undo"]:

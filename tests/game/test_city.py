@@ -120,14 +120,14 @@ def test_a_self_save_that_was_replaced_is_not_used_up():
 
 def test_dawn_names_the_dead_with_their_roles_and_gives_no_last_word():
     game = city().night(mafia=1, sniper=6).shows(phase="discussion")
-    assert "one died in the night. The role was the detective. Number six died in the night. The role" in game.heard
+    assert "one died in the night. That was the detective. Number six died in the night. That was" in game.heard
 
 
 def test_a_good_guy_killed_at_night_must_take_a_living_seat_along():
     game = city().night(mafia=7, sniper=4).shows(phase="drag", seat=7, seconds=None)
     for line in ("miss", "target 7", "target 4", "next", "wait"):
         game.refuses(line)
-    assert "The role was the boss." in game.play("target 2").shows(phase="discussion", seconds=180).said
+    assert "That was the boss." in game.play("target 2").shows(phase="discussion", seconds=180).said
 
 
 def test_the_win_is_checked_after_the_drag():
@@ -137,7 +137,7 @@ def test_the_win_is_checked_after_the_drag():
 
 @pytest.mark.parametrize("orders", [["remove 7"], ["foul 7"] * 3, ["leave 7"]])
 def test_a_removed_good_guy_drags_nobody_by_day_or_night(orders):
-    assert "The role was the good guy." in discussing().play(*orders).shows(phase="discussion").said
+    assert "That was the good guy." in discussing().play(*orders).shows(phase="discussion").said
     city().play(*orders).night(mafia=7).shows(phase="discussion")
 
 

@@ -20,7 +20,7 @@ def has_a_vote(game):
 def test_a_foul_does_not_talk_over_the_speaker_and_is_announced_afterwards():
     game = sport().until("speech").play("wait 5", "foul 6").shows(fouls={"6": 1}, seat=1, seconds=55)
     assert game.answer.cues == [Tone.DONE]
-    assert game.play("next").said[0] == "A foul for number six."
+    assert game.play("next").said[:2] == ["Number six,", "your first foul."]
 
 
 def test_the_third_foul_costs_the_next_regular_speech_once():
@@ -130,7 +130,7 @@ def test_a_foul_at_night_is_announced_at_dawn():
     game = fouled(sport(), 1, 3).shows(fouls={}, said=[])
     assert game.answer.cues == []
     game.night().shows(fouls={"1": 3}, seat=1, seconds=10)
-    assert "A foul for number one." in game.said
+    assert "Number one, your first foul." in game.heard
 
 
 @pytest.mark.parametrize("orders", [["remove 6"], ["foul 6"] * 4, ["foul 6"] * 6])
@@ -170,6 +170,6 @@ def test_a_player_who_goes_home_cancels_no_vote(phase):
     assert game.out == [6]
 
 
-def test_the_vote_goes_on_without_a_nominee_who_goes_home():
-    game = sport().nominate(3, 5, 6).vote(2).play("leave 5").shows(phase="vote", seat=6, nominees=[3, 6])
-    assert game.play("wait").has_read({3: 2, 6: 7})
+def test_a_vote_with_no_count_yet_goes_on_without_a_nominee_who_goes_home():
+    game = sport().nominate(3, 5, 6).until("vote").play("leave 5").shows(phase="vote", seat=3, nominees=[3, 6])
+    assert game.play("votes 2", "wait").has_read({3: 2, 6: 7})

@@ -135,7 +135,7 @@ def test_the_seat_with_most_votes_leaves_with_its_role_revealed_and_no_last_word
     game.point({3: 2, 1: 1}).shows(phase="night", day=2)
     assert game.out == [3]
     assert game.has_read({1: 1, 3: 2})
-    assert "The role was the detective." in game.said
+    assert "That was the detective." in game.said
 
 
 def test_a_second_count_replaces_the_first_and_the_total_is_limited():

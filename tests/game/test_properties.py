@@ -8,11 +8,11 @@ from tests.game import laws
 from tests.game.random_play import SIZES, Host
 from tests.playing import Game
 
-# A ruleset with one head count gets as many games as the others.
+# A ruleset with few head counts gets about as many games as the others.
 GAMES = [
     (name, players, 100 * players + seed)
     for name, players in SIZES
-    for seed in range(12 if name in ("sport", "club") else 2)
+    for seed in range(4 if name in ("sport", "club", "tournament") else 2)
 ]
 
 

@@ -46,7 +46,7 @@ def test_a_speech_can_end_early(words):
 
 
 def test_a_speaker_has_one_nomination_of_any_living_seat_not_yet_nominated():
-    game = sport().until("speech").play("nominate 1").shows(nominees=[1], said=["Accepted."])
+    game = sport().until("speech").play("nominate 1").shows(nominees=[1], said=["Accepted.", "Number one."])
     game.refuses("nominate 6")
     game.play("next").refuses("nominate 1")
     game.play("nominate 6").shows(nominees=[1, 6])

@@ -98,7 +98,7 @@ def test_a_keyed_miss_needs_no_dawn():
 
 def test_the_first_victim_has_a_best_move_and_then_a_last_word():
     game = night_two().night(mafia=5).shows(phase="best_move", seat=5, seconds=20)
-    for line in ("best move 5 1 2", "best move 1 1 2", "best move 1 2", "best move 1 2 11", "nominate 1"):
+    for line in ("best move 5 1 2", "best move 1 1 2", "best move", "best move 1 2 11", "nominate 1"):
         game.refuses(line)
     game.play("best move 2 7 10").shows(phase="last_word", seat=5, seconds=60)
 

@@ -133,8 +133,8 @@ def test_an_undone_shot_is_asked_for_at_dawn():
     sport().until("night", day=2).play("target 3", "wait", "undo", "wait", "wait").shows(phase="dawn")
 
 
-def test_at_night_undo_never_reopens_a_step():
-    game = sport().until("speech", seat=10).play("next")
+def test_after_the_first_call_undo_never_reopens_a_step():
+    game = sport().until("speech", seat=10).play("next", "wait")
     game.refuses("undo")
     assert game.answer.cues == []
 
@@ -164,7 +164,7 @@ def test_an_undone_check_changes_nothing_by_day():
 def test_an_undo_that_leads_into_the_night_masks_the_table_first():
     game = sport().nominate(3, 5).until("vote").play("undo").shows(phase="night", day=2, paused=True)
     assert Music(True) in game.answer.cues
-    assert "Night is falling. Masks on." in game.said
+    assert "We go back to the night. Masks on again." in game.said
 
 
 def test_a_swap_is_silent_and_tells_the_host_which_answers_it_changes():

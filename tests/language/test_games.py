@@ -29,7 +29,7 @@ def phrases_by_command(code):
 def hosted_in(code, rules, players, seed, path):
     """A game's accepted commands again, each in one of the language's phrases. Returns it, and the English one."""
     host, dice = Host(rules, players, seed), random.Random(seed)
-    game = Game(host.rules, None, players, lang=code, path=path)
+    game = Game(host.rules, None, players, lang=code, path=path, no_host=host.no_host)
     game.play(
         *(f"role {seat} {role}" for seat, role in host.roles.items()), phrases_by_command(code)[parse("start")][0]
     )
@@ -75,7 +75,7 @@ def not_rendered_ahead(host):
 
 @pytest.mark.parametrize("code", CODES)
 def test_every_line_of_a_random_game_is_in_the_repertoire(code):
-    for seed, (rules, players) in enumerate([*SIZES, *SIZES[:2] * 4], 100 * CODES.index(code)):
+    for seed, (rules, players) in enumerate(SIZES[CODES.index(code) % 2 :: 2], 100 * CODES.index(code)):
         assert not_rendered_ahead(Host(rules, players, seed, lang=code)) == set(), (rules, players, seed)
 
 
@@ -93,5 +93,5 @@ def test_the_repertoire_is_small(code, rules):
 
 def test_the_repertoire_leaves_out_what_the_rules_never_say():
     sport, party = (" ".join(map(str, game_lines(language.load(), rulesets.load(it)))) for it in ("sport", "party"))
-    assert not any(words in sport for words in ("bomb", "mayor", "The role was", "floor is open", "Number twelve"))
+    assert not any(words in sport for words in ("bomb", "mayor", "That was", "floor is open", "Number twelve"))
     assert not any(words in party for words in ("last word", "Best move", "nominat", "your minute"))

@@ -16,6 +16,7 @@ ENGLISH = loading.built_in_tables("en")
 VOWEL = re.compile("[\u064b-\u0652]")
 # Shared with English, and what a German host really says.
 LOANS = {"don", "sheriff", "mafia", "foul", "die", "in", "an", "so", "will", "war", "hand", "minute", "quorum", "also"}
+LOANS |= {"fouls", "team"}
 
 
 def everything_spoken(code):
@@ -48,8 +49,7 @@ def test_a_translation_leaves_no_fact_out(code):
     tables = loading.built_in_tables(code)
     lines = [(path, line) for path, line in keys.leaves(ENGLISH) if path[0] not in keys.NOT_LINES]
     lost = {path for path, line in lines if facts(line) - facts(keys.find(tables, path) or line)}
-    # The stock phrase follows the victim's number, and says "he".
-    assert lost == ({("script", "last_word_of_victim")} if code == "ru" else set())
+    assert lost == set()
 
 
 @pytest.mark.parametrize("code", CODES)

@@ -78,7 +78,7 @@ def test_an_option_may_be_spelt_as_people_do(load, line):
         ("sport", "[night]\nmeetings = [{}]", "night.meetings.1.role", "a name"),
         ("sport", "[night]\nawaits_shot = false", "night.awaits_shot", "true"),
         ("sport", "[roles.don]\nextra_votes = 1", "roles.don.extra_votes", '"discussion"'),
-        ("sport", "[cast]\nmin_players = 9", "cast.suggested", "9 or less"),
+        ("sport", "[cast]\nmin_players = 7", "cast.suggested", "7 or less"),
         ("club", "[fouls]\nsilences = 1", "fouls.silences", "0"),
         ("party", "[cast]\nmax_players = 16", "cast.max_players", "up to 15"),
         ("party", "[cast]\nmin_players = 9\nmax_players = 8", "cast.min_players", "cast.max_players"),

@@ -36,9 +36,9 @@ def test_it_lists_the_rulesets_and_a_broken_file_with_its_fault(run):
     run("sport", "--save", "friday")
     (loading.club_folder() / "broken.toml").write_text("extends = 3")
     lines = run().splitlines()
-    assert [line.split()[0] for line in lines[:6]] == [*rulesets.BUILT_IN, "broken", "friday"]
-    assert "`extends`" in lines[4]
-    assert "based on sport" in lines[5]
+    assert [line.split()[0] for line in lines[:7]] == [*rulesets.BUILT_IN, "broken", "friday"]
+    assert "`extends`" in lines[5]
+    assert "based on sport" in lines[6]
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -113,7 +113,7 @@ def test_saving_never_overwrites(run):
     ("arguments", "cause"),
     [
         (["sprot"], "sport, club, party, city"),
-        (["sport", "--players", "9"], "exactly 10"),
+        (["tournament", "--players", "9"], "exactly 10"),
         (["party", "--players", "0"], "4 to 15"),
         (["sport", "--option", "draws"], "KEY=VALUE"),
         (["sport", "--option", "draws=maybe"], "on, off"),
