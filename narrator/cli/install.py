@@ -29,7 +29,7 @@ def _list() -> None:
     for code in language.available():
         try:
             spoken = language.load(code)
-            lines = [part.describe() for part in parts(spoken)] or ["it names no voice and no model"]
+            lines = [part.describe() for part in parts(spoken)]
             print(f"{code} ({spoken.about.name})", *lines, sep="\n  ")
         except Problem as problem:
             print(f"{code}\n  {problem}")

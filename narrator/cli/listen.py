@@ -8,6 +8,8 @@ from pathlib import Path
 
 from narrator import install, language
 from narrator.errors import Problem
+from narrator.hearing import registry
+from narrator.hearing.learned import store
 from narrator.hearing.listener import Listener
 from narrator.hearing.recording import blocks, daytime_commands, hear
 from narrator.hearing.reports import Heard, NearMiss, Unsure
@@ -17,10 +19,11 @@ _NOT_OBEYED = {Unsure: "(unsure of the number)", NearMiss: "(near miss)"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a WAV, FLAC, OGG or MP3 file")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a sound file, such as WAV, MP3 or a phone's M4A")
     parser.add_argument("--lang", default="en", help="a language's code or file (default: en)")
     parser.add_argument("--model", default="", metavar="FOLDER", help="a Vosk model of your own")
-    parser.add_argument("--recogniser", choices=["auto", "vosk", "pocketsphinx"], default="auto")
+    parser.add_argument("--recogniser", choices=registry.NAMES, default="auto")
+    parser.add_argument("--host", default="", metavar="NAME", help="listen with this host's lesson")
     parser.add_argument(
         "--host-level",
         type=float,
@@ -41,8 +44,15 @@ def run(args: argparse.Namespace) -> int:
         raise Problem(f"--host-level must be from {QUIETEST_HOST_DBFS:.0f} to {LOUDEST_HOST_DBFS:.0f}.")
     words, sound = language.load(args.lang), blocks(args.file)
     opening = next(sound)  # A bad file is refused before anything is fetched or loaded.
-    install.first_run(words, _note, own_voice=True, own_model=bool(args.model))
-    listener = Listener(words, HearingSettings(args.host_level, args.recogniser, args.model, args.wake_word))
+    if args.host and not store.has_lesson(args.host, words):
+        raise Problem(f"{args.host} has no lesson in {words.about.name}. `narrator learn --hosts` lists the hosts.")
+    if args.recogniser == registry.LEARNED and not args.host:
+        raise Problem("The learned recogniser needs --host NAME.")
+    install.first_run(words, _note, own_voice=True, own_model=bool(args.model or args.host))
+    name = registry.LEARNED if args.host and args.recogniser == "auto" and not args.model else args.recogniser
+    settings = HearingSettings(args.host_level, name, args.model, args.wake_word, host=args.host, player_hints=False)
+    words = store.with_own_words(words, args.host)
+    listener = Listener(words, settings)
     status, commands = listener.status, daytime_commands(words)
     if status.problem and (args.model or args.recogniser == "vosk"):
         raise Problem(status.problem)

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-import soundfile
-import soxr
 
-from narrator.errors import Problem
+from narrator.decoding import decode
 from narrator.game.commands import Command, Verb
 from narrator.hearing.audio import FRAME, RATE, Samples
 from narrator.hearing.listener import Listener
@@ -19,7 +17,6 @@ DAYTIME = frozenset(
     | {Verb.PAUSE, Verb.RESUME, Verb.MORE_TIME, Verb.REPEAT, Verb.UNDO}
 )
 SEATS = 10
-_RATES = range(4_000, 384_001)
 
 
 def daytime_commands(language: Language) -> set[Command]:
@@ -29,17 +26,7 @@ def daytime_commands(language: Language) -> set[Command]:
 
 def blocks(path: Path) -> Iterator[Samples]:
     """The file as mono at 16 kHz, a second at a time."""
-    try:
-        with path.open("rb") as file, soundfile.SoundFile(file) as sound:
-            if sound.samplerate not in _RATES:
-                raise Problem(f"{path} has a sample rate of {sound.samplerate} Hz. Use one from 8 to 384 kHz.")
-            resampler = soxr.ResampleStream(sound.samplerate, RATE, 1)
-            while len(block := sound.read(sound.samplerate, dtype="float32", always_2d=True)):
-                yield resampler.resample_chunk(_mono(block))
-            yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
-    except soundfile.LibsndfileError as error:
-        reason = error.error_string.rstrip(".")
-        raise Problem(f"{path} cannot be read as sound ({reason}). Use WAV, FLAC, OGG or MP3.") from error
+    return decode(path, RATE, mix=_mono)
 
 
 def _mono(block: Samples) -> Samples:

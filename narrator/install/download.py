@@ -19,13 +19,14 @@ _TRIES = 4
 """In a row, with nothing gained."""
 
 
-def download(url: str, target: Path) -> None:
+def download(url: str, target: Path, span: range | None = None) -> None:
+    """With `span`, only those bytes are asked for. A server that ignores this sends the whole file."""
     host = urlsplit(url).netloc
     partial, tag = Path(f"{target}.part"), Path(f"{target}.tag")
     reached, fruitless, furthest = False, 0, 0
     while True:
         try:
-            with _ask(url, partial, tag) as response:
+            with _ask(url, partial, tag, span) as response:
                 reached = True
                 if response.status_code != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
                     _receive(response, url, partial, tag)
@@ -49,9 +50,14 @@ def _size(file: Path) -> int:
     return file.stat().st_size if file.exists() else 0
 
 
-def _ask(url: str, partial: Path, tag: Path) -> requests.Response:
+def _ask(url: str, partial: Path, tag: Path, span: range | None) -> requests.Response:
+    if span and _size(partial) >= len(span):
+        partial.unlink()
     headers = {"Accept-Encoding": "identity"}
-    if _size(partial) and _size(tag):
+    if span:
+        # The caller has a checksum, which finds a part that was spliced onto another.
+        headers["Range"] = f"bytes={span.start + _size(partial)}-{span.stop - 1}"
+    elif _size(partial) and _size(tag):
         # With If-Range, a file that has changed since comes whole, and is never spliced onto the old one.
         headers |= {"Range": f"bytes={_size(partial)}-", "If-Range": tag.read_text("latin-1")}
     return requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS)

@@ -28,10 +28,10 @@ def on_hub(repository: str, path: str, revision: str = "main") -> str:
     return f"{mirror() or _HUB}/{repository}/resolve/{revision}/{path}"
 
 
-def fetch_file(url: str, target: Path) -> None:
+def fetch_file(url: str, target: Path, span: range | None = None) -> None:
     from narrator.install.download import download  # An ordinary start is spared importing requests.
 
-    download(url, target)
+    download(url, target, span)
 
 
 def search(source: Path, fits: Callable[[Path], bool], depth: int = _DEEPEST) -> Iterator[Path]:

@@ -10,6 +10,7 @@ from narrator.install.part import Part
 from narrator.install.parts import parts
 from narrator.install.piper_voice import PiperVoice
 from narrator.install.vosk_model import VoskModel
+from narrator.install.whisper import ENCODER
 from narrator.language import Language
 
 
@@ -23,6 +24,17 @@ def installed_voice(language: Language) -> Path | None:
 
 def installed_model(language: Language) -> Path | None:
     return _installed(language, VoskModel)
+
+
+def fetch_encoder(say: Callable[[str], None]) -> None:
+    """Fetch what a lesson needs, unless it is here. Raises `Problem`."""
+    if not ENCODER.works():
+        say(f"Fetching the {ENCODER.kind} {ENCODER.name}")
+        try:
+            ENCODER.fetch()
+        except Problem as problem:
+            cure = "With no network, use `narrator install LANG --from FILE_OR_FOLDER`."
+            raise Problem(f"the {ENCODER.kind} {ENCODER.name} was not fetched: {problem}. {cure}") from problem
 
 
 def first_run(language: Language, say: Callable[[str], None], own_voice: bool = False, own_model: bool = False) -> None:

@@ -4,15 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from narrator.errors import Problem
-from narrator.install.part import Part
 from narrator.install.parts import parts
 from narrator.language import Language
-
-
-def _wanted(language: Language) -> list[Part]:
-    if not (wanted := parts(language)):
-        raise Problem(f"{language.code} names nothing to install: set piper_voice or vosk_model under [about]")
-    return wanted
 
 
 def _report(language: Language, say: Callable[[str], None]) -> None:
@@ -22,7 +15,7 @@ def _report(language: Language, say: Callable[[str], None]) -> None:
 
 def fetch_all(language: Language, say: Callable[[str], None]) -> list[str]:
     failures = []
-    for part in _wanted(language):
+    for part in parts(language):
         try:
             if not part.works():
                 say(f"Fetching the {part.kind} {part.name}")
@@ -39,7 +32,7 @@ def copy_all(language: Language, source: Path, say: Callable[[str], None]) -> li
     if not source.exists():
         raise Problem(f"there is no file or folder {source}")
     failures, found = [], False
-    for part in _wanted(language):
+    for part in parts(language):
         try:
             found |= part.copy_from(source)
         except Problem as problem:

@@ -95,12 +95,14 @@ class Stage:
             chosen.append((phrase.format(NUMBERS[number - 1]), command.format(number)))
         return chosen
 
-    def host(self, lines: list[tuple[str, str]], gap_s: tuple[float, float]) -> tuple[Sound, list[Label]]:
+    def host(
+        self, lines: list[tuple[str, str]], gap_s: tuple[float, float], paces: Sequence[float] = (0.85, 1.0, 1.15)
+    ) -> tuple[Sound, list[Label]]:
         """The host saying each text in turn."""
         parts, labels, position = [], [], 0
         for text, command in lines:
             if command:
-                dry = self.studio.say(self.voice, f"{text.capitalize()}.", self.random.choice((0.85, 1.0, 1.15)))
+                dry = self.studio.say(self.voice, f"{text.capitalize()}.", self.random.choice(paces))
             else:
                 dry = self.studio.say(self.voice, text)
             dry = self._colour(soxr.resample(dry, RATE, RATE * self._size))

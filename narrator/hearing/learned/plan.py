@@ -121,7 +121,7 @@ def _fillings(shape: str, seats: int) -> list[tuple[int, ...]]:
 def _parts(line: LessonLine) -> list[str]:
     """What a take of the line teaches: its words if it has a number, and otherwise the whole phrase."""
     assert line.command
-    return line.text.lower().split() if line.command.numbers else [line.text.lower()]
+    return line.text.lower().split() if line.command.numbers else [f"{line.text.lower()}."]
 
 
 def _wanted(lines: Iterable[LessonLine]) -> dict[str, int]:

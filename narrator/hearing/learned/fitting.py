@@ -1,0 +1,148 @@
+"""Fits a host's templates to the takes of a lesson. Nobody marks where the words are: that is found here too."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from narrator.hearing.audio import FRAME
+from narrator.hearing.learned.encoder import WIDTH, Encoder, Matrix
+from narrator.hearing.learned.network import GAP, Indices, Network
+from narrator.hearing.learned.rooms import Rooms, levelled
+from narrator.hearing.learned.takes import MARGIN, Take, powers
+from narrator.hearing.learned.templates import Templates, laid_out, unit_length
+
+_FRAMES_A_STATE = 2.0
+_SHRINKAGE = 0.15
+_ROOM_KINDS = 12
+_ROUNDS = 5
+_FAINT = 10 ** (-20 / 10)
+"""Only a frame this far below the take's power may be a pause between two words."""
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A take, encoded."""
+
+    take: Take
+    units: tuple[str, ...]
+    rows: Matrix
+    """The take as it was, and then each of its copies."""
+    source: Indices
+    """For each row, the frame of the take that it shows."""
+
+    @property
+    def frames(self) -> int:
+        return len(self.take.samples) // FRAME
+
+    @property
+    def plain(self) -> Matrix:
+        return self.rows[: self.frames]
+
+
+def examples(takes: Sequence[Take], whole_phrases: Collection[str], encoder: Encoder) -> Iterator[Example]:
+    """This is most of a lesson's computing."""
+    rooms = Rooms(takes)
+    for take in takes:
+        rows, copies = encoder.encode(levelled(take.samples, take.level)), rooms.copies(take)
+        source = np.concatenate([np.arange(len(rows)), *(copy.source for copy in copies)])
+        rows = np.concatenate([rows, *(encoder.encode(copy.samples, copy.position) for copy in copies)])
+        units = (take.text,) if take.text in whole_phrases else tuple(take.text.split())
+        yield Example(take, units, rows, source)
+
+
+def fit(lesson: Sequence[Example]) -> Templates:
+    bounds = _guessed_bounds(lesson)
+    for turn in range(_ROUNDS):
+        # The first rounds spread each word evenly over its states, so that a bad guess does not take root.
+        if turn < _ROUNDS - 1:
+            columns = _columns(lesson, bounds)
+            labels = [_spread(example, spans, columns) for example, spans in zip(lesson, bounds, strict=True)]
+        templates = _estimate([example.plain for example in lesson], labels, columns, rough=True)
+        aligned = [_align(example, templates) for example in lesson]
+        labels = [new[0] if new else old for new, old in zip(aligned, labels, strict=True)]
+        bounds = [new[1] if new else old for new, old in zip(aligned, bounds, strict=True)]
+    labels = [each[example.source] for each, example in zip(labels, lesson, strict=True)]
+    return _estimate([example.rows for example in lesson], labels, columns, rough=False)
+
+
+def _guessed_bounds(lesson: Sequence[Example]) -> list[list[range]]:
+    """The lengths of the units that best add up to the takes' lengths, with their letters as a first guess."""
+    units = list(dict.fromkeys(unit for example in lesson for unit in example.units))
+    counts = np.array([[example.units.count(unit) for unit in units] for example in lesson], float)
+    spoken = np.array([example.frames - 2 * MARGIN for example in lesson])
+    guess = np.array([len(unit) + 2.0 for unit in units])
+    guess *= spoken.sum() / (counts @ guess).sum()
+    change = np.linalg.solve(counts.T @ counts + 2 * np.eye(len(units)), counts.T @ (spoken - counts @ guess))
+    lengths = dict(zip(units, np.maximum(guess + change, guess / 2), strict=True))
+    bounds = []
+    for example, total in zip(lesson, spoken, strict=True):
+        ends = np.cumsum([0, *(lengths[unit] for unit in example.units)])
+        edges = MARGIN + np.round(ends / ends[-1] * total).astype(int)
+        bounds.append(list(map(range, edges[:-1], edges[1:])))
+    return bounds
+
+
+def _columns(lesson: Sequence[Example], bounds: Sequence[Sequence[range]]) -> dict[str, range]:
+    lengths: dict[str, list[int]] = {}
+    for example, spans in zip(lesson, bounds, strict=True):
+        for unit, span in zip(example.units, spans, strict=True):
+            lengths.setdefault(unit, []).append(len(span))
+    return laid_out({unit: max(round(float(np.mean(each)) / _FRAMES_A_STATE), 2) for unit, each in lengths.items()})
+
+
+def _spread(example: Example, spans: Sequence[range], columns: dict[str, range]) -> Indices:
+    labels = np.full(example.frames, GAP)
+    for unit, span in zip(example.units, spans, strict=True):
+        shares = (np.arange(len(span)) + 0.5) / max(len(span), 1)
+        labels[span.start : span.stop] = columns[unit].start + (shares * len(columns[unit])).astype(int)
+    return labels
+
+
+def _align(example: Example, templates: Templates) -> tuple[Indices, list[range]] | None:
+    """Each frame's state, and each unit's frames."""
+    likeness = templates.likeness(templates.project(example.plain))
+    power = powers(example.take.samples)
+    likeness[power > _FAINT * power[MARGIN:-MARGIN].mean(), GAP] -= 0.5
+    likeness[: MARGIN - 2, GAP] = likeness[2 - MARGIN :, GAP] = 2
+    network = Network([example.units], templates.columns)
+    path = network.path(likeness)
+    if path is None:
+        return None
+    return network.states[path], network.spans(path)
+
+
+def _estimate(
+    rows: Sequence[Matrix], labelled: Sequence[Indices], columns: dict[str, range], *, rough: bool
+) -> Templates:
+    """Linear discriminants: the directions in which states differ most, next to the spread within one state."""
+    count = max(span.stop for span in columns.values())
+    sums, counts, squares = np.zeros((count, WIDTH), np.float32), np.zeros(count), np.zeros((WIDTH, WIDTH))
+    for each, labels in zip(rows, labelled, strict=True):
+        speech = each[labels != GAP]
+        squares += speech.T @ speech
+        present, places = np.unique(labels[labels != GAP], return_inverse=True)
+        members = (places == np.arange(len(present))[:, None]).astype(np.float32)
+        sums[present] += members @ speech
+        counts[present] += members.sum(axis=1)
+    means = sums / np.maximum(counts, 1)[:, None]
+    within = (squares - (means.T * counts) @ means) / counts.sum()
+    for state in np.flatnonzero(counts == 0)[1:]:
+        means[state] = means[state - 1]  # Every take skipped it.
+    centre = means[GAP + 1 :].mean(axis=0)
+    means -= centre
+    within += np.eye(WIDTH) * ((0.5 if rough else _SHRINKAGE) * np.trace(within) / WIDTH + 1e-6)
+    projection = np.linalg.inv(np.linalg.cholesky(within)).T.astype(np.float32)
+    centre = centre.astype(np.float32)
+    gaps = np.concatenate([each[labels == GAP][::3] for each, labels in zip(rows, labelled, strict=True)])
+    room = _kinds(unit_length((gaps - centre) @ projection))
+    return Templates(columns, centre, projection, unit_length(means.astype(np.float32) @ projection), room)
+
+
+def _kinds(rows: Matrix) -> Matrix:
+    """Spherical k-means."""
+    kinds = rows[np.linspace(0, len(rows) - 1, _ROOM_KINDS).astype(int)]
+    for _ in range(6):
+        nearest = (rows @ kinds.T).argmax(axis=1)
+        kinds = unit_length((nearest == np.arange(_ROOM_KINDS)[:, None]).astype(np.float32) @ rows)
+    return kinds

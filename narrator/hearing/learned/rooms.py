@@ -1,0 +1,91 @@
+"""Copies of a take as it might sound on another evening: faster or slower, in another room, over the table's talk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import soxr
+
+from narrator.hearing.audio import FRAME, RATE, Samples
+from narrator.hearing.learned.takes import MARGIN, Take
+
+LEVEL_DBFS = -26
+"""As `Utterance.gain` brings speech to."""
+_TALK_S = 20
+_TABLES = ((4, 11), (1, 19), (0, 0), (4, 14), (2, 16))
+"""For each copy: how many people talk, and how many dB below the host they are together."""
+_SPEED = 0.05
+_MOST_POSITION = 30
+
+
+@dataclass(frozen=True)
+class Copy:
+    samples: Samples
+    source: np.ndarray
+    """For each of its frames, the frame of the take that it shows."""
+    position: int
+
+
+def levelled(sound: Samples, level: float, wanted: float = LEVEL_DBFS) -> Samples:
+    return (sound * 10 ** ((wanted - level) / 20)).astype(np.float32)
+
+
+class Rooms:
+    def __init__(self, takes: Sequence[Take]) -> None:
+        """The table's talk is made of the takes themselves, at other pitches: the program ships no recordings."""
+        self._chance = np.random.default_rng(0)
+        self._talkers = [self._talker(takes, pitch) for pitch in (0.7, 0.82, 1.18, 1.4)]
+        self._echoes = [self._echo() for _ in range(8)]
+
+    def copies(self, take: Take) -> list[Copy]:
+        return [self._copy(take, *table) for table in _TABLES]
+
+    def scene(self, take: Take, *, loud: bool) -> Samples:
+        """The take as a listener gets it: after a second of the room, in which one person may be talking."""
+        sound = np.pad(levelled(take.samples, take.level), (RATE, RATE // 2))
+        hiss = levelled(self._chance.standard_normal(len(sound), np.float32), 40)
+        return sound + hiss + loud * levelled(self._talk(len(sound), 2), 18)
+
+    def _talk(self, length: int, talkers: int) -> Samples:
+        """At an RMS of 1."""
+        talk = np.zeros(length, np.float32)
+        for talker in self._chance.permutation(len(self._talkers))[:talkers]:
+            start = self._chance.integers(_TALK_S * RATE - length)
+            talk += self._talkers[talker][start : start + length] / talkers**0.5
+        return talk
+
+    def _copy(self, take: Take, talkers: int, below_db: float) -> Copy:
+        chance = self._chance
+        speed, skipped = 1 + chance.uniform(-_SPEED, _SPEED), int(chance.integers(FRAME, 5 * FRAME))
+        sound = soxr.resample(take.samples[skipped:], speed, 1, "LQ")
+        sound[1:] -= chance.uniform(-0.5, 0.4) * sound[:-1]
+        if chance.random() < 0.5:
+            sound += _convolved(sound, self._echoes[chance.integers(8)]) * 10 ** (-chance.uniform(10, 22) / 20)
+        source = ((np.arange(len(sound) // FRAME) + 0.5) * speed + skipped / FRAME).astype(int)
+        speech = sound[int((MARGIN * FRAME - skipped) / speed) : -int(MARGIN * FRAME / speed)]
+        sound /= speech.std() + 1e-9
+        sound += chance.standard_normal(len(sound), np.float32) * 10 ** (-chance.uniform(32, 45) / 20)
+        sound += self._talk(len(sound), talkers) * 10 ** (-below_db / 20)
+        position = int(chance.integers(_MOST_POSITION)) if chance.random() < 0.5 else 0
+        sound = levelled(sound, chance.uniform(-2, 2))
+        return Copy(sound, source.clip(0, len(take.samples) // FRAME - 1), position)
+
+    def _talker(self, takes: Sequence[Take], pitch: float) -> Samples:
+        chosen = [takes[at] for at in self._chance.integers(len(takes), size=30)]
+        talk = np.concatenate([levelled(take.speech, take.level) for take in chosen])
+        talk = np.resize(soxr.resample(talk, pitch, 1, "LQ"), _TALK_S * RATE)
+        talk += _convolved(talk, self._echo()) * self._chance.uniform(0, 1)
+        result: Samples = talk / (talk.std() + 1e-9)
+        return result
+
+    def _echo(self) -> Samples:
+        """A room's reverberation, of unit energy."""
+        seconds = self._chance.uniform(0.25, 0.7)
+        time = np.arange(int(seconds * RATE / 2)) / RATE
+        tail = self._chance.standard_normal(len(time)) * 10 ** (-3 * time / seconds) * (time > 0.004)
+        return np.asarray(tail / np.linalg.norm(tail), np.float32)
+
+
+def _convolved(sound: Samples, echo: Samples) -> Samples:
+    size = 1 << (len(sound) + len(echo)).bit_length()
+    return np.fft.irfft(np.fft.rfft(sound, size) * np.fft.rfft(echo, size))[: len(sound)].astype(np.float32)
