@@ -1,4 +1,4 @@
-"""The real English voice and Moonshine, for tests of any package. They are kept in the checkout."""
+"""The real English voice and speech models, for tests of any package. They are kept in the checkout."""
 
 import os
 import time
@@ -11,6 +11,7 @@ from narrator.errors import Problem
 from narrator.install.moonshine import MoonshineModel
 from narrator.install.parts import parts
 from narrator.install.piper_voice import PiperVoice
+from narrator.install.whisper import WhisperEncoder
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 
@@ -21,6 +22,10 @@ def english_voice():
 
 def moonshine():
     return _fetched(MoonshineModel)
+
+
+def encoder():
+    return _fetched(WhisperEncoder)
 
 
 @cache
