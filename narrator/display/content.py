@@ -1,0 +1,54 @@
+"""All that the display is told. None of these types can hold a secret of a game in play."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from narrator.game.state import MASKED
+from narrator.language import Language
+from narrator.table.view import View
+
+
+class Leader(NamedTuple):
+    place: int
+    name: str
+    points: float
+
+
+@dataclass(frozen=True, slots=True)
+class Leaders:
+    rows: tuple[Leader, ...] = ()
+    tournament: str | None = None
+    """Its name; None for tonight's leaders."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """Of a finished game, with the host's corrections."""
+
+    winner: str
+    roles: Mapping[int, str]
+    """Empty for a game with cards only, until the host enters them."""
+    points: Mapping[int, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    language: Language
+    """Within the ruleset's vocabulary."""
+    view: View
+    names: Mapping[int, str] = field(default_factory=dict)
+    result: Result | None = None
+    leaders: Leaders = Leaders()
+
+    def __post_init__(self) -> None:
+        if self.result and not self.view.winner:
+            raise ValueError("a game in play has no result to show")
+
+    def after(self, shown: "Content") -> "Content":
+        """What may follow `shown` in the same game. Within a night only the call and timer move, whatever is keyed."""
+        old, new = shown.view, self.view
+        if not (old.phase in MASKED and new.phase in MASKED and old.day == new.day):
+            return self
+        timed = replace(old, seconds=new.seconds, full_seconds=new.full_seconds, paused=new.paused)
+        return replace(shown, view=replace(timed, phase=new.phase, call=new.call))

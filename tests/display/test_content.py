@@ -1,0 +1,133 @@
+"""What the display says in each part of a game."""
+
+import random
+import re
+from datetime import datetime
+
+import pytest
+
+from narrator import folders
+from narrator.display import Content, Result, rendering
+from narrator.records import notes
+from tests.playing import TEN, Game, city, party, sport
+from tests.records.club import begin, done, note
+
+
+def words_of(page):
+    return " ".join(re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", " ", page, flags=re.S).split())
+
+
+def test_the_state_has_the_public_fields_of_the_consoles_answer(watch):
+    watched = watch(sport())
+    watched.game.until("speech").play("foul 8", "wait 20")
+    public = {key: it for key, it in watched.game.answers[-1].items() if key not in ("ok", "error", "said", "secret")}
+    assert public.items() <= watched.state.items()
+    assert not {"said", "secret", "error"} & watched.state.keys()
+
+
+def test_nominees_are_not_shown_until_they_are_read_out(watch):
+    watched, unnominated = watch(sport()), watch(sport())
+    watched.game.nominate(7, 3).until("speech", seat=10)
+    unnominated.game.until("speech", seat=10)
+    assert [watched.get(path) for path in ("/", "/state")] == [unnominated.get(path) for path in ("/", "/state")]
+    watched.game.play("next")
+    assert (watched.state["nominees"], watched.state["vote"]["votes"]) == ([7, 3], {"7": None, "3": None})
+    watched.game.play("undo")
+    assert (watched.state["nominees"], watched.state["vote"]) == ([], None)
+
+
+def test_the_vote_is_shown_count_by_count_through_a_tie_and_a_lift_until_morning(watch):
+    watched = watch(sport())
+    watched.game.nominate(7, 3, 5).vote(4)
+    assert "No. 7 4 No. 3 – No. 5 –" in words_of(watched.get("/"))
+    watched.game.vote(4, 2).shows(phase="tie_speech")
+    assert "No. 7 4 No. 3 4 No. 5 2" in words_of(watched.get("/"))
+    watched.game.until("vote")
+    assert "Tied before at 4 each No. 7 – No. 3 –" in words_of(watched.get("/"))
+    watched.game.vote(5, 5).play("votes 3").shows(phase="night")
+    assert "Votes, day 1 For all to leave: 3 Nobody leaves No. 7 5 No. 3 5" in words_of(watched.get("/"))
+    watched.game.until("speech")
+    assert watched.state["vote"] is None
+
+
+def test_a_vote_for_or_against_shows_both_counts(watch):
+    watched = watch(Game("club", TEN, options={"voting": "for_or_against"}))
+    watched.game.nominate(7, 3).until("vote").play("votes 3 against 6")
+    assert "No. 7 3 : 6 No. 3 –" in words_of(watched.get("/"))
+
+
+def test_by_day_only_a_revealed_role_is_named(watch):
+    watched = watch(party())
+    roles = [role for key in watched.game.table.state.rules.roles for role in (key, key.replace("_", " "))]
+
+    def named():
+        body = watched.get("/").partition("<body>")[2]
+        return {role for role in roles if role in (watched.get("/state") + words_of(body)).lower()}
+
+    watched.game.night(mafia=10).shows(phase="discussion")
+    assert named() == set()
+    watched.game.point({4: 5})
+    assert "4 doctor voted out" in words_of(watched.get("/"))
+
+
+def test_a_mayor_and_a_silenced_seat_are_marked(watch):
+    watched = watch(city())
+    watched.game.night(silencer=10).until("discussion").play("mayor 9")
+    assert "9 mayor 10 silenced" in words_of(watched.get("/"))
+
+
+def test_the_end_shows_roles_and_points_and_follows_the_hosts_corrections(watch):
+    watched = watch(begin(names=["Fox", "Owl"]))
+    assert watched.state["result"] is None
+    watched.game.play("red wins")
+    assert "Winner red 1 Fox citizen 1 2 Owl Don 0" in words_of(watched.get("/"))
+    note(watched.game, notes.extra_points, 2, 0.3)
+    note(watched.game, notes.result, "mafia")
+    watched.show()
+    assert "Winner black 1 Fox citizen 0 2 Owl Don 1.3" in words_of(watched.get("/"))
+
+
+def test_a_result_cannot_be_given_for_a_game_in_play():
+    game = sport()
+    with pytest.raises(ValueError, match="in play"):
+        Content(game.console.language, game.table.view(), result=Result("town", TEN, {}))
+
+
+def test_a_game_with_cards_only_ends_with_its_winner_alone(watch):
+    watched = watch(Game("sport", {}))
+    watched.game.play("black wins")
+    assert watched.state["result"] == {"winner": "mafia", "roles": {}, "points": {}}
+
+
+def test_between_games_it_shows_the_seating_and_tonights_leaders(watch):
+    now = datetime.now().astimezone()
+    done(begin(names=["Fox", "Owl"], started=now).play("black wins"))
+    watched = watch(begin(roles=None, names=["Owl", "Fox"], started=now))
+    assert "Take your seats 1 Owl 2 Fox" in words_of(watched.get("/"))
+    assert [(it["name"], it["points"]) for it in watched.state["leaders"]] == [("Owl", 1), ("Fox", 0)]
+    watched.game.play("deal", "start")
+    assert watched.state["leaders"] == []
+    watched.game.play("draw")
+    assert len(watched.state["leaders"]) == 2
+
+
+def test_a_damaged_roster_costs_only_the_leaders(watch):
+    done(begin(started=datetime.now().astimezone()).play("black wins"))
+    (folders.data() / "players.toml").write_text("[")
+    assert watch(Game()).state["leaders"] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "rules", "players"), [("en", "club", 10), ("ru", "sport", 10), ("de", "party", 15), ("ar", "city", 14)]
+)
+def test_every_step_of_a_random_game_can_be_shown(code, rules, players):
+    dice, game = random.Random(code), Game(rules, players=players, lang=code).play("deal", "start")
+    for _ in range(500):
+        a, b = dice.sample(range(1, players + 1), 2)
+        lines = [f"nominate {a}", f"target {a}", f"killed {a}", f"votes {a // 2}", f"votes 2 for {a}", f"bomb {a} {b}"]
+        if game.send(dice.choice([*lines, "next", "next", "wait", "miss", f"mayor {a}"])):
+            board = rendering.board(Content(game.console.language, game.table.view()))
+            assert board.count('id="seat-') == players and "{" not in board
+        if game.phase == "over":
+            break
+    assert game.day > 1

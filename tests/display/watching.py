@@ -1,0 +1,65 @@
+"""A game with its display on, and viewers of it on the loopback."""
+
+import http.client
+import json
+import socket
+
+from narrator.host.public_display import PublicDisplay
+from tests.playing import Game
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def ask(port, path, method="GET"):
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+    connection.request(method, path)
+    return connection.getresponse()
+
+
+class Viewer:
+    """Reads the events that a page would get."""
+
+    def __init__(self, port):
+        self.response = ask(port, "/events")
+        assert self.response.status == 200
+
+    def event(self):
+        name, data, _ = (self.response.readline().decode().partition(": ")[2].strip() for _ in range(3))
+        return name, json.loads(data)
+
+    def until(self, name, text):
+        """All events, up to the first of that name that holds the text."""
+        events = [self.event()]
+        while events[-1][0] != name or text not in str(events[-1][1]):
+            events.append(self.event())
+        return events
+
+    def close(self):
+        self.response.close()
+
+
+class Watched:
+    """Shows each answer of a `Game`, as the console does."""
+
+    live = False
+
+    def __init__(self, game: Game):
+        self.game, self.display, self.port = game, PublicDisplay(), free_port()
+        self.display.open(str(self.port), game.table, game.console.language)
+        send = game.send
+        game.send = lambda line: (send(line), self.show())[0]
+
+    def show(self):
+        self.display.show(self.game.table, self.game.console.language, live=self.live)
+
+    def get(self, path):
+        with ask(self.port, path) as response:
+            assert response.status == 200
+            return response.read().decode()
+
+    @property
+    def state(self):
+        return json.loads(self.get("/state"))
