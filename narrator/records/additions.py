@@ -1,12 +1,14 @@
 """The format of the notes that add to a game's record."""
 
-from typing import Annotated, Any
+from datetime import datetime
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
 
 VERSION = 1
 MAX_POINTS = 100
+Stage = Literal["main", "final"]
 
 
 class _Addition(msgspec.Struct, frozen=True, tag_field="kind"):
@@ -40,8 +42,34 @@ class Rated(_Addition, frozen=True, tag="rated"):
     why: str = ""
 
 
-Addition = Names | Extra | Roles | Result | Rated
-_KINDS = ("names", "points", "roles", "result", "rated")
+class WorstMove(_Addition, frozen=True, tag="worst_move"):
+    """The seat loses the points that everyone gets for playing."""
+
+    seat: int
+    marked: bool = True
+    why: str = ""
+
+
+class Placing(_Addition, frozen=True, tag="tournament"):
+    """A game's place in a tournament."""
+
+    tournament: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
+    """The tournament's id."""
+    title: str
+    stage: Stage
+    round: Annotated[int, Meta(ge=1, le=9999)]
+    table: Annotated[int, Meta(ge=1, le=99)]
+    referee: str = ""
+
+
+class Ended(_Addition, frozen=True, tag="ended"):
+    """The game has no clock, so whoever hosts it notes the time."""
+
+    at: datetime
+
+
+Addition = Names | Extra | Roles | Result | Rated | WorstMove | Placing | Ended
+_KINDS = ("names", "points", "roles", "result", "rated", "worst_move", "tournament", "ended")
 
 
 def stored(addition: Addition) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from narrator import folders
-from narrator.errors import Problem
+from narrator.errors import Problem, Worded
 from narrator.records.record import Record, record_of
 from narrator.table import entries
 from narrator.table.entries import Contents, Header
@@ -44,12 +44,16 @@ class Game:
         return replace(game_at(self.path), number=self.number, evening=self.evening)
 
 
+def _damaged(path: Path, cause: Problem | str) -> Worded:
+    return Worded("pages.problems.damaged", path=str(path), cause=cause if isinstance(cause, Worded) else str(cause))
+
+
 def _started(header: Header, path: Path) -> datetime:
     try:
         started = datetime.fromisoformat(header.started)
         (started - BREAK).timestamp()
     except (ValueError, OverflowError, OSError) as error:
-        raise Problem(f"The journal {path} is damaged: its start time is unreadable.") from error
+        raise _damaged(path, Worded("pages.problems.start_time")) from error
     return started if started.tzinfo else started.astimezone()
 
 
@@ -68,7 +72,7 @@ def damage_named(path: Path) -> Iterator[None]:
     try:
         yield
     except Problem as problem:
-        raise Problem(f"The journal {path} is damaged: {problem}.") from problem
+        raise _damaged(path, problem) from problem
 
 
 def _record(path: Path, contents: Contents) -> Record:
@@ -84,7 +88,12 @@ def game_at(path: Path) -> Game:
         if header and header.game == contents.header.game:
             return game_at(successor)
     if not contents:
-        raise Problem(f"There is no game in {path}.")
+        raise Worded("files.journal.no_game", path=str(path))
+    return game_in(path, contents)
+
+
+def game_in(path: Path, contents: Contents) -> Game:
+    """A journal that has been read."""
     started = _started(contents.header, path)
     return Game(serial(path), started, (started - BREAK).date(), path, contents, _record(path, contents))
 
@@ -97,8 +106,13 @@ class Archive:
         self.folder = folder or folders.games()
         self.skipped: dict[Path, str] = {}
         """What is wrong with each damaged journal met so far."""
+        self.problems: dict[Path, Problem] = {}
+        """The same, for any language."""
         self.listed = self._index()
         """Oldest first. Some may never have left setup."""
+
+    def skip(self, path: Path, problem: Problem) -> None:
+        self.skipped[path], self.problems[path] = str(problem), problem
 
     def _index(self) -> list[Listed]:
         found: dict[str, Listed] = {}
@@ -109,7 +123,7 @@ class Archive:
                 if header := _header(path):
                     found.setdefault(header.game, Listed(header.game, _started(header, path), [])).copies.append(path)
             except Problem as problem:
-                self.skipped[path] = str(problem)
+                self.skip(path, problem)
         listed = list(found.values())
         for one in listed:
             one.number = max(map(serial, one.copies))
@@ -132,11 +146,11 @@ class Archive:
             try:
                 if contents := entries.read(path):
                     if contents.damage:
-                        raise Problem(f"The journal {path} is damaged: {contents.damage}.")
+                        raise _damaged(path, Worded("pages.problems.bad_entry", entry=len(contents.entries) + 1))
                     record = _record(path, contents)
                     sound.append(Game(listed.number, listed.started, listed.evening, path, contents, record))
             except Problem as problem:
-                self.skipped[path] = str(problem)
+                self.skip(path, problem)
         return max(sound, key=lambda game: len(game.contents.entries), default=None)
 
     def _games(self, listed: Iterable[Listed]) -> Iterator[Game]:

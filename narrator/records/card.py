@@ -29,13 +29,17 @@ _SAMPLES = {
     Verb.VOTES_AGAINST: (6, 3),
     Verb.BEST_MOVE: (1, 4, 8),
     Verb.BOMB: (3, 7),
+    Verb.NOMINATE_BY: (9, 2),
 }
 
 
-class Call(NamedTuple):
+class NightCall(NamedTuple):
     role: str
     what: str
     seconds: int
+
+
+Call = NightCall
 
 
 class CastRole(NamedTuple):
@@ -49,7 +53,7 @@ def _in_use(rules: Ruleset) -> dict[str, bool]:
     """By verb or by key, those that only some rules need."""
     roles, speeches, method = rules.roles.values(), rules.day.talk == "speeches", rules.vote.method
     return {
-        **dict.fromkeys((Verb.NOMINATE, Verb.ACCEPTED), speeches),
+        **dict.fromkeys((Verb.NOMINATE, Verb.NOMINATE_BY, Verb.ACCEPTED), speeches),
         Verb.WITHDRAW: speeches and rules.day.withdrawals,
         Verb.VOTES: method != "at_once",
         Verb.VOTES_AGAINST: method == "for_or_against",
@@ -59,6 +63,9 @@ def _in_use(rules: Ruleset) -> dict[str, bool]:
         Verb.TARGET: any(role.drags or role.bombs != "never" for role in roles),
         Verb.BOMB: any(role.bombs == "any_time" for role in roles),
         Verb.MAYOR: any(role.extra_votes for role in roles),
+        Verb.TECHNICAL: rules.fouls.technical,
+        Verb.FORFEIT: rules.fouls.forfeits,
+        "card": rules.cast.cards_only,
     }
 
 
@@ -71,7 +78,7 @@ class Card:
         self._in_use = _in_use(rules)
         self.roles = [self._role(name) for name in rules.roles]
         self.meetings = [
-            Call(capital(words.role(it.role)), words("card.meets"), it.seconds or rules.night.meeting_seconds)
+            NightCall(capital(words.role(it.role)), words("card.meets"), it.seconds or rules.night.meeting_seconds)
             for it in rules.night.meetings
         ]
         self.calls = list(self._calls())
@@ -80,7 +87,8 @@ class Card:
             "fouls": self._sentences("fouls"),
             "win": self._sentences("win"),
         }
-        if language.has(offences := f"pages.card.offences.{rules.family}"):
+        family = "sport" if rules.family == "tournament" else rules.family
+        if language.has(offences := f"pages.card.offences.{family}"):
             self.sections["fouls"] += language.templates(offences)
         self.decisions = list(self._decisions())
         self.phrases = list(self._phrases())
@@ -95,7 +103,7 @@ class Card:
         text = " ".join(self.words.language.text(f"rules.power.{it.key}", **it.facts) for it in powers)
         return CastRole(self._dealt[name], capital(self.words.role(name)), self.rules.roles[name].side, text)
 
-    def _calls(self) -> Iterator[Call]:
+    def _calls(self) -> Iterator[NightCall]:
         rules, words, reports = self.rules, self.words, []
         announced = rules.roles if rules.cast.hidden else self._dealt
         for name in rules.night.order:
@@ -105,9 +113,9 @@ class Card:
                 if "check" in role.abilities:
                     gestures = {it: words.language.text(f"notes.gestures.{role.gesture}.{it}") for it in ("yes", "no")}
                     what = words("card.answer", sought=words.sought(rules, name), **gestures)
-                yield Call(shown, what, role.seconds or rules.night.seconds)
+                yield NightCall(shown, what, role.seconds or rules.night.seconds)
                 if "watch" in role.abilities:
-                    reports.append(Call(shown, words("card.report"), role.seconds or rules.night.seconds))
+                    reports.append(NightCall(shown, words("card.report"), role.seconds or rules.night.seconds))
         yield from reports
 
     def _sentences(self, section: str) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from narrator import language as languages
-from narrator.errors import Problem
+from narrator.errors import Problem, Worded
 from narrator.files import replace_file, sync_folder
 from narrator.language import Language
 from narrator.records import ratings, roster
@@ -23,6 +23,8 @@ class Exported:
     """A journal holds the roles, so of these only the public sheet was written."""
     skipped: tuple[str, ...]
     """What is wrong with each damaged journal."""
+    problems: tuple[Problem, ...] = ()
+    """The same, for any language."""
 
 
 def export(
@@ -39,7 +41,7 @@ def export(
     archive, language, players = archive or Archive(), language or languages.load(), roster.Roster.load()
     games = archive.last_evening() if games is None else games
     if not games:
-        raise Problem("There are no games to export.")
+        raise Worded("pages.problems.no_games")
     folder = destination / "_".join(["narrator", *dict.fromkeys(str(it.evening) for it in (games[0], games[-1]))])
     try:
         (folder / "journals").mkdir(parents=True, exist_ok=True)
@@ -50,7 +52,7 @@ def export(
             try:
                 page = sheet_page.html(Sheet(game, language, players))
             except Problem as problem:
-                archive.skipped[game.path] = str(problem)
+                archive.skip(game.path, problem)
             else:
                 replace_file(folder / "sheets" / f"{_stem(game)}.html", page.encode())
         # From the copies, so that two tables that export to one stick get one ranking.
@@ -61,11 +63,13 @@ def export(
         if roster.path().exists():
             replace_file(folder / roster.path().name, roster.path().read_bytes())
     except OSError as error:
-        raise Problem(f"The export to {destination} failed: {error.strerror}. The games are still here.") from error
+        raise Worded("pages.problems.export", path=str(destination), cause=str(error.strerror)) from error
     for written in (folder / "journals", folder / "sheets", folder, destination, destination.parent):
         sync_folder(written)
     finished = sum(game.record.finished for game in games)
-    return Exported(folder, finished, len(games) - finished, tuple(archive.skipped.values()))
+    return Exported(
+        folder, finished, len(games) - finished, tuple(archive.skipped.values()), tuple(archive.problems.values())
+    )
 
 
 def _stem(game: Game) -> str:

@@ -9,23 +9,29 @@ from narrator.records.lots import Seating
 from narrator.records.names import tidy
 from narrator.records.ratings import Ratings
 from narrator.records.roster import Roster
-from narrator.records.sheet import Row, Sheet
+from narrator.records.sheet import RoundRow, Sheet
 from narrator.records.wording import Wording, capital
 
 
 def sheet_lines(sheet: Sheet) -> Iterator[str]:
     words = sheet.words
     yield " · ".join([sheet.title, sheet.ruleset, sheet.started])
+    if sheet.placing:
+        yield " · ".join(f"{label}: {value}" for label, value in sheet.placing if value)
     yield " · ".join(filter(None, [sheet.result, sheet.reason]))
     yield ""
-    keys = ["seat", "player", "role", "fouls", "points", "timeline", "out"]
-    rows = [[words(f"sheet.{key}") for key in keys]]
+    details = sheet.parts if sheet.placing or sheet.record.has_worst_move else []
+    if sheet.shows_technical:
+        details = [(words("sheet.technical"), [str(it.technical_fouls or "") for it in sheet.seats]), *details]
+    headings = [words(f"sheet.{key}") for key in ("seat", "player", "role", "fouls", "points", "timeline", "out")]
+    rows = [[*headings[:4], *(heading for heading, _ in details), *headings[4:]]]
     for seat in sheet.seats:
         fouls = str(seat.fouls + seat.hidden_fouls or "") + "*" * bool(seat.hidden_fouls)
+        figures = [*(cells[seat.number - 1] for _, cells in details), "".join(seat.points[-1:])]
         bar = "─" * (seat.stay - bool(seat.mark)) + seat.mark
         left = words.listing(filter(None, (seat.left, seat.cause)))
-        rows.append([str(seat.number), seat.name, seat.role, fouls, "".join(seat.points[-1:]), bar, left])
-    yield from terminal.table(rows, right=(0, 4))
+        rows.append([str(seat.number), seat.name, seat.role, fouls, *figures, bar, left])
+    yield from terminal.table(rows, right=(0, *range(4, 5 + len(details))))
     if any(seat.hidden_fouls for seat in sheet.seats):
         yield f"* {words('sheet.hidden_foul')}"
     if sheet.sat_out:
@@ -44,7 +50,7 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
             yield from ("", words(f"sheet.{key}"), *(f"  {line}" for line in lines))
 
 
-def _round_lines(sheet: Sheet, row: Row) -> Iterator[str]:
+def _round_lines(sheet: Sheet, row: RoundRow) -> Iterator[str]:
     words = sheet.words
     yield from ("", words("sheet.night_number", number=row.number))
     for (role, ability), (seat, answer) in zip(sheet.columns, row.actions, strict=True):

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from narrator.errors import Problem
+from narrator.errors import Worded
 from narrator.language import Language
 from narrator.language.cues import Spoken
 from narrator.records import names
@@ -46,7 +46,7 @@ def draw_seats(
     for nickname in present:
         name = known.player(names.checked(nickname)).name
         if names.key(name) in people:
-            raise Problem(f"{name!r} is named twice, and a player has one seat.")
+            raise Worded("pages.problems.named_twice", name=name)
         people[names.key(name)] = name
 
     in_a_row, played = dict.fromkeys(people, 0), dict.fromkeys(people, 0)

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from narrator.errors import Problem
+from narrator.errors import Worded
 from narrator.game import cast
 from narrator.game.ruleset import DRAW
 from narrator.records import additions
@@ -20,13 +21,24 @@ Note = dict[str, Any]
 def names(record: Record, by_seat: Mapping[int, str], sat_out: Sequence[str] = ()) -> Note:
     """These replace all earlier names. A seat may have none."""
     _require_seats(record, by_seat)
-    seated, waiting = {seat: checked(name) for seat, name in by_seat.items()}, tuple(map(checked, sat_out))
-    everyone = [*seated.values(), *waiting]
+    seated = {seat: checked(name) for seat, name in by_seat.items()}
+    return _names(tuple(map(seated.get, record.seats)), tuple(map(checked, sat_out)))
+
+
+def seats(in_order: Sequence[str], players: int) -> Note:
+    """Fixed seats for a game that has no journal yet. An empty name leaves its seat without one."""
+    if len(in_order) != players:
+        raise Worded("pages.problems.seat_count", given=len(in_order), most=players)
+    return _names(tuple(checked(name) if tidy(name) else None for name in in_order), ())
+
+
+def _names(seated: tuple[str | None, ...], waiting: tuple[str, ...]) -> Note:
+    everyone = [*filter(None, seated), *waiting]
     counts = Counter(map(key, everyone))
     for name in everyone:
         if counts[key(name)] > 1:
-            raise Problem(f"{name!r} is named twice, and a player has one seat.")
-    return additions.stored(additions.Names(tuple(map(seated.get, record.seats)), waiting))
+            raise Worded("pages.problems.named_twice", name=name)
+    return additions.stored(additions.Names(seated, waiting))
 
 
 def extra_points(record: Record, seat: int, points: float, why: str = "") -> Note:
@@ -34,9 +46,26 @@ def extra_points(record: Record, seat: int, points: float, why: str = "") -> Not
     _require_finished(record)
     _require_seats(record, [seat])
     if not 0 < abs(points) <= additions.MAX_POINTS or abs(points - round(points, 2)) > 1e-9:
-        most = additions.MAX_POINTS
-        raise Problem(f"Extra points are from -{most} to {most}, not 0, with two decimals at most; not {points:g}.")
+        raise Worded("pages.problems.points", most=additions.MAX_POINTS, given=f"{points:g}")
     return additions.stored(additions.Extra(seat, round(points, 2), _remark(why)))
+
+
+def extra_total(record: Record, seat: int, total: float, why: str = "") -> Note | None:
+    """Brings the referee's points of a seat to a total. None if they are there already."""
+    _require_finished(record)
+    _require_seats(record, [seat])
+    if not abs(total) <= additions.MAX_POINTS:
+        raise Worded("pages.problems.points", most=additions.MAX_POINTS, given=f"{total:g}")
+    change = round(total - record.parts(seat).awarded, 6)
+    return extra_points(record, seat, change, why) if change else None
+
+
+def worst_move(record: Record, seat: int, marked: bool = True, why: str = "") -> Note:
+    _require_finished(record)
+    _require_seats(record, [seat])
+    if not record.has_worst_move:
+        raise Worded("pages.problems.no_worst_move")
+    return additions.stored(additions.WorstMove(seat, marked, _remark(why)))
 
 
 def roles(record: Record, by_seat: Mapping[int, str]) -> Note:
@@ -44,7 +73,7 @@ def roles(record: Record, by_seat: Mapping[int, str]) -> Note:
     _require_finished(record)
     _require_seats(record, by_seat)
     if not record.cards_only:
-        raise Problem("This game was played with its roles entered, and they stand. It can be marked unrated.")
+        raise Worded("pages.problems.roles_stand")
     dealt = tuple(by_seat.get(seat, record.rules.cast.filler) for seat in record.seats)
     cast.check(record.rules, record.header.players, dealt)
     return additions.stored(additions.Roles(dealt))
@@ -53,8 +82,13 @@ def roles(record: Record, by_seat: Mapping[int, str]) -> Note:
 def result(record: Record, winner: str, why: str = "") -> Note:
     _require_finished(record)
     if winner not in (allowed := [*record.rules.sides, DRAW]):
-        raise Problem(f"The winner of this game is one of {', '.join(allowed)}; not {winner!r:.60}.")
+        raise Worded("pages.problems.winner", allowed=allowed, given=f"{winner!r:.60}")
     return additions.stored(additions.Result(winner, _remark(why)))
+
+
+def ended() -> Note:
+    """For a game that has just ended."""
+    return additions.stored(additions.Ended(datetime.now().astimezone().replace(microsecond=0)))
 
 
 def unrated(why: str = "") -> Note:
@@ -71,21 +105,21 @@ def add_to(path: Path, notes: Iterable[Note]) -> None:
         for note in notes:
             journal.add_note(note)
         if journal.trouble:
-            raise Problem(f"The journal {path} cannot be written: {journal.trouble}.")
+            raise Worded("pages.problems.unwritten", path=str(path), cause=journal.trouble)
 
 
 def _remark(text: str) -> str:
     if len(remark := tidy(text)) > MAX_REMARK:
-        raise Problem(f"A note has at most {MAX_REMARK} characters, and this one has {len(remark)}.")
+        raise Worded("pages.problems.long_note", most=MAX_REMARK, given=len(remark))
     return remark
 
 
 def _require_finished(record: Record) -> None:
     if not record.finished:
-        raise Problem("This game is not over. Resume it, and play it out or give a ruling.")
+        raise Worded("pages.problems.not_over")
 
 
-def _require_seats(record: Record, seats: Iterable[int]) -> None:
-    for seat in seats:
+def _require_seats(record: Record, numbers: Iterable[int]) -> None:
+    for seat in numbers:
         if seat not in record.seats:
-            raise Problem(f"This game has seats 1 to {record.header.players}, and no seat {seat}.")
+            raise Worded("pages.problems.no_seat", most=record.header.players, given=str(seat))

@@ -122,11 +122,12 @@ def rate(games: Iterable[Game], roster: Roster, *, together: bool = False, guest
 
 
 def _add(standing: Standing, record: Record, seat: int, game: int) -> None:
-    score, side = record.score(seat), str(record.side(seat))
+    score, side = record.parts(seat), str(record.side(seat))
     won, total = side == record.winner, score.total
     standing.points += total
     standing.extra_points += score.extra
     standing.best_move_points += score.best_move
+    standing.penalty_points += score.penalty
     standing.gains[game] = total
     standing.wins.add(won)
     standing.sides[side].add(won)
@@ -138,8 +139,8 @@ def _add(standing: Standing, record: Record, seat: int, game: int) -> None:
 def _placed(standings: list[Standing]) -> list[Standing]:
     for it in standings:
         # Sums of tenths differ in their last bits, and must still tie. Adding 0.0 turns -0.0 into 0.0.
-        it.points, it.extra_points, it.best_move_points = (
-            round(points, 6) + 0.0 for points in (it.points, it.extra_points, it.best_move_points)
+        it.points, it.extra_points, it.best_move_points, it.penalty_points = (
+            round(points, 6) + 0.0 for points in (it.points, it.extra_points, it.best_move_points, it.penalty_points)
         )
     standings.sort(key=lambda it: (-it.points, it.wins.tries, names.key(it.player.name)))
     places: dict[float, int] = {}

@@ -3,20 +3,61 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
 
-from narrator.errors import Problem
+from narrator.errors import Worded
+from narrator.game import public, secret
+from narrator.game.events import Event
 from narrator.game.ruleset import DRAW, MAFIA, TOWN, Ruleset
 from narrator.records import additions, names
-from narrator.records.additions import Addition, Extra, Names, Rated, Result, Roles
-from narrator.table.entries import Entry, Header, StoredEvent, standing
+from narrator.records.additions import Addition, Ended, Extra, Names, Placing, Rated, Result, Roles, WorstMove
+from narrator.table.entries import Entry, Header, standing, typed
 
-_WANTED = frozenset({"game_begins", "seated", "swapped", "choice", "exit", "best_move_named", "over"})
+FIRST_SHOT_NIGHT = 2
+_WANTED = frozenset(
+    event.kind
+    for event in (
+        *(public.GameBegins, public.SeatLeft, public.LastWordLost, public.Forfeited, public.BestMoveNamed),
+        *(public.GameOver, secret.Seated, secret.Swapped, secret.Chosen),
+    )
+)
+"""Only these are decoded, since the ratings read thousands of games."""
+
+
+class Senseless(Worded):
+    """A journal's entries can be read, but they do not describe a game."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("pages.problems.senseless", detail=f"{names.tidy(detail):.120}")
+
+
+class PointParts(NamedTuple):
+    """A seat's points in one game. A tournament's compensation comes on top."""
+
+    win: float
+    best_move: float
+    played: float
+    """For taking part; 0 after a worst move."""
+    awarded: float
+    """The referee's own awards and deductions."""
+    penalty: float
+    """Below zero, or 0."""
+
+    @property
+    def extra(self) -> float:
+        return round(self.played + self.awarded, 6)
+
+    @property
+    def total(self) -> float:
+        return round(sum(self), 6) + 0.0
 
 
 class Score(NamedTuple):
+    """`PointParts` in short: `extra` is all but the win and the best move."""
+
     win: float
     best_move: float
     extra: float
@@ -58,6 +99,14 @@ class Record:
     extras: list[Extra] = field(default_factory=list)
     amendments: list[Addition] = field(default_factory=list)
     """The host's additions that are in force, apart from names and points, in order."""
+    removed: set[int] = field(default_factory=set)
+    """It includes a seat that was removed during its last word."""
+    forfeits: dict[int, int] = field(default_factory=dict)
+    """The day by seat."""
+    worst_moves: dict[int, str] = field(default_factory=dict)
+    """The referee's note by seat."""
+    placing: Placing | None = None
+    ended: datetime | None = None
 
     @property
     def rules(self) -> Ruleset:
@@ -91,18 +140,35 @@ class Record:
         """The grade of the best move, once the roles are known."""
         return sum(self.side(seat) == MAFIA for seat in self.best_move) if self.roles and self.best_move else None
 
-    def score(self, seat: int) -> Score:
+    @property
+    def has_worst_move(self) -> bool:
+        """A worst move costs the points for playing, so it exists only where there are such points."""
+        return self.rules.points.played > 0
+
+    def is_first_victim(self, seat: int) -> bool:
+        return self.exits.get(seat) == (FIRST_SHOT_NIGHT, "killed") and self.side(seat) == TOWN
+
+    def parts(self, seat: int) -> PointParts:
+        if not self.finished:
+            return PointParts(0, 0, 0, 0, 0)
         table, side = self.rules.points, self.side(seat)
         win = best_move = 0.0
         if side and side == self.winner:
             win = table.town_win if side == TOWN else table.mafia_win if side == MAFIA else table.neutral_win
         if seat == self.best_mover and side == TOWN:
             best_move = {2: table.best_move_two, 3: table.best_move_three}.get(self.blacks_named or 0, 0)
-        return Score(win, best_move, round(sum([it.points for it in self.extras if it.seat == seat]), 6))
+        played = 0 if seat in self.worst_moves else table.played
+        awarded = round(sum([it.points for it in self.extras if it.seat == seat]), 6)
+        penalty = table.forfeit if seat in self.forfeits else table.removal if seat in self.removed else 0
+        return PointParts(win, best_move, played, awarded, 0 - penalty)
+
+    def score(self, seat: int) -> Score:
+        parts = self.parts(seat)
+        return Score(parts.win, parts.best_move, round(parts.extra + parts.penalty, 6))
 
     @property
     def points(self) -> dict[int, float]:
-        return {seat: self.score(seat).total for seat in self.seats}
+        return {seat: self.parts(seat).total for seat in self.seats}
 
     def finds(self, role: str, seat: int) -> bool:
         """Whether a check on this seat is a hit, as the roles finally stand."""
@@ -125,11 +191,11 @@ class Record:
 
 @contextmanager
 def trusting_facts() -> Iterator[None]:
-    """An event's facts are free-form JSON, so damage inside them shows only when they are used."""
+    """An event's facts are free-form JSON, so damage inside them shows only when they are decoded."""
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, msgspec.ValidationError) as error:
-        raise Problem(f"an entry makes no sense ({names.tidy(str(error)):.120})") from error
+    except msgspec.ValidationError as error:
+        raise Senseless(str(error)) from error
 
 
 def record_of(header: Header, entries: Sequence[Entry]) -> Record:
@@ -138,34 +204,49 @@ def record_of(header: Header, entries: Sequence[Entry]) -> Record:
         for entry in standing(entries):
             for event in entry.events:
                 if event.kind in _WANTED:
-                    _take_event(record, event)
+                    _take_event(record, typed(event))
                     ended_at = entry.n
-        for entry in entries:
-            if entry.note is not None and (addition := additions.read(entry.note)):
-                _take_addition(record, addition, since_the_end=entry.n > ended_at)
-        if not record.finished:
-            record.roles, record.choices, record.extras = {}, {}, []
-            record.amendments = [it for it in record.amendments if isinstance(it, Rated)]
-        _require_sense(record)
+    for entry in entries:
+        if entry.note is not None and (addition := _addition(entry.note)):
+            _take_addition(record, addition, since_the_end=entry.n > ended_at)
+    if not record.finished:
+        record.roles, record.choices, record.extras, record.worst_moves = {}, {}, [], {}
+        record.amendments = [it for it in record.amendments if isinstance(it, Rated)]
+    _require_sense(record)
     return record
 
 
-def _take_event(record: Record, event: StoredEvent) -> None:
-    facts = event.facts
-    match event.kind:
-        case "choice":
-            record.choices[event.day, facts["role"]] = facts["seat"]
-        case "exit":
-            record.exits[facts["seat"]] = (event.day, facts["cause"])
-        case "game_begins":
+def _addition(note: dict[str, object]) -> Addition | None:
+    try:
+        return additions.read(note)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise Senseless(str(error)) from error
+
+
+def _take_event(record: Record, event: Event) -> None:
+    match event:
+        case secret.Chosen():
+            record.choices[event.day, event.role] = event.seat
+        case public.SeatLeft():
+            record.exits[event.seat] = (event.day, event.cause)
+            if event.cause == "removed":
+                record.removed.add(event.seat)
+        case public.LastWordLost(removed=True):
+            record.removed.add(event.seat)
+        case public.Forfeited():
+            record.forfeits[event.seat] = event.day
+        case public.GameBegins():
             record.begun, record.cards_only = True, not record.roles
-        case "seated" | "swapped":
-            record.roles = {int(seat): role for seat, role in facts["roles"].items()}
-        case "best_move_named":
-            record.best_mover, record.best_move = facts["seat"], tuple(facts["seats"])
-        case "over":
-            record.winner = record.played_winner = facts["winner"]
-            record.reason = facts["reason"]
+        case secret.Seated():
+            # A game that began with cards only has its roles once the referee has keyed all of them in.
+            record.roles, record.cards_only = dict(event.roles), False
+        case secret.Swapped() if record.roles:
+            record.roles = dict(event.roles)
+        case public.BestMoveNamed():
+            record.best_mover, record.best_move = event.seat, tuple(event.seats)
+        case public.GameOver():
+            record.winner = record.played_winner = event.winner
+            record.reason = event.reason
 
 
 def _take_addition(record: Record, addition: Addition, *, since_the_end: bool) -> None:
@@ -176,6 +257,19 @@ def _take_addition(record: Record, addition: Addition, *, since_the_end: bool) -
             return
         case Extra():
             record.extras.append(addition)
+            return
+        case WorstMove():
+            record.worst_moves.pop(addition.seat, None)
+            if addition.marked:
+                record.worst_moves[addition.seat] = names.tidy(addition.why)
+            return
+        case Ended():
+            record.ended = addition.at if since_the_end and record.finished else None
+            return
+        case Placing():
+            record.placing = msgspec.structs.replace(
+                addition, title=names.tidy(addition.title), referee=names.tidy(addition.referee)
+            )
             return
         case Result():
             # An undo that reopens the game takes the corrected result with it.
@@ -192,11 +286,12 @@ def _take_addition(record: Record, addition: Addition, *, since_the_end: bool) -
 def _require_sense(record: Record) -> None:
     rules, seats = record.rules, set(record.seats)
     named = {*record.names, *record.exits, *record.best_move, record.best_mover, *record.choices.values()}
+    named |= {*record.removed, *record.forfeits, *record.worst_moves}
     if not {*named, *(extra.seat for extra in record.extras)} <= {*seats, None}:
-        raise ValueError("a seat is not at this table")
+        raise Senseless("a seat is not at this table")
     if record.roles and record.roles.keys() != seats:
-        raise ValueError("the roles do not match the seats")
+        raise Senseless("the roles do not match the seats")
     if not {*record.roles.values(), *(role for _, role in record.choices)} <= rules.roles.keys():
-        raise ValueError("a role is not in the rules")
+        raise Senseless("a role is not in the rules")
     if not {record.winner, record.played_winner} <= {None, DRAW, *rules.sides}:
-        raise ValueError("the winner is not in the rules")
+        raise Senseless("the winner is not in the rules")

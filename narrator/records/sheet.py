@@ -1,19 +1,20 @@
 """The game sheet in words, for the terminal and for the page alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from narrator.game import public
+from narrator.game.commands import Command, Verb
+from narrator.game.events import Event
 from narrator.game.ruleset import DRAW
 from narrator.language import Language
 from narrator.records.additions import Rated, Result, Roles
 from narrator.records.archive import Game, damage_named
 from narrator.records.names import tidy
-from narrator.records.record import trusting_facts
 from narrator.records.roster import Roster
 from narrator.records.story import Round, story_of
 from narrator.records.wording import NONE, Wording, capital
-from narrator.table.entries import StoredEvent
 
 MARKS = {"killed": "×", "voted": "●", "removed": "■", "went_home": "○", "blew_up": "▲", "dragged": "▼"}
 
@@ -32,6 +33,7 @@ class Seat(NamedTuple):
     mark: str
     points: tuple[str, ...]
     """For the win, the best move, extra, and in all; none before the end."""
+    technical_fouls: int = 0
 
 
 class Remark(NamedTuple):
@@ -41,7 +43,7 @@ class Remark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
+class RoundRow:
     number: int
     actions: list[tuple[str, str]]
     """For each role called, its seat and the answer."""
@@ -53,36 +55,80 @@ class Row:
     results: list[str]
 
 
+Row = RoundRow
+
+
 class Sheet:
-    def __init__(self, game: Game, language: Language, roster: Roster) -> None:
+    def __init__(
+        self, game: Game, language: Language, roster: Roster, compensation: Mapping[int, float] | None = None
+    ) -> None:
+        """`compensation` is by seat, as the game's tournament stands."""
         self.record = record = game.record
         self.words = words = Wording(language, record.rules.vocabulary)
-        self._roster = roster
+        self._roster, self._compensation = roster, compensation or {}
         self.title = words("sheet.numbered", number=game.number) if game.number else words("sheet.title")
         self.ruleset = words.ruleset(record.rules.name)
         self.started = f"{words.date(game.started)} {game.started:%H:%M}"
         self.id = tidy(record.header.game)[:6]
         self.sat_out = [roster.player(name).name for name in record.sat_out]
-        with damage_named(game.path), trusting_facts():
-            self._story = story = story_of(game.contents.entries, finished=record.finished)
-            self.halves = sum(1 + it.dawned for it in story.rounds)
-            self.result, self.reason = self._result()
-            self.called = [role for role in record.rules.night.order if role in story.called and record.finished]
-            if record.cards_only:
-                self.called = [role for role in self.called if any(role in it.actions for it in story.rounds)]
-            self.columns = [(capital(words.role(role)), self._abilities(role)) for role in self.called]
-            self.seats = [self._seat(seat) for seat in record.seats]
-            self.rows = [self._row(it) for it in story.rounds]
-            self.best_move = self._best_move()
-            self.extras = [
-                (words("sheet.seat_number", seat=it.seat), words.number(it.points, signed=True), tidy(it.why))
-                for it in record.extras
-            ]
-            self.corrections = list(self._corrections())
-            options, usual = record.rules.options().items(), record.rules.decisions
-            self.decisions = [words.decision(key, value) for key, value in options if value != usual[key].default]
-            causes = {cause for _, cause in record.exits.values()}
-            self.legend = [(mark, words(f"sheet.causes.{cause}")) for cause, mark in MARKS.items() if cause in causes]
+        self.placing = self._placing()
+        """The labelled facts of a tournament's game."""
+        self.shows_technical = record.rules.fouls.technical or bool(record.placing)
+        self.shows_compensation = bool(record.rules.points.compensation and compensation)
+        with damage_named(game.path):
+            self._story = story = story_of(game.contents.entries, finished=record.finished, header=record.header)
+        self.halves = sum(1 + it.dawned for it in story.rounds)
+        self.result, self.reason = self._result()
+        self.called = [role for role in record.rules.night.order if role in story.called and record.finished]
+        if record.cards_only:
+            self.called = [role for role in self.called if any(role in it.actions for it in story.rounds)]
+        self.columns = [(capital(words.role(role)), self._abilities(role)) for role in self.called]
+        self.seats = [self._seat(seat) for seat in record.seats]
+        self.parts = self._parts()
+        """The columns that add up to the points: a heading, and a figure for each seat."""
+        self.rows = [self._row(it) for it in story.rounds]
+        self.best_move = self._best_move()
+        self.extras = [
+            (words("sheet.seat_number", seat=it.seat), words.number(it.points, signed=True), tidy(it.why))
+            for it in record.extras
+        ]
+        for seat, why in record.worst_moves.items():
+            self.extras.append((words("sheet.seat_number", seat=seat), words("sheet.worst_move"), why))
+        self.corrections = list(self._corrections())
+        options, usual = record.rules.options().items(), record.rules.decisions
+        self.decisions = [words.decision(key, value) for key, value in options if value != usual[key].default]
+        causes = {cause for _, cause in record.exits.values()}
+        self.legend = [(mark, words(f"sheet.causes.{cause}")) for cause, mark in MARKS.items() if cause in causes]
+
+    def _placing(self) -> list[tuple[str, str]]:
+        if not (it := self.record.placing):
+            return []
+        stage = self.words.language.text(f"tournament.stages.{it.stage}")
+        facts = {"tournament": it.title, "stage": stage, "round": it.round, "table": it.table, "referee": it.referee}
+        return [(self.words(f"sheet.{key}"), str(value)) for key, value in facts.items()]
+
+    def _parts(self) -> list[tuple[str, list[str]]]:
+        record, rules = self.record, self.record.rules
+        figures = [
+            {**record.parts(seat)._asdict(), "compensation": self._compensation.get(seat, 0)} for seat in record.seats
+        ]
+        shown = {
+            "win": True,
+            "best_move": rules.day.best_move,
+            "played": rules.points.played,
+            "awarded": True,
+            "penalty": rules.points.removal or rules.points.forfeit,
+            "compensation": self.shows_compensation,
+        }
+
+        def cell(part: str, points: float) -> str:
+            return self.words.number(points, signed=part == "awarded") if points and record.roles else ""
+
+        return [
+            (self.words(f"sheet.{'extra' if part == 'awarded' else part}"), [cell(part, it[part]) for it in figures])
+            for part, wanted in shown.items()
+            if wanted
+        ]
 
     def _abilities(self, role: str) -> str:
         return self.words.listing(self.words(f"sheet.abilities.{it}") for it in self.record.rules.roles[role].abilities)
@@ -110,15 +156,16 @@ class Sheet:
         if record.roles:
             score = record.score(seat)
             parts = (words.number(it, signed=index == 2) if it else "" for index, it in enumerate(score))
-            points = (*parts, words.number(score.total))
+            points = (*parts, words.number(score.total + self._compensation.get(seat, 0)))
         name = self._roster.player(record.names[seat]).name if seat in record.names else ""
         shown = capital(words.role(role) if role else words.side(side, "member") if side else "")
-        return Seat(seat, name, shown, side, story.fouls[seat], story.hidden_fouls[seat], left, how, stay, mark, points)
+        fouls, hidden, technical = story.fouls[seat], story.hidden_fouls[seat], story.technical_fouls[seat]
+        return Seat(seat, name, shown, side, fouls, hidden, left, how, stay, mark, points, technical)
 
     def _when(self, day: int, at_night: bool) -> str:
         return self.words("sheet.night_number" if at_night else "sheet.day_number", number=day)
 
-    def _row(self, now: Round) -> Row:
+    def _row(self, now: Round) -> RoundRow:
         words, ballots = self.words, [ballot for ballot in now.ballots if ballot]
         nominees = list(now.nominated) or sorted({seat for ballot in ballots for seat in ballot})
         counts = [(words("sheet.nominated_by"), [str(by) for by in now.nominated.values()])] if now.nominated else []
@@ -128,7 +175,7 @@ class Sheet:
                 counts.append((label, [ballot.get(seat, "") for seat in nominees]))
         died = words.listing(now.died) or (NONE if now.dawned else "")
         actions = [self._action(now, role) for role in self.called]
-        return Row(now.number, actions, now.dawned, died, nominees, counts, list(map(self._outcome, now.results)))
+        return RoundRow(now.number, actions, now.dawned, died, nominees, counts, list(map(self._outcome, now.results)))
 
     def _action(self, now: Round, name: str) -> tuple[str, str]:
         record, words, action = self.record, self.words, now.actions.get(name)
@@ -146,13 +193,16 @@ class Sheet:
             found.append(words("sheet.visitors", seats=action.visitors) if action.visitors else words("sheet.nobody"))
         return str(action.seat), words.listing(found)
 
-    def _outcome(self, event: StoredEvent) -> str:
-        words, facts = self.words, event.facts
-        if event.kind == "exit":
-            return words("sheet.exit", seat=facts["seat"], how=words(f"sheet.causes.{facts['cause']}"))
-        if event.kind == "nobody_leaves":
-            return words(f"sheet.nobody_leaves.{facts['reason']}")
-        return tidy(words(f"sheet.events.{event.kind}", **facts))
+    def _outcome(self, event: Event) -> str:
+        words = self.words
+        match event:
+            case public.SeatLeft():
+                return words("sheet.exit", seat=event.seat, how=words(f"sheet.causes.{event.cause}"))
+            case public.LastWordLost():
+                return words("sheet.exit", seat=event.seat, how=words("sheet.causes.removed"))
+            case public.NobodyLeaves():
+                return words(f"sheet.nobody_leaves.{event.reason}")
+        return tidy(words(f"sheet.events.{event.kind}", **event.facts))
 
     def _best_move(self) -> str:
         record = self.record
@@ -161,15 +211,21 @@ class Sheet:
         named = self.words("sheet.best_move_named", seat=record.best_mover, seats=record.best_move)
         if record.blacks_named is None:
             return named
-        return f"{named} {self.words('sheet.best_move_grade', count=record.blacks_named)}"
+        grade = "sheet.best_move_grade" if len(record.best_move) == 3 else "sheet.short_best_move_grade"
+        return f"{named} {self.words(grade, count=record.blacks_named, named=len(record.best_move))}"
+
+    def _command(self, command: Command) -> str:
+        if command.verb is Verb.BEST_MOVE and len(command.numbers) < 3:
+            return self.words("sheet.commands.short_best_move", seats=command.numbers)
+        if not self.words.language.has(f"pages.{(key := f'sheet.commands.{command.verb}')}"):
+            return tidy(str(command))
+        return self.words(key, **dict(zip("abc", command.numbers, strict=False)))
 
     def _corrections(self) -> Iterator[Remark]:
         words = self.words
         for it in self._story.corrections:
-            numbers = dict(zip("abc", it.command.numbers, strict=False))
-            what = words(f"sheet.commands.{it.command.verb}", **numbers)
             key = "sheet.undone" if it.undone else "sheet.mended"
-            yield Remark(words(key, when=self._when(it.day, it.at_night), what=what))
+            yield Remark(words(key, when=self._when(it.day, it.at_night), what=self._command(it.command)))
         for addition in self.record.amendments:
             match addition:
                 case Result():

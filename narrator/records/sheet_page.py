@@ -22,7 +22,7 @@ def _height(sheet: Sheet, size: float) -> float:
         return ceil(len(text) / (pages.LETTERS_ACROSS * share / size))
 
     ems = 22.0
-    ems += sum(0.55 + _LINE * max(1, lines(it.name, 0.13)) for it in sheet.seats)
+    ems += sum(0.55 + _LINE * max(1, lines(it.name, 0.11 if sheet.placing else 0.13)) for it in sheet.seats)
     for row in sheet.rows:
         night = max((lines(" ".join(action), 0.07) for action in row.actions), default=1)
         grid = 1.05 * (1 + len(row.counts)) * ceil(len(row.nominees) / _across(sheet))
@@ -32,10 +32,13 @@ def _height(sheet: Sheet, size: float) -> float:
     for listed in filter(None, notes):
         ems += 3 + _LINE * (sum(lines(note, 0.42) for note in listed) / 2 + 1)
     ems += 2.8 * bool(sheet.best_move) + _LINE * lines(", ".join(sheet.sat_out), 0.7)
+    ems += 14 * bool(sheet.placing)
     return ems * size
 
 
 def html(sheet: Sheet) -> str:
-    # Each night role past five narrows the type, as each round lowers it.
-    size = pages.fitting(partial(_height, sheet), min(LARGEST, 100 / (5 + len(sheet.columns))))
+    # Each night role past five and each further part of the points narrows the type, as each round lowers it.
+    size = pages.fitting(
+        partial(_height, sheet), min(LARGEST, 100 / (5 + len(sheet.columns)), 110 / (7 + len(sheet.parts)))
+    )
     return pages.render("sheet", sheet.words, sheet=sheet, size=round(size, 2), across=_across(sheet))

@@ -1,13 +1,21 @@
 """The course of a game, round by round. Of an unfinished game it reads the public events alone."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from narrator.game import public, secret
 from narrator.game.commands import Command, Verb, parse
-from narrator.table.entries import Entry, StoredEvent, standing
+from narrator.game.events import Event
+from narrator.records.record import Senseless, trusting_facts
+from narrator.table.entries import Entry, Header, standing, typed
 
-_RESULTS = frozenset({"silenced", "mayor", "withdrawn", "lift_count", "nobody_leaves", "drag_declined"})
+_RESULTS = (
+    *(public.Silenced, public.MayorRevealed, public.Withdrawn, public.LiftCounted, public.NobodyLeaves),
+    *(public.DragDeclined, public.Forfeited, public.VoteRestarts),
+)
+_MENDING = (Verb.SWAP, Verb.UNFOUL, Verb.NOMINATE_BY)
+_SECRET_VERBS = (Verb.SWAP, Verb.ROLE)
 
 
 @dataclass
@@ -29,7 +37,9 @@ class Round:
     nominated: dict[int, int] = field(default_factory=dict)
     """Who named each nominee, in the order of the vote."""
     ballots: list[dict[int, str]] = field(default_factory=list)
-    results: list[StoredEvent] = field(default_factory=list)
+    results: list[Event] = field(default_factory=list)
+    speakers: list[int] = field(default_factory=list)
+    """In the order of their speeches."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +48,7 @@ class Correction:
     at_night: bool
     command: Command
     undone: bool
-    """Else it is a swap of two roles, which stands."""
+    """Else it is a command that mends a slip, and it stands."""
 
 
 @dataclass
@@ -50,72 +60,109 @@ class Story:
     revealed_roles: dict[int, str] = field(default_factory=dict)
     revealed_sides: dict[int, str] = field(default_factory=dict)
     corrections: list[Correction] = field(default_factory=list)
+    technical_fouls: Counter[int] = field(default_factory=Counter)
 
 
-def story_of(entries: Sequence[Entry], *, finished: bool) -> Story:
+def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None = None) -> Story:
+    """With the `header`, a seat or a role that the game does not have is found too, and raises `Senseless`."""
     story, stands = Story(), standing(entries)
+    with trusting_facts():
+        events = {entry.n: [typed(it) for it in entry.events if finished or not it.secret] for entry in entries}
     for entry in stands:
-        for event in entry.events:
-            if event.kind == "nightfall":
+        for event in events[entry.n]:
+            if isinstance(event, public.Nightfall):
                 story.rounds.append(Round(event.day))
-            elif story.rounds and (finished or not event.secret):
+            elif story.rounds:
                 _take(story, story.rounds[-1], event)
-    for correction in _corrections(entries, {entry.n for entry in stands}):
-        if finished or not (correction.at_night or correction.command.verb is Verb.SWAP):
+    for correction, number in _corrections(entries, events, {entry.n for entry in stands}):
+        # The table has heard nothing of a command that gave no public event.
+        if finished or not (correction.at_night or correction.command.verb in _SECRET_VERBS or not events[number]):
             story.corrections.append(correction)
+    if header:
+        _require_sense(story, header)
     return story
 
 
-def _take(story: Story, now: Round, event: StoredEvent) -> None:
-    facts = event.facts
-    match event.kind:
-        case "call" if facts["purpose"] == "act":
-            story.called.add(facts["role"])
-        case "choice":
-            now.actions[facts["role"]] = Action(facts["seat"])
-        case "check":
-            now.actions[facts["role"]].answer = facts["answer"]
-        case "visitors":
-            now.actions[facts["role"]].visitors = facts["visitors"]
-        case "morning":
+def _take(story: Story, now: Round, event: Event) -> None:
+    match event:
+        case public.RoleCalled(purpose="act"):
+            story.called.add(event.role)
+        case secret.Chosen():
+            now.actions[event.role] = Action(event.seat)
+        case secret.Checked():
+            now.actions.setdefault(event.role, Action(event.seat)).answer = event.answer
+        case secret.Watched():
+            now.actions.setdefault(event.role, Action(event.seat)).visitors = list(event.visitors)
+        case public.Morning():
             now.dawned = True
-        case "exit" if facts["cause"] == "killed":
-            now.died.append(facts["seat"])
-        case "exit":
+        case public.SeatLeft(cause="killed"):
+            now.died.append(event.seat)
+        case public.SeatLeft() | public.LastWordLost(removed=True):
             now.results.append(event)
-        case "foul":
-            story.fouls[facts["seat"]] += 1
-        case "hidden_foul":
-            story.hidden_fouls[facts["seat"]] += 1
-        case "role_revealed":
-            story.revealed_roles[facts["seat"]] = facts["role"]
-        case "side_revealed":
-            story.revealed_sides[facts["seat"]] = facts["side"]
-        case "nominated":
-            now.nominated[facts["seat"]] = facts["by"]
-        case "withdrawn":
-            del now.nominated[facts["seat"]]
-        case "ballot":
-            now.ballots.append({})
-        case "count" | "count_taken":
-            against = f":{facts['against']}" if "against" in facts else ""
-            now.ballots[-1][facts["seat"]] = f"{facts['votes']}{against}"
-    if event.kind in _RESULTS:
+        case public.FoulGiven() | public.FoulTakenOff():
+            story.fouls[event.seat] = event.fouls
+        case public.TechnicalFoul() | public.TechnicalTakenOff():
+            story.technical_fouls[event.seat] = event.fouls
+        case secret.HiddenFoul():
+            story.hidden_fouls[event.seat] += 1
+        case secret.HiddenFoulTakenOff():
+            story.hidden_fouls[event.seat] -= 1
+        case public.RoleRevealed():
+            story.revealed_roles[event.seat] = event.role
+        case public.SideRevealed():
+            story.revealed_sides[event.seat] = event.side
+        case _:
+            _take_voting(now, event)
+    if isinstance(event, _RESULTS):
         now.results.append(event)
 
 
-def _corrections(entries: Sequence[Entry], stands: set[int]) -> Iterator[Correction]:
-    """Changes before the first night are no corrections."""
+def _take_voting(now: Round, event: Event) -> None:
+    match event:
+        case public.SpeechOpened():
+            now.speakers.append(event.seat)
+        case public.Nominated():
+            # A nomination that is put in late takes its speaker's place.
+            turns = {seat: turn for turn, seat in enumerate(now.speakers)}
+            named = {**now.nominated, event.seat: event.by}
+            now.nominated = dict(sorted(named.items(), key=lambda it: turns.get(it[1], len(turns))))
+        case public.Withdrawn():
+            now.nominated.pop(event.seat, None)
+        case public.VoteRestarts():
+            del now.ballots[-1:]
+        case public.Ballot():
+            now.ballots.append({})
+        case public.CountRead() | public.CountTaken():
+            if not now.ballots:
+                raise Senseless("a count has no ballot")
+            against = event.against if isinstance(event, public.CountRead) else None
+            now.ballots[-1][event.seat] = str(event.votes) if against is None else f"{event.votes}:{against}"
+
+
+def _corrections(
+    entries: Sequence[Entry], events: Mapping[int, list[Event]], stands: set[int]
+) -> Iterator[tuple[Correction, int]]:
+    """Each with the number of its command's entry. Changes before the first night are no corrections."""
     day, at_night = 0, False
-    moments: dict[int, tuple[int, bool]] = {}
+    moments: dict[int, tuple[int, bool, str]] = {}
     for entry in entries:
-        moments[entry.n] = (day, at_night)
+        moments[entry.n] = (day, at_night, entry.command)
         if entry.undoes:
-            day, at_night = moments[entry.undoes]
-            if day and (command := parse(entries[entry.undoes - 1].command)):
-                yield Correction(day, at_night, command, undone=True)
-        for event in entry.events:
-            if event.kind in ("nightfall", "morning"):
-                day, at_night = event.day, event.kind == "nightfall"
-            elif event.kind == "swapped" and day and entry.n in stands:
-                yield Correction(day, at_night, Command(Verb.SWAP, tuple(event.facts["seats"])), undone=False)
+            if entry.undoes not in moments:
+                raise Senseless("an undo has no command to take back")
+            day, at_night, undone = moments[entry.undoes]
+            if day and (command := parse(undone)):
+                yield Correction(day, at_night, command, undone=True), entry.undoes
+        elif day and entry.n in stands and (command := parse(entry.command)) and command.verb in _MENDING:
+            yield Correction(day, at_night, command, undone=False), entry.n
+        for event in events[entry.n]:
+            if isinstance(event, public.Nightfall | public.Morning):
+                day, at_night = event.day, isinstance(event, public.Nightfall)
+
+
+def _require_sense(story: Story, header: Header) -> None:
+    actions = [pair for it in story.rounds for pair in it.actions.items()]
+    if not {*story.revealed_roles.values(), *(role for role, _ in actions)} <= header.rules.roles.keys():
+        raise Senseless("a role is not in the rules")
+    if not {action.seat for _, action in actions} <= {None, *range(1, header.players + 1)}:
+        raise Senseless("a seat is not at this table")

@@ -50,7 +50,7 @@ def test_two_tables_give_one_ranking_in_which_the_fuller_copy_counts(capsys, tmp
     ("old", "new"),
     [
         (b'"format"', b"\xff"),
-        (b'"version":1,"game"', b'"version":9,"game"'),
+        (b'"version":2,"game"', b'"version":9,"game"'),
         (b'"started":"2026', b'"started":"soon'),
         (b'{"n":3,', b"garbage"),
         (b'"2":"don"', b'"2":"pope"'),

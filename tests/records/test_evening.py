@@ -101,7 +101,7 @@ def test_rates_by_side_and_role_with_checks_and_best_moves(evening, capsys):
 def test_the_leaders_are_read_out_by_ruleset(evening, capsys):
     said = run(capsys, "ratings", "--leaders").out
     assert "Tournament Mafia. In first place: Bär. Two point four points. In second place: Lynx. Two points." in said
-    assert "Club classic. In first place: Лиса. Five point five points. In second place: Lynx, Moth. Five" in said
+    assert "Club classic. In first place: Lisa. Five point five points. In second place: Lynx, Moth. Five" in said
     # That evening is long past.
     assert [line.text for line in records.leaders(language.load())] == ["Nobody has scored tonight yet."]
 

@@ -146,5 +146,5 @@ def test_every_language_has_the_same_lines_with_the_same_facts():
 
     english = facts(language.load("en"))
     assert all(facts(language.load(code)) == english for code in ("ru", "de", "ar"))
-    never_undone = "role set deal start expire pause resume repeat more_time undo sheet hint accepted confirm"
+    never_undone = "explain set deal start expire pause resume repeat more_time undo sheet hint accepted confirm"
     assert {verb for verb in Verb if f"pages.sheet.commands.{verb}" not in english} == set(never_undone.split())
