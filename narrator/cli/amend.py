@@ -4,13 +4,12 @@ import argparse
 from collections.abc import Iterator
 
 from narrator import language
-from narrator.cli import recordflags
+from narrator.cli import gameflags, recordflags
 from narrator.errors import Problem
 from narrator.game.events import Refused
 from narrator.game.ruleset import DRAW
 from narrator.language import Language, fold, script
-from narrator.records import Archive, Record, Roster, listings, notes
-from narrator.records.sheet import Sheet
+from narrator.records import Archive, Record, Roster, listings, names, notes
 from narrator.table.journal import serial
 
 _SIDES = {"red": "town", "village": "town", "black": "mafia"}
@@ -25,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--points", action="append", default=[], metavar="SEAT=POINTS", help="extra points, as 3=0.5 or 3=-0.5"
     )
+    for flag, does in (("--worst-move", "this seat loses the points for playing"), ("--no-worst-move", "it does not")):
+        parser.add_argument(flag, action="append", default=[], type=int, metavar="SEAT", help=does)
     parser.add_argument("--winner", metavar="SIDE", help="the corrected result: red, black, another side, or draw")
     parser.add_argument("--unrated", dest="rated", action="store_false", default=None, help="leave the game out")
     parser.add_argument("--rated", action="store_true", default=None, help="count it again")
@@ -52,10 +53,15 @@ def _names(args: argparse.Namespace, record: Record, roster: Roster) -> notes.No
         if len(seated) != len(record.seats):
             raise Problem(f"--names has {len(seated)} names, and the game has {len(record.seats)} seats.")
     seated |= _by_seat("--name", args.name, "3=Fox")
-    seated = {seat: roster.player(name).name for seat, name in seated.items() if name}
-    waiting = [roster.player(name).name for name in record.sat_out if roster.player(name).name not in seated.values()]
+    # Names are stored as they were given: a wrong merge on the roster can then be undone.
+    seated = {seat: name for seat, name in seated.items() if name}
+    people = [names.key(roster.player(name).name) for name in seated.values()]
+    waiting = [name for name in record.sat_out if names.key(roster.player(name).name) not in people]
     if args.sat_out is not None:
-        waiting = [roster.player(name).name for name in _listed(args.sat_out) if name]
+        waiting = [name for name in _listed(args.sat_out) if name]
+    # One person under two nicknames is refused too.
+    as_people = {seat: roster.player(name).name for seat, name in seated.items()}
+    notes.names(record, as_people, [roster.player(name).name for name in waiting])
     return notes.names(record, seated, waiting)
 
 
@@ -82,6 +88,8 @@ def _notes(args: argparse.Namespace, record: Record, roster: Roster, words: Lang
         except ValueError as error:
             raise Problem(f"--points: {typed!r:.60} is not a number.") from error
         yield notes.extra_points(record, seat, points, args.note)
+    for marked, seats in ((False, args.no_worst_move), (True, args.worst_move)):
+        yield from (notes.worst_move(record, seat, marked, args.note) for seat in seats)
     if args.winner is not None:
         side = _key(args.winner, "sides", [*record.rules.sides, DRAW], words)
         yield notes.result(record, _SIDES.get(side, side), args.note)
@@ -91,13 +99,16 @@ def _notes(args: argparse.Namespace, record: Record, roster: Roster, words: Lang
 
 def run(args: argparse.Namespace) -> int:
     archive, roster, words = Archive(args.folder), Roster.load(), recordflags.language_of(args)
-    game = archive.find(args.game)
-    if not args.game and (later := [path for path in archive.skipped if serial(path) > serial(game.path)]):
+    chosen = gameflags.chosen_game(args, archive)
+    game, named = chosen.game, args.game or args.tournament
+    if not named and (later := [path for path in archive.skipped if serial(path) > serial(game.path)]):
         raise Problem(f"{archive.skipped[later[0]]} Name the GAME to amend: the latest sound one is {game.number}.")
     # All are checked before any is stored.
     additions = list(_notes(args, game.record, roster, words.within(game.record.rules.vocabulary)))
     if not additions:
-        raise Problem("Say what to add: --names, --name, --sat-out, --roles, --points, --winner, --unrated or --rated.")
-    notes.add_to(game.path, additions)
-    print("\n".join(listings.sheet_lines(Sheet(game.read_again(), words, roster))))
+        raise Problem(
+            "Say what to add: --names, --name, --sat-out, --roles, --points, --worst-move, --winner, "
+            "--unrated or --rated."
+        )
+    print("\n".join(listings.sheet_lines(chosen.amended(additions).sheet(words, roster))))
     return 0

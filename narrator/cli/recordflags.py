@@ -28,6 +28,9 @@ def add_game(parser: argparse.ArgumentParser) -> None:
         help="a number or ID from `narrator games`, or a journal (default: the latest)",
     )
     add_source(parser)
+    parser.add_argument("--tournament", type=Path, metavar="FOLDER", help="with --round and --table, in place of GAME")
+    parser.add_argument("--round", type=int, metavar="N", help="the game's round in that tournament")
+    parser.add_argument("--table", type=int, default=1, metavar="N", help="its table (default: 1)")
 
 
 def _date(text: str) -> date:

@@ -2,30 +2,37 @@
 
 import argparse
 
-from narrator.cli import recordflags
-from narrator.records import Archive, Roster, listings
-from narrator.records.sheet import Sheet
+from narrator.cli import gameflags, recordflags
+from narrator.records import Archive, Roster, listings, mafia_ratings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     recordflags.add_game(parser)
-    recordflags.add_output(parser, "html", "one A4 page")
+    output = parser.add_mutually_exclusive_group()
+    recordflags.add_output(output, "html", "one A4 page")
+    recordflags.add_output(output, "mafia-ratings", "the game in the JSON format of Mafia Ratings")
 
 
 def run(args: argparse.Namespace) -> int:
     words, archive = recordflags.language_of(args), Archive(args.folder)
     try:
-        game = archive.find(args.game)
+        chosen = gameflags.chosen_game(args, archive)
     finally:
-        if not args.game:
+        if not (args.game or args.tournament):
             recordflags.warn_of_skipped(archive)
+    game = chosen.game
+    if args.mafia_ratings is not None:
+        recordflags.write(mafia_ratings.as_json(game, words), args.mafia_ratings, "game.json")
+        return 0
     if damage := game.contents.damage:
         recordflags.warn([f"The journal {game.path} is damaged: {damage}. The sheet stops there."])
-    sheet = Sheet(game, words, Roster.load())
+    sheet = chosen.sheet(words, Roster.load())
     if args.html is None:
         print("\n".join(listings.sheet_lines(sheet)))
     else:
         from narrator.records import sheet_page
 
-        recordflags.write(sheet_page.html(sheet), args.html, f"sheet-{game.number}.html")
+        placing = game.record.placing
+        name = f"round{placing.round}-table{placing.table}" if placing else game.number
+        recordflags.write(sheet_page.html(sheet), args.html, f"sheet-{name}.html")
     return 0

@@ -1,0 +1,145 @@
+"""Tournaments at the table: open one, seat a game, hear the leaders, and merge through a stick."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from narrator import records
+from narrator.errors import Worded
+from narrator.game.state import Phase
+from narrator.host.evening import Evening
+from narrator.host.menus import people
+from narrator.host.menus.navigator import Menu, Navigator, Row, Words, stepped
+from narrator.records import additions, names
+from narrator.tournament import Fixture, Results, Tournament, fixtures, folder, merging
+
+
+def _words(club: Evening, key: str, /, **facts: Any) -> Words:
+    return Words.of(club.language, f"tournament.menu.{key}", **facts)
+
+
+def rows(club: Evening, menu: Navigator) -> list[Row]:
+    def enter() -> None:
+        if placing := club.record().placing:
+            _open(club, menu, merging.own_copies() / placing.tournament)
+        else:
+            _choose(club, menu)
+
+    return [Row(_words(club, "title"), enter)]
+
+
+def _choose(club: Evening, menu: Navigator) -> None:
+    def chosen(path: Path) -> None:
+        menu.back()
+        _open(club, menu, path)
+
+    found: dict[object, Row] = {}
+    places = [(stick, "on_stick") for stick in records.usb_sticks()]
+    for place, where in (*places, (Path.home(), "on_disk"), (merging.own_copies(), "on_disk")):
+        for path in folder.found_in(place):
+            try:
+                tournament = Tournament(path)
+                same, title = tournament.plan.id, tournament.title
+            except Worded:
+                same, title = str(path), names.tidy(path.name)  # Choosing it tells what is wrong.
+            found.setdefault(same, Row(people.name_words(club, title), partial(chosen, path), _words(club, where)))
+    if found:
+        menu.push(lambda: Menu(_words(club, "open"), list(found.values())))
+    else:
+        menu.tell(_words(club, "none"))
+
+
+def _open(club: Evening, menu: Navigator, path: Path) -> None:
+    tournament, notice = merging.open_here(path)
+    menu.push(_TablePage(club, menu, tournament).source)
+    if notice:
+        club.note_problem(notice)
+
+
+class _TablePage:
+    def __init__(self, club: Evening, menu: Navigator, tournament: Tournament) -> None:
+        self._club, self._menu, self._words = club, menu, partial(_words, club)
+        self._results = Results(tournament)
+        placing = self._placing()
+        self._referee = placing.referee if placing else ""
+        self._go_to(placing.table if placing else 1)
+
+    def _placing(self) -> additions.Placing | None:
+        """Of the game in hand, if that is one of this tournament's."""
+        placing = self._club.record().placing
+        return placing if placing and placing.tournament in self._results.tournament.ids else None
+
+    def _rounds(self) -> list[int]:
+        return [number for number, table, _ in self._results.tournament.games() if table == self._table]
+
+    def _go_to(self, table: int) -> None:
+        self._table, placing = min(table, self._results.tournament.tables), self._placing()
+        since = placing.round if placing and placing.table == table else 1
+        self._round = fixtures.first_from(since, fixtures.unplayed(self._results, self._table)) or self._rounds()[-1]
+
+    def source(self) -> Menu:
+        club, menu, words, tournament = self._club, self._menu, self._words, self._results.tournament
+        fixture = fixtures.fixture_at(self._results, self._table, self._round, self._referee)
+
+        def other_table(by: int) -> None:
+            self._go_to(stepped(range(1, tournament.tables + 1), self._table, by))
+
+        def other_round(by: int) -> None:
+            self._round = stepped(self._rounds(), self._round, by)
+
+        def name_referee(name: str) -> None:
+            self._referee = names.checked(name)
+
+        seats = words("played") if fixture.played else Words(fixture.text(club.language))
+        referee = people.name_words(club, self._referee) if self._referee else Words()
+        rows = [
+            Row(words("table"), value=words("number", number=self._table), adjust=other_table, note=seats),
+            Row(words("round"), value=words("number", number=self._round), adjust=other_round, note=seats),
+            Row(words("host"), partial(self._seat, fixture), note=seats),
+            Row(words("referee"), lambda: menu.ask(words("referee"), name_referee), referee),
+            Row(words("leaders"), self._leaders),
+            Row(words("merge"), self._merge),
+            *(Row(words("attention"), note=Words(it.text(club.language))) for it in self._results.notices),
+            Row(words("open"), partial(_choose, club, menu)),
+        ]
+        return Menu(people.name_words(club, tournament.title), rows)
+
+    def _seat(self, fixture: Fixture) -> None:
+        def seat() -> None:
+            self._menu.close()
+            self._club.open_fixture(fixture)
+            if self._club.record().placing != fixture.placing:
+                self._club.add_note(additions.stored(fixture.placing))  # The prepared game has a new referee.
+
+        if fixture.played:
+            self._menu.confirm(self._words("replay"), seat)
+        else:
+            seat()
+
+    def _leaders(self) -> None:
+        language, leaders = self._club.language, fixtures.leaders_of(self._results)
+        lines = fixtures.leader_lines(language, leaders)
+        shown = [f"{it.place}. {it.name} {language.numbers.written(round(it.points + 1e-9, 2))}" for it in leaders[:5]]
+        self._menu.tell(Words(" · ".join(shown) or " ".join(map(str, lines)), lines), aloud=True)
+
+    def _merge(self) -> None:
+        club, own, sticks = self._club, self._results.tournament, records.usb_sticks()
+        if not sticks:
+            return self._menu.tell(self._menu.words("no_stick"))
+        copies = [merging.copy_on(own, stick) for stick in sticks]
+        for copy in copies:
+            merging.take_from(copy, own.folder)
+        for copy in copies:
+            merging.copy_into(Tournament(own.folder), copy)
+        merging.catch_up(own.folder)
+        self._results = Results(Tournament(own.folder))
+        self._go_to(self._table)
+        placing = self._placing()
+        if placing and club.state.phase is Phase.SETUP:
+            fixture = fixtures.fixture_at(self._results, placing.table, placing.round, placing.referee)
+            if fixture.names != club.record().names:
+                # A substitute has come with the stick.
+                club.add_note(records.notes.names(club.record(), fixture.names))
+                self._menu.tell(Words(fixture.text(club.language), fixture.lines(club.language)), aloud=True)
+                return None
+        return self._menu.tell(self._words("merged"))

@@ -1,0 +1,157 @@
+"""A tournament at one table: the game to host next, handing it in, and the leaders."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from narrator.errors import Problem, Worded
+from narrator.game.ruleset import Ruleset
+from narrator.language import Language
+from narrator.language.cues import Spoken
+from narrator.records import additions, names, notes
+from narrator.records.additions import Placing
+from narrator.records.ratings import LEADERS
+from narrator.records.record import Record, record_of
+from narrator.table.journal import Journal
+from narrator.tournament import journals, merging
+from narrator.tournament.folder import Tournament
+from narrator.tournament.folder_format import SEATS
+from narrator.tournament.results import Results
+from narrator.tournament.standings import standings
+
+_MOST_NAMES_ALOUD = 10
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """One scheduled game."""
+
+    tournament: Tournament
+    placing: Placing
+    names: dict[int, str]
+    played: bool
+    """The folder has a finished game for this round and table already."""
+    players = SEATS
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.tournament.rules
+
+    @property
+    def notes(self) -> list[notes.Note]:
+        """For a new journal."""
+        return [additions.stored(self.placing), additions.stored(additions.Names(tuple(self.names.values())))]
+
+    def is_in(self, record: Record) -> bool:
+        found, wanted = record.placing, self.placing
+        if not found or found.tournament not in self.tournament.ids:
+            return False
+        return (found.round, found.table) == (wanted.round, wanted.table)
+
+    def unfinished_journal(self) -> Path | None:
+        """Where this machine has begun or prepared the game. One prepared before a substitution is out of date."""
+        records = {game.path: game.record for game in merging.own_games(self.tournament)}
+        waiting = [path for path, record in records.items() if self.is_in(record) and not record.finished]
+        begun = [path for path in waiting if records[path].begun]
+        return next(reversed(begun or [path for path in waiting if records[path].names == self.names]), None)
+
+    def _heading(self) -> tuple[str, dict[str, int]]:
+        return f"spoken.{self.placing.stage}", {"round": self.placing.round, "table": self.placing.table}
+
+    def text(self, language: Language) -> str:
+        key, facts = self._heading()
+        seats = " · ".join(f"{seat} {name}" for seat, name in self.names.items())
+        return f"{language.text(f'tournament.{key}', **facts)} {seats}"
+
+    def lines(self, language: Language) -> list[Spoken]:
+        key, facts = self._heading()
+        lines = language.aloud("tournament", key, **facts)
+        for seat, name in self.names.items():
+            lines += language.aloud("pages.spoken", "seat", seat=seat, name=names.speakable(name, language))
+        return lines
+
+
+def fixture_at(results: Results, table: int, number: int, referee: str = "") -> Fixture:
+    """The game of one round."""
+    tournament = results.tournament
+    if not 1 <= number <= len(tournament.rounds):
+        raise Worded("tournament.problems.no_round", round=str(number), most=len(tournament.rounds))
+    tables = tournament.rounds[number - 1]
+    if not 1 <= table <= len(tables):
+        raise Worded("tournament.problems.no_table", round=number, table=str(table), most=len(tables))
+    placing = Placing(tournament.plan.id, tournament.title, tournament.stage(number), number, table, referee)
+    return Fixture(tournament, placing, dict(enumerate(tables[table - 1], 1)), (number, table) in results.copies)
+
+
+def unplayed(results: Results, table: int) -> list[int]:
+    """The rounds that a table has still to play."""
+    slots = ((number, at) for number, at, _ in results.tournament.games() if at == table)
+    return [slot[0] for slot in slots if slot not in results.copies]
+
+
+def first_from(number: int, rounds: list[int]) -> int | None:
+    """A machine that has taken over a table lacks its earlier games, so those come last."""
+    return min(rounds, key=lambda it: (it < number, it), default=None)
+
+
+def own_copy(placing: Placing) -> Tournament:
+    return Tournament(merging.own_copies() / placing.tournament)
+
+
+def next_fixture(record: Record) -> Fixture | None:
+    """The table's next unplayed game after this one, or else an earlier one. None if it has none left."""
+    if not (placing := record.placing):
+        return None
+    tournament = own_copy(placing)
+    merging.collect(tournament)
+    merging.catch_up(tournament.folder)
+    results = Results(own_copy(placing))
+    rounds = [number for number in unplayed(results, placing.table) if number != placing.round]
+    number = first_from(placing.round, rounds)
+    return fixture_at(results, placing.table, number, placing.referee) if number else None
+
+
+def hand_in(journal: Journal) -> Worded | None:
+    """Give a finished game, or its amendment, to its tournament. Returns a notice if a folder could not take it."""
+    try:
+        record = record_of(journal.header, journal.entries)
+        if not (record.placing and record.finished):
+            return None
+        tournament = own_copy(record.placing)
+        content = journals.content_of(journal.header, journal.entries)
+        journals.store(tournament.folder, journals.copy_of(tournament, journal.path or Path(), content))
+    except (Problem, OSError) as problem:
+        return Worded("tournament.notices.not_merged", cause=problem if isinstance(problem, Worded) else str(problem))
+    return merging.catch_up(tournament.folder)
+
+
+class Leader(NamedTuple):
+    place: int
+    name: str
+    points: float
+    games: int
+
+
+def leaders_of(results: Results, count: int = 10) -> list[Leader]:
+    """The first players who have played."""
+    played = [it for it in standings(results) if it.games][:count]
+    return [Leader(it.place, it.name, it.columns["points"], len(it.games)) for it in played]
+
+
+def leaders(record: Record, count: int = 10) -> list[Leader]:
+    """Of the tournament that a game belongs to, as this machine knows it. It only reads, and tells no secret."""
+    if record.placing:
+        with suppress(Problem, OSError):
+            return leaders_of(Results(own_copy(record.placing)), count)
+    return []
+
+
+def leader_lines(language: Language, ranked: list[Leader]) -> list[Spoken]:
+    """The first three places, for the speaker."""
+    lines: list[Spoken] = []
+    for place in range(1, LEADERS + 1):
+        if tied := [it for it in ranked[:_MOST_NAMES_ALOUD] if it.place == place]:
+            who = [names.speakable(it.name, language) for it in tied]
+            lines += language.aloud("pages.spoken", f"place_{place}", names=who, points=round(tied[0].points + 1e-9, 2))
+    return [*language.aloud("tournament", "spoken.leaders" if lines else "spoken.no_leaders"), *lines]
