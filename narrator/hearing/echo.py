@@ -5,6 +5,7 @@ the suppressor that a telephone's canceller adds would distort the host's words.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from narrator.hearing.audio import FRAME, RATE, Samples, variance
 
@@ -27,7 +28,15 @@ _MEMORY = 0.85
 _LEAST_LIKENESS = 0.65
 _WINDOW = np.hanning(FRAME)
 _SILENT = 1e-9
+_SPEECH = slice(8, 160, 2)
+"""Enough of the bands from 200 Hz to 4 kHz."""
+_STEP_RATE = 0.08
+_BY_CHANCE = 0.08
+_ALARM = 100
+_MOST_DOUBT = 2.0
 _PRIOR = 0.3 * 0.75 ** np.maximum(np.arange(_PARTS) - 4, 0)[:, None] * np.ones(FRAME + 1)
+
+Spectra = NDArray[np.complex128]
 
 
 class Canceller:
@@ -39,11 +48,16 @@ class Canceller:
         """The count of played samples that goes with the end of the microphone's latest frame."""
         self._slip = 0.0
         self._idle = _PARTS
+        self._lacking = 0
+        """How many of the latest spectra were made before all of their sound had come."""
         self._spectra = np.zeros((_PARTS, FRAME + 1), complex)
         self._path = np.zeros_like(self._spectra)
         self._doubt = _PRIOR.copy()
         self._noise = np.zeros(FRAME + 1)
         self._match = np.zeros(FRAME + 1, complex)
+        self._in_step = np.zeros_like(self._spectra[:, _SPEECH])
+        self._ratio = np.zeros(2)
+        """The power of what is left, and that of the speaker's sound."""
 
     def played(self, samples: Samples, at: float) -> None:
         """`at` is when the last sample is audible."""
@@ -63,18 +77,33 @@ class Canceller:
             return frame
         spectra = self._spectra
         spectra[1:], spectra[0] = spectra[:-1], np.fft.rfft(reference)
+        # The speaker's sound can reach us later than the microphone's. Its echo comes later still, so fill it in now.
+        for back in range(1, self._lacking + 1):
+            spectra[back] = np.fft.rfft(self._two_frames(self._position - back * FRAME))
+        self._lacking = min(max(-((self._count - self._position) // FRAME), 0), _PARTS - 1)
         echo = self._echo()
         rest = frame - (self._echo() if self._follow_drift(frame, echo) else echo)
 
         error = np.fft.rfft(np.concatenate([np.zeros(FRAME), rest]))
         power = spectra.real**2 + spectra.imag**2
         self._noise = 0.7 * self._noise + 0.3 * np.abs(error) ** 2
+        self._notice_a_wrong_path(error, power)
         gain = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self._noise + _SILENT)
         step = np.fft.irfft(gain * spectra.conj() * error)[:, :FRAME]
         self._path += np.fft.rfft(step, 2 * FRAME)
         self._doubt *= (1 - _CHANGE) * (1 - 0.5 * gain * power)
         self._doubt += _CHANGE * np.abs(self._path) ** 2
         return rest if variance(rest) < 1.5 * variance(frame) else frame
+
+    def _notice_a_wrong_path(self, error: Spectra, power: NDArray[np.float64]) -> None:
+        """What is left keeps step with the speaker only if the path is wrong: it is new, or a device lost samples."""
+        product = self._spectra[:, _SPEECH].conj() * error[_SPEECH]
+        self._in_step += _STEP_RATE * (product / (np.abs(product) + _SILENT) - self._in_step)
+        self._ratio += _STEP_RATE * ([self._noise[_SPEECH].sum(), power[0, _SPEECH].sum()] - self._ratio)
+        share = (self._in_step.real**2 + self._in_step.imag**2).mean(axis=1) - _BY_CHANCE
+        if share.max() > 0:
+            least = np.minimum(_ALARM * share * self._ratio[0] / (self._ratio[1] + _SILENT), _MOST_DOUBT)
+            np.maximum(self._doubt, least[:, None], out=self._doubt)
 
     def _echo(self) -> Samples:
         return np.fft.irfft((self._spectra * self._path).sum(axis=0))[FRAME:].astype(np.float32)
@@ -109,5 +138,8 @@ class Canceller:
                 self._delay_path(round(slip))
             # Slow drift keeps the path, but a device that lost some samples does not.
             self._doubt = _PRIOR.copy()
-        wanted = np.arange(self._position - 2 * FRAME, self._position)
+        return self._two_frames(self._position)
+
+    def _two_frames(self, end: int) -> Samples:
+        wanted = np.arange(end - 2 * FRAME, end)
         return self._played.take(wanted, mode="wrap") * (wanted < self._count)

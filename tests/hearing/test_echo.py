@@ -13,11 +13,11 @@ def echo_of(played, delay_s):
     return np.convolve(played, np.pad(room, (int(delay_s * RATE), 0)))[: len(played)].astype(np.float32)
 
 
-def cancelled(played, heard, jitter_s=0.0):
+def cancelled(played, heard, jitter_s=0.0, lead=LEAD):
     canceller, dice, frames = Canceller(), np.random.default_rng(6), []
     for start in range(0, len(heard) - LEAD, FRAME):
         now = (start + FRAME) / RATE
-        canceller.played(played[start + LEAD :][:FRAME], now + LEAD / RATE + dice.uniform(-1, 1) * jitter_s)
+        canceller.played(played[start + lead :][:FRAME], now + lead / RATE + dice.uniform(-1, 1) * jitter_s)
         frames.append(canceller.clean(heard[start : start + FRAME], now + dice.uniform(-1, 1) * jitter_s))
     return np.concatenate(frames)
 
@@ -39,6 +39,18 @@ def test_a_path_that_drifted_in_silence_is_found_again_at_once():
     played = np.concatenate([noise(4), np.zeros(RATE, np.float32), noise(0.6, seed=3)])
     heard = np.concatenate([echo_of(played, 0.02)[: 5 * RATE], echo_of(played, 0.023)[5 * RATE :]])
     assert cancelled(played, heard)[-RATE // 4 :].std() < noise(1).std() / 4
+
+
+def test_the_speakers_sound_may_reach_the_canceller_with_little_to_spare():
+    played = noise(5)
+    heard = echo_of(played, 0.06)
+    assert cancelled(played, heard, lead=0)[-RATE:].std() < heard.std() / 10
+
+
+def test_a_path_that_jumps_when_a_device_loses_samples_is_learned_again():
+    played = noise(8)
+    heard = np.concatenate([echo_of(played, 0.02)[: 5 * RATE], echo_of(played, 0.11)[5 * RATE :]])
+    assert cancelled(played, heard)[-RATE // 2 :].std() < heard.std() / 4
 
 
 def test_with_no_speaker_the_microphone_is_untouched():
