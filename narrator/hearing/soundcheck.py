@@ -11,7 +11,7 @@ from narrator.hearing.audio import FRAME, SILENCE_DBFS, Samples, dbfs, frames
 from narrator.hearing.listener import Listener
 from narrator.hearing.recogniser import Unusable
 from narrator.hearing.recording import daytime_commands, hear
-from narrator.hearing.registry import choose, installed
+from narrator.hearing.registry import AUTO, LEARNED, choose, installed
 from narrator.hearing.reports import Heard
 from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS, HearingSettings
 from narrator.language import Language
@@ -95,9 +95,10 @@ def analyse(
     scores = dict(_scores(language, replace(settings, wake_word=False, push_to_talk=False), takes))
     best = max(scores, key=lambda name: (-scores[name].wrong, scores[name].heard), default=None)
     # With nothing to compare, a model installed later must still be picked up.
-    settings = replace(settings, recogniser=best if len(scores) > 1 else "auto")
+    if not _has_lesson(language, settings):
+        settings = replace(settings, recogniser=best if len(scores) > 1 else AUTO)
 
-    verdict = list(_level_findings(settings, host - table_dbfs, host - speaker_dbfs, takes))
+    verdict = list(level_advice(host, room, speaker, takes))
     if best is None:
         verdict.append(Advice("no_model"))
     else:
@@ -110,23 +111,30 @@ def analyse(
     return SoundCheckResult(settings, host, table_dbfs, speaker_dbfs, scores, verdict)
 
 
-def _level_findings(
-    settings: HearingSettings, over_table: float, over_speaker: float, takes: Sequence[Samples]
-) -> Iterator[Advice]:
-    if np.mean(np.abs(np.concatenate(takes)) > 0.99) > _CLIPPED_SHARE:
+def level_advice(host_dbfs: float, room: Samples, speaker: Samples, takes: Sequence[Samples]) -> Iterator[Advice]:
+    """The recordings are as for `analyse`."""
+    over_table = host_dbfs - _level(room)
+    over_speaker = host_dbfs - (_speech_level(speaker, SILENCE_DBFS) or SILENCE_DBFS)
+    if takes and np.mean(np.abs(np.concatenate(takes)) > 0.99) > _CLIPPED_SHARE:
         yield Advice("clipping")
-    if settings.host_level < _FAINT_DBFS:
+    if host_dbfs < _FAINT_DBFS:
         yield Advice("faint")
     if round(over_table) < _TABLE_MARGIN_DB:
-        yield Advice("table_loud", {"decibels": round(over_table)})
+        yield Advice("table_loud", {"decibels": max(round(over_table), 0)})
     if round(over_speaker) < _SPEAKER_MARGIN_DB:
         yield Advice("speaker_loud", {"decibels": max(round(over_speaker), 0)})
+
+
+def _has_lesson(language: Language, settings: HearingSettings) -> bool:
+    return LEARNED in installed(language, settings)
 
 
 def _scores(
     language: Language, settings: HearingSettings, takes: Sequence[Samples]
 ) -> Iterator[tuple[str, PromptsHeard]]:
-    for name in installed(language, settings):
+    # A lesson has compared the recognisers on more takes than these, so its choice stands.
+    chosen = LEARNED if settings.recogniser == AUTO else settings.recogniser
+    for name in [chosen] if _has_lesson(language, settings) else installed(language, settings):
         try:
             recogniser, _ = choose(language, replace(settings, recogniser=name))
         except Unusable:

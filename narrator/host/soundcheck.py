@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -10,7 +10,10 @@ import numpy as np
 
 from narrator.errors import Problem
 from narrator.hearing import soundcheck
+from narrator.hearing.answer import find_answer
 from narrator.hearing.audio import RATE, Samples
+from narrator.hearing.settings import QUIETEST_HOST_DBFS
+from narrator.host import host_choice
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Words
 from narrator.language.cues import Cue, Music, Tone
@@ -41,7 +44,7 @@ def real_devices() -> Devices:
     )
 
 
-def _joined(blocks: list[Samples]) -> Samples:
+def joined(blocks: list[Samples]) -> Samples:
     return np.concatenate([np.zeros(0, np.float32), *blocks])
 
 
@@ -109,7 +112,17 @@ class SoundCheck:
         self._club.audio.tap = blocks.append
         yield from steps
         self._club.audio.tap = lambda block: None
-        return _joined(blocks)
+        return joined(blocks)
+
+    def _take(self) -> Steps[Samples]:
+        """Until the host has answered, or the time is up."""
+        blocks: list[Samples] = []
+        self._club.audio.tap = blocks.append
+        yield from self._wait(
+            TAKE_SECONDS, lambda: not isinstance(find_answer(joined(blocks), QUIETEST_HOST_DBFS), str)
+        )
+        self._club.audio.tap = lambda block: None
+        return joined(blocks)
 
     def _in_background(self, work: Callable[[], T]) -> Steps[T]:
         pool = ThreadPoolExecutor(1)
@@ -119,8 +132,8 @@ class SoundCheck:
             yield
         return future.result()
 
-    def _run(self) -> Steps[None]:
-        club = self._club
+    def _check_room(self) -> Steps[tuple[Samples, Samples]]:
+        """Picks the devices. Returns the sound of the table, and that of the narrator."""
         found = yield from self._in_background(real_devices)
         yield from self._pick_speaker(found.speakers)
         yield from self._pick_microphone(found.microphones)
@@ -128,26 +141,35 @@ class SoundCheck:
         yield from self._say(self._words("room"))
         yield from self._wait(0.4)
         room = yield from self._record(self._wait(ROOM_SECONDS))
-        club.speech.say([Music(True)])
+        self._club.speech.say([Music(True)])
         yield from self._say(self._words("quiet"))
-        speaker = yield from self._record(self._say(self._words("narrator"), Music(False)))
+        return room, (yield from self._record(self._say(self._words("narrator"), Music(False))))
+
+    def _run(self) -> Steps[None]:
+        club = self._club
+        room, speaker = yield from self._check_room()
         yield from self._say(self._words("commands"))
         takes = []
         for prompt in soundcheck.prompts(club.language):
             yield from self._say(Words.plain(prompt.phrase), Tone.DONE)
             yield from self._wait(0.15)
-            takes.append((yield from self._record(self._wait(TAKE_SECONDS))))
+            takes.append((yield from self._take()))
 
         yield from self._say(self._words("thinking"))
         words, hearing = club.language, club.store.now.hearing
         result = yield from self._in_background(lambda: soundcheck.analyse(words, hearing, room, speaker, takes))
-        club.change(setting("hearing", host_level=result.settings.host_level, recogniser=result.settings.recogniser))
-        verdict = [self._words(finding.key, **finding.numbers) for finding in result.verdict]
+        heard = all(advice.key != "no_voice" for advice in result.verdict)
+        if heard:
+            level = host_choice.measured(hearing.host, result.settings.host_level)
+            club.change(lambda old: setting("hearing", recogniser=result.settings.recogniser)(level(old)))
+        yield from self._end([self._words(advice.key, **advice.numbers) for advice in result.verdict], heard=heard)
+
+    def _end(self, verdict: Sequence[Words], *, heard: bool) -> Steps[None]:
         self._row = Row(self._menu.words("close"), self._menu.back)
         yield from self._say(Words(" ".join(it.text for it in verdict), [line for it in verdict for line in it.lines]))
-        club.audio.tap = None
+        self._club.audio.tap = None
         if self._done:
-            self._done(all(finding.key != "no_voice" for finding in result.verdict))
+            self._done(heard)
 
     def _pick_speaker(self, others: list[str]) -> Steps[None]:
         """Only a person can tell which socket has a speaker in it, so each is tried until the host answers."""
@@ -190,5 +212,5 @@ class SoundCheck:
         finally:
             for microphone in microphones:
                 microphone.close()
-        clarity = {present: _clarity(sound) + _BETTER_DB} | {name: _clarity(_joined(it)) for name, it in tapes.items()}
+        clarity = {present: _clarity(sound) + _BETTER_DB} | {name: _clarity(joined(it)) for name, it in tapes.items()}
         club.change(setting("sound", microphone=max(clarity, key=clarity.__getitem__)))

@@ -1,0 +1,36 @@
+"""Finds the host's answer in what the microphone has heard since the narrator finished a line."""
+
+from typing import Literal
+
+import numpy as np
+
+from narrator.hearing.audio import FRAME, Samples, dbfs, frames
+from narrator.hearing.gate import CLOSE_S
+
+_RINGS_S = 0.35
+"""The narrator's line may go on this long in the microphone: the room rings, and a wireless speaker is late."""
+_GAP_S = 0.16
+_ABOVE_ROOM_DB = 12
+_RANGE_DB = 22
+
+NoAnswer = Literal["silent", "long", "early"]
+"""Nobody has spoken yet; the speech has not ended yet; or it began while the narrator was speaking."""
+
+
+def find_answer(sound: Samples, least_dbfs: float) -> Samples | NoAnswer:
+    """The answer, with the room around it."""
+    powers = sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
+    if len(powers) < frames(_RINGS_S + CLOSE_S):
+        return "silent"
+    room = dbfs(float(np.percentile(powers, 10)))
+    peak = dbfs(float(np.sort(powers[frames(_RINGS_S) :])[-frames(0.1) :].mean()))
+    if peak < max(least_dbfs, room + _ABOVE_ROOM_DB):
+        return "silent"
+    loud = np.flatnonzero(powers > 10 ** (max(peak - _RANGE_DB, room + _ABOVE_ROOM_DB * 0.75) / 10))
+    if len(powers) - loud[-1] <= frames(CLOSE_S):
+        return "long"
+    first = np.split(loud, np.flatnonzero(np.diff(loud) > frames(_GAP_S)) + 1)[0]
+    if first[0] > 0:
+        return sound
+    # A take must never hold the narrator's voice, or only the end of the host's words.
+    return "early" if first[-1] >= frames(_RINGS_S) else sound[(first[-1] + frames(_GAP_S / 2)) * FRAME :]

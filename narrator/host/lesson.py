@@ -1,0 +1,207 @@
+"""The spoken lesson: a sound check in which the host repeats every line, and the narrator learns the voice."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import Any, Literal
+
+from narrator.child import Child, Lost
+from narrator.errors import Problem, Worded
+from narrator.hearing import registry, soundcheck
+from narrator.hearing.answer import NoAnswer, find_answer
+from narrator.hearing.audio import Samples
+from narrator.hearing.gate import CLOSE_S, LONGEST_S
+from narrator.hearing.learned import judging
+from narrator.hearing.learned.lesson import Lesson
+from narrator.hearing.learned.plan import LessonLine, plan
+from narrator.hearing.learned.recogniser import load_encoder
+from narrator.hearing.learned.verdict import LessonVerdict
+from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS
+from narrator.host import faults, host_choice
+from narrator.host.evening import Evening
+from narrator.host.menus.navigator import Menu, Navigator, Row, Words
+from narrator.host.soundcheck import SoundCheck, Steps, joined
+
+TRIES = 3
+"""At one line, before it is left for later."""
+_ANSWER_SECONDS = 3 + LONGEST_S + CLOSE_S
+_FINISH_SECONDS = 900
+"""A Pi that also scores Vosk and pocketsphinx needs a few minutes."""
+_SAVE_EVERY = 10
+_ENOUGH_FOR_A_LEVEL = 3
+_BELOW_HOST_DB = 15
+_MOST_CONFUSIONS = 4
+
+_Key = Literal["skip", "previous", "finish"]
+
+
+def lines_for(club: Evening, lesson: Lesson) -> list[LessonLine]:
+    """The whole lesson, for the rules in force."""
+    return plan(lesson.language, club.state.rules, club.state.players, club.store.now.hearing.wake_word)
+
+
+class SpokenLesson(SoundCheck):
+    def __init__(
+        self,
+        club: Evening,
+        menu: Navigator,
+        lesson: Lesson,
+        lines: Sequence[LessonLine],
+        done: Callable[[bool], None] | None = None,
+    ) -> None:
+        """Asks for `lines`, then gives the verdict and picks this host. Raises `Problem` without the encoder."""
+        load_encoder()
+        super().__init__(club, menu, done)
+        self._lesson, self._lines = lesson, lines
+        self._earlier = self._saved = len(lesson.takes)
+        self._asked: Menu | None = None
+        self._pressed: _Key | None = None
+        self._answers: list[Samples] = []
+
+    def _text(self, key: str, /, **facts: Any) -> Words:
+        return Words.of(self._club.language, f"lesson.{key}", **facts)
+
+    def _page(self) -> Menu:
+        return self._asked or Menu(self._text("title"), [self._row], self._note, meter=True)
+
+    def _leave(self) -> None:
+        super()._leave()
+        if len(self._lesson.takes) != self._saved:
+            try:
+                self._keep()
+            except Problem as problem:
+                self._club.note_problem(problem)
+
+    def _run(self) -> Steps[None]:
+        club, lesson = self._club, self._lesson
+        room = (yield from self._check_room()) if self._lines and not lesson.templates else None
+        if self._lines:
+            yield from self._say(self._text("begin", count=len(self._lines)))
+            if not (yield from self._teach()):
+                yield from self._end([self._words("no_voice")], heard=False)
+                return
+        self._keep()
+        yield from self._say(self._words("thinking"))
+        verdict = yield from self._finish()
+        club.change(host_choice.pick(lesson.host, club.usual_language))
+        club.reload_hearing()
+        advice = soundcheck.level_advice(club.store.now.hearing.host_level, *room, self._answers) if room else []
+        told = [*self._verdict(verdict), *(self._words(it.key, **it.numbers) for it in advice)]
+        yield from self._end(told, heard=True)
+
+    def _teach(self) -> Steps[bool]:
+        """False if the host has gone, or the microphone has."""
+        takes, at = self._lesson.takes, 0
+        before: dict[int, int] = {}
+        while at < len(self._lines):
+            before[at] = len(takes)
+            outcome = yield from self._teach_line(at)
+            if outcome in ("finish", "silent"):
+                break
+            if outcome == "previous":
+                at = max(at - 1, 0)
+                del takes[before[at] :]
+                self._saved = min(self._saved, len(takes) - 1)
+            else:
+                at += 1
+            if len(takes) >= self._saved + _SAVE_EVERY:
+                self._save()
+        self._asked = None
+        return outcome != "silent"
+
+    def _teach_line(self, at: int) -> Steps[str | None]:
+        """The key that ended it, or `silent` if no try had an answer."""
+        text, failed = self._lines[at].text, list[str]()
+        while len(failed) < TRIES:
+            yield from self._ask(at, self._text(f"again.{failed[-1]}") if failed else Words())
+            answer = yield from self._answer()
+            if self._pressed:
+                self._club.speech.cut()
+                return self._pressed
+            if isinstance(answer, str):
+                failed.append(answer)
+                continue
+            fault = yield from self._in_background(partial(judging.fault, self._lesson, text, answer))
+            # Twice unlike its twin, it is the twin that was odd.
+            if fault is None or (fault == "unlike" and fault in failed):
+                self._lesson.add(text, answer)
+                self._answers.append(answer)
+                return None
+            failed.append(fault)
+        if set(failed) == {"silent"}:
+            return "silent"
+        yield from self._say(self._text("later"))
+        return None
+
+    def _ask(self, at: int, reason: Words) -> Steps[None]:
+        club, text, self._pressed = self._club, self._lines[at].text, None
+        keys: tuple[_Key, ...] = ("skip", "previous", "finish")
+        rows = [*(Row(self._text(key), partial(setattr, self, "_pressed", key)) for key in keys)]
+        place = self._text("place", number=at + 1, total=len(self._lines))
+        rows.append(Row(self._text("stop"), self._menu.back))
+        self._asked = Menu(Words(text), rows, reason if reason.text else place, meter=True)
+        self._menu.refresh()
+        for shown in filter(None, (reason.text, f"{at + 1}/{len(self._lines)} {text}")):
+            self.on_step(shown)
+        club.speech.say([*reason.lines, *club.language.verbatim(text)])
+        while club.speech.busy and not self._pressed:
+            yield
+        for line in self._lines[at + 1 : at + 2]:
+            club.audio.voice.request(line.text)  # It is rendered while the host answers.
+
+    def _answer(self) -> Steps[Samples | NoAnswer]:
+        audio, lesson, end = self._club.audio, self._lesson, time.monotonic() + _ANSWER_SECONDS
+        known = len(lesson.takes) >= _ENOUGH_FOR_A_LEVEL
+        least = lesson.level - _BELOW_HOST_DB if known else QUIETEST_HOST_DBFS
+        blocks: list[Samples] = []
+        audio.tap = blocks.append
+        while True:
+            yield from self._wait(0.05)
+            answer = find_answer(joined(blocks), least)
+            if not isinstance(answer, str) or answer == "early" or self._pressed or time.monotonic() > end:
+                audio.tap = lambda block: None
+                return answer
+
+    def _save(self) -> None:
+        try:
+            self._lesson.save()
+        except OSError as error:
+            faults.report(f"the lesson is not saved: {error}")
+            raise Worded("lesson.not_saved") from error
+        self._saved = len(self._lesson.takes)
+
+    def _keep(self) -> None:
+        """The takes, and the level at which the new ones were said."""
+        if not self._lesson.takes:
+            raise Worded("learning.empty")
+        self._save()
+        if len(levels := [take.level for take in self._lesson.takes[self._earlier :]]) >= _ENOUGH_FOR_A_LEVEL:
+            level = round(min(max(statistics.median(levels), QUIETEST_HOST_DBFS), LOUDEST_HOST_DBFS), 1)
+            self._club.change(host_choice.measured(self._lesson.host, level))
+
+    def _finish(self) -> Steps[LessonVerdict]:
+        try:
+            with closing(Child("narrator.hearing.finishing")) as child:
+                child.send((self._lesson.host, self._club.usual_language, self._club.store.now.hearing))
+                result = yield from self._in_background(partial(child.receive, _FINISH_SECONDS))
+        except Lost as lost:
+            faults.report(f"the lesson could not be finished: {lost}")
+            raise Worded("lesson.not_finished") from lost
+        if isinstance(result, Problem):
+            raise result
+        assert isinstance(result, tuple)
+        verdict: LessonVerdict = result[0]
+        self._lesson.templates = result[1]
+        return verdict
+
+    def _verdict(self, verdict: LessonVerdict) -> Iterator[Words]:
+        for name, marks in verdict.scores.items():
+            yield self._text("with_lesson") if name == registry.LEARNED else self._text("without_lesson", name=name)
+            yield self._text("marks", **vars(marks))
+        yield self._text("kept") if verdict.best == registry.LEARNED else self._text("other_kept", name=verdict.best)
+        for first, second in verdict.confused[:_MOST_CONFUSIONS]:
+            yield self._text("confused", first=first, second=second)
+        if untaught := {line.text for line in self._lesson.untaught(lines_for(self._club, self._lesson))}:
+            yield self._text("untaught", count=len(untaught))
