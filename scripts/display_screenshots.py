@@ -15,7 +15,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 from narrator import language, records, rulesets
-from narrator.display import Address, Content, Leader, Leaders, Result
+from narrator.display import Address, Content, FinalScore, LeaderRow, Leaders
 from narrator.display.server import Server
 from narrator.table.console import Console
 from narrator.table.journal import Journal, new_header
@@ -50,8 +50,8 @@ class Photographed:
             assert line[0] == ">" or self.console.send(line).error is None, line
         view, journal = self.table.view(), self.table.journal
         record = records.record_of(journal.header, journal.entries)
-        result = Result(view.winner, record.roles, record.points) if view.winner else None
-        rows = [Leader(place, name, 5.5 - place * 0.45) for place, name in self.names.items() if place <= 10]
+        result = FinalScore(view.winner, record.roles, record.points) if view.winner else None
+        rows = [LeaderRow(place, name, 5.5 - place * 0.45) for place, name in self.names.items() if place <= 10]
         leaders = Leaders(tuple(rows) if view.phase in ("setup", "over") else ())
         return Content(self.console.language, view, self.names, result, leaders)
 

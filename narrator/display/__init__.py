@@ -4,7 +4,7 @@
 when the display is on, since its library takes 13 MB.
 """
 
-from narrator.display.address import Address, Link
-from narrator.display.content import Content, Leader, Leaders, Result
+from narrator.display.address import Address, ViewersLink
+from narrator.display.content import Content, FinalScore, LeaderRow, Leaders
 
-__all__ = ["Address", "Content", "Leader", "Leaders", "Link", "Result"]
+__all__ = ["Address", "Content", "FinalScore", "LeaderRow", "Leaders", "ViewersLink"]

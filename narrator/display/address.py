@@ -21,7 +21,7 @@ _CAUSES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class ViewersLink:
     url: str
     qr_code: tuple[tuple[bool, ...], ...]
     """Rows of modules, True for dark, with the light border that a scanner needs."""
@@ -63,13 +63,15 @@ class Address:
             key = f"display.problems.{_CAUSES.get(error.errno or 0, 'failed')}"
             raise Worded(key, address=str(self.host), port=self.port, reason=os.strerror(error.errno or 0)) from error
 
-    def link(self) -> Link:
+    def link(self) -> ViewersLink:
         """For a display on every address, it names the one that the machine has on the room's network just now."""
         import segno
 
         host = _own_address() if self.host.is_unspecified else self.host
         url = f"http://{Address(host, self.port)}/"
-        return Link(url, tuple(tuple(map(bool, row)) for row in segno.make_qr(url).matrix_iter()), host.is_loopback)
+        return ViewersLink(
+            url, tuple(tuple(map(bool, row)) for row in segno.make_qr(url).matrix_iter()), host.is_loopback
+        )
 
 
 def _own_address() -> IPv4Address:

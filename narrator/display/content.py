@@ -9,7 +9,7 @@ from narrator.language import Language
 from narrator.table.view import View
 
 
-class Leader(NamedTuple):
+class LeaderRow(NamedTuple):
     place: int
     name: str
     points: float
@@ -17,13 +17,13 @@ class Leader(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Leaders:
-    rows: tuple[Leader, ...] = ()
+    rows: tuple[LeaderRow, ...] = ()
     tournament: str | None = None
     """Its name; None for tonight's leaders."""
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class FinalScore:
     """Of a finished game, with the host's corrections."""
 
     winner: str
@@ -38,8 +38,10 @@ class Content:
     """Within the ruleset's vocabulary."""
     view: View
     names: Mapping[int, str] = field(default_factory=dict)
-    result: Result | None = None
+    result: FinalScore | None = None
     leaders: Leaders = Leaders()
+    round_and_table: tuple[int, int] | None = None
+    """Of a tournament's game."""
 
     def __post_init__(self) -> None:
         if self.result and not self.view.winner:

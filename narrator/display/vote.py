@@ -8,7 +8,7 @@ from narrator.table.view import View
 
 
 @dataclass(slots=True)
-class Tally:
+class ShownBallot:
     day: int
     votes: dict[int, int | None] = field(default_factory=dict)
     """By seat, in the order of the vote; None while the count is still to come."""
@@ -21,15 +21,15 @@ class Tally:
     nobody_leaves: bool = False
 
 
-def tally(view: View) -> Tally | None:
+def tally(view: View) -> ShownBallot | None:
     """None until the nominees have been read out."""
-    latest: Tally | None = None
+    latest: ShownBallot | None = None
     for event in view.vote_news:
         match event:
             case public.Ballot(again=again):
                 # A ballot that starts again has read out no count, and keeps the tie that it was to settle.
                 before = max(filter(None, latest.votes.values()), default=latest.tied_at) if latest else None
-                latest = Tally(event.day, tied_at=before if again else None)
+                latest = ShownBallot(event.day, tied_at=before if again else None)
             case public.CountRead(seat=seat, votes=votes, against=against) if latest:
                 latest.votes[seat] = votes
                 if against is not None:

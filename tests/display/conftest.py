@@ -1,13 +1,13 @@
 import pytest
 
-from tests.display.watching import Watched
+from tests.display.watching import DisplayedGame
 
 
 @pytest.fixture
 def watch():
     """Turns on a display for a game."""
     watched = []
-    yield lambda game: (watched.append(Watched(game)), watched[-1])[1]
+    yield lambda game: (watched.append(DisplayedGame(game)), watched[-1])[1]
     for it in watched:
         it.display.close()
         it.game.close()

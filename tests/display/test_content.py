@@ -6,11 +6,14 @@ from datetime import datetime
 
 import pytest
 
-from narrator import folders
-from narrator.display import Content, Result, rendering
+from narrator import folders, tournament
+from narrator.cli import main
+from narrator.display import Content, FinalScore, rendering
+from narrator.game.commands import parse
 from narrator.records import notes
+from narrator.tournament import fixtures, merging
 from tests.playing import TEN, Game, city, party, sport
-from tests.records.club import begin, done, note
+from tests.records.club import NAMES, begin, done, note
 
 
 def words_of(page):
@@ -90,7 +93,7 @@ def test_the_end_shows_roles_and_points_and_follows_the_hosts_corrections(watch)
 def test_a_result_cannot_be_given_for_a_game_in_play():
     game = sport()
     with pytest.raises(ValueError, match="in play"):
-        Content(game.console.language, game.table.view(), result=Result("town", TEN, {}))
+        Content(game.console.language, game.table.view(), result=FinalScore("town", TEN, {}))
 
 
 def test_a_game_with_cards_only_ends_with_its_winner_alone(watch):
@@ -131,3 +134,20 @@ def test_every_step_of_a_random_game_can_be_shown(code, rules, players):
         if game.phase == "over":
             break
     assert game.day > 1
+
+
+def test_in_a_tournament_it_shows_the_round_and_the_tournaments_leaders(watch, tmp_path):
+    folder = tmp_path / "Spring cup"
+    assert main(["tournament", "new", str(folder), "--names", ",".join(NAMES[:10]), "--games", "2"]) == 0
+    fixture = fixtures.fixture_at(tournament.Results(merging.open_here(folder)[0]), 1, 1)
+    game = Game("tournament")
+    for it in fixture.notes:
+        game.table.journal.add_note(it)
+    watched = watch(game)
+    assert f"Round 1, table 1 Take your seats 1 {fixture.names[1]}" in words_of(watched.get("/"))
+    for line in ("deal", "start", "black wins"):
+        game.table.submit(parse(line))
+    assert tournament.hand_in(game.table.journal) is None
+    watched.show()
+    assert watched.state["tournament"] == "Spring cup"
+    assert [it["points"] for it in watched.state["leaders"]] == [1.3] * 3 + [0.3] * 7

@@ -41,7 +41,7 @@ class Viewer:
         self.response.close()
 
 
-class Watched:
+class DisplayedGame:
     """Shows each answer of a `Game`, as the console does."""
 
     live = False
@@ -49,6 +49,7 @@ class Watched:
     def __init__(self, game: Game):
         self.game, self.display, self.port = game, PublicDisplay(), free_port()
         self.display.open(str(self.port), game.table, game.console.language)
+        self.show()
         send = game.send
         game.send = lambda line: (send(line), self.show())[0]
 
