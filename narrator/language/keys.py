@@ -29,7 +29,7 @@ _OWN_LINES: dict[str, dict[str, tuple[str, ...]]] = {
 
 _MORE_FACTS = {
     **dict.fromkeys(("nominated", "withdrawn", "role_revealed", "side_revealed", "host_reveals"), ("seat",)),
-    **dict.fromkeys(("last_word", "last_word_of_victim", "speech"), ("seat", "seconds")),
+    **dict.fromkeys(("last_word", "last_word_of_victim", "last_word_after_vote", "speech"), ("seat", "seconds")),
 }
 """What these lines of the script are told, though the English ones do not say it."""
 

@@ -16,6 +16,12 @@ from narrator.language.words import About, Language
 VERSION = 1
 MAX_KEYS = 10_000
 _HERE = Path(__file__).parent
+_PREFERRED: dict[KeyPath, KeyPath] = {
+    ("script", "foul_announced"): ("script", "foul_counted"),
+    ("script", "last_word"): ("script", "last_word_after_vote"),
+    ("script", "role_revealed"): ("roles", "mafia", "revealed"),
+}
+"""Lines that the script says only where the language lacks a more particular one."""
 
 
 def club_folder() -> Path:
@@ -104,12 +110,14 @@ def _under_a_new_language(own: Tables, english: Tables, code: str) -> Tables:
 
 
 def _making_way(base: Tables, own: Tables) -> Tables:
-    """Without what would hide a club's changed line: a vocabulary's version of it, and a name's other forms."""
+    """Without what would hide a club's changed line: a more particular version of it, or a name's other forms."""
     cleared = deepcopy(dict(base))
     vocabularies = [("vocabulary", name) for name in base.get("vocabulary", ())]
     for path, value in leaves(own):
         if path[0] in keys.NOT_LINES or value in ({}, find(base, path)):
             continue
+        if path in _PREFERRED:
+            _drop(cleared, _PREFERRED[path])
         for place in [path] if path[0] == "vocabulary" else [path, *((*it, *path) for it in vocabularies)]:
             renames = keys.is_name(keys.general(place)) and place[-1] == "name"
             forms = [(*place[:-1], key) for key in find(base, place[:-1]) or ()] if renames else []

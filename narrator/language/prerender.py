@@ -27,7 +27,8 @@ def game_lines(language: Language, rules: Ruleset) -> list[Spoken]:
     cues = [cue for event in _events(rules, seats) for cue in script.cues(language, [event])]
     if rules.day.last_word:
         for seat in seats:
-            cues += map(Spoken, language.say("script.last_word_of_victim", seat=seat, seconds=rules.day.last_word))
+            for gone in (public.SeatLeft(seat, "killed"), public.SeatLeft(seat, "voted")):
+                cues += script.cues(language, [gone, public.LastWord(seat, rules.day.last_word)])
     return list(dict.fromkeys(cue for cue in cues if isinstance(cue, Line)))
 
 

@@ -79,8 +79,8 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
         case public.RoleCalled(role, purpose, hand, resting, no_host):
             rests = (f"roles.{role}.rest", "script.call.rest") if resting else ()
             lines = say(*rests, f"roles.{role}.{purpose}", f"script.call.{purpose}")
-            lines += say("script.hand", role=hand) if hand else []
-            return lines + (say(f"script.no_host.{'meet' if resting else purpose}") if no_host else [])
+            lines += say(f"script.no_host.{'meet' if resting else purpose}") if no_host else []
+            return lines + (say("script.hand", role=hand) if hand else [])
         case public.CallEnded(role, purpose, no_host):
             lines = say(f"roles.{role}.{purpose}_ended", f"roles.{role}.sleep", "script.call.sleep")
             return [*lines, *(say("script.no_host.sleep") if no_host else []), Rest(BREATH_SECONDS)]
@@ -98,8 +98,10 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
         case public.Explained(talk, no_host):
             parts = ("sides", "night", *(["touch"] if no_host else []), talk, "win")
             return as_rules(line for part in parts for line in say(f"script.explain.{part}"))
-        case public.Nominated(seat, by, repeated, order):
-            named = say("script.listed") if repeated or order else []
+        case public.Nominated(_, by, repeated, order):
+            # A club's own line may name the seat already.
+            names_it = "{seat" in "".join(language.templates("script.nominated"))
+            named = say("script.listed") if (repeated or order) and not names_it else []
             return [*say("script.nominated"), *named, *(say("script.nominated_by", seat=by) if order else [])]
         case public.CountTaken(called=called):
             if "script.count_taken" in language.missing:
@@ -116,7 +118,8 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
             key = "timed" if length == "full" and seconds != 60 else length
             return opening if opening and key == "full" else [*opening, *say(f"script.speech.{key}")]
         case public.LastWord(seat) if isinstance(before, _DEPARTURE) and before.seat == seat:
-            return say("script.last_word_of_victim")
+            killed = isinstance(before, public.SeatLeft) and before.cause == "killed"
+            return say("script.last_word_of_victim" if killed else "script.last_word_after_vote", "script.last_word")
         case public.CountRead(against=int()):
             return say("script.count_against")
         case public.Ballot(seats, again):

@@ -52,8 +52,8 @@ def check_no_host(rules: Ruleset) -> None:
 def check_players(rules: Ruleset, players: int) -> None:
     least, most = rules.cast.min_players, rules.cast.max_players
     if not least <= players <= most:
-        sizes = f"exactly {least}" if least == most else f"{least} to {most}"
-        raise Problem(f"{rules.name} is played by {sizes} players, not {players}.")
+        key = "one_size" if least == most else "sizes"
+        raise Worded(f"problems.ruleset.{key}", name=rules.name, least=least, most=most, players=str(players))
 
 
 def load(name: str | Path = "sport", players: int | None = None) -> Ruleset:
@@ -105,7 +105,7 @@ def _load(name: str, beside: Path, depth: int) -> Ruleset:
     # Unlike Path.is_file, this is false for a name too long for the file system.
     path = next(filter(os.path.isfile, places), None)
     if path is None:
-        raise Problem(f"There is no ruleset or file {name!r:.300}. The rulesets are: {', '.join(available())}.")
+        raise Worded("problems.ruleset.unknown", name=f"{name!r:.300}", names=available())
     if not depth:
         raise Problem(f"{path}: `extends` goes round in a circle, or through more than {MAX_EXTENDS} files.")
     return _club_file(path, depth)
@@ -168,9 +168,9 @@ def save(rules: Ruleset, name: str) -> Path:
 
     path = club_folder() / f"{name}.toml"
     if not re.fullmatch(r"\w[\w -]{0,39}", name):
-        raise Problem(f"A ruleset's name has up to 40 letters, digits, spaces and dashes, so not {name!r:.60}.")
+        raise Worded("problems.ruleset.bad_name", name=f"{name!r:.60}")
     if name.lower() in map(str.lower, available()):
-        raise Problem(f"There is already a ruleset called {name!r}. Choose another name.")
+        raise Worded("problems.ruleset.name_taken", name=repr(name))
     tables = {"version": VERSION, "extends": rules.family, "options": _own_options(rules), **own_tables(rules)}
     replace_file(path, tomli_w.dumps(tables).encode())
     return path

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import msgspec
 from msgspec import Struct
 
-from narrator.errors import Problem
+from narrator.errors import Worded
 from narrator.game import public, secret, state  # noqa: F401  (The first two fill `KINDS`.)
 from narrator.game.events import KINDS, Event, Secret
 from narrator.game.ruleset import Players, Ruleset
@@ -108,13 +108,13 @@ def read(path: Path) -> Contents | None:
         with path.open("rb") as file:
             return read_from(file, path)
     except OSError as error:
-        raise Problem(f"The journal {path} cannot be read: {error.strerror}.") from error
+        raise Worded("problems.journal.unreadable", path=str(path), cause=str(error.strerror)) from error
 
 
 def read_from(file: BinaryIO, path: Path) -> Contents | None:
     raw = file.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
-        raise Problem(f"The journal {path} is larger than the limit of {MAX_BYTES:,} bytes.")
+        raise Worded("problems.journal.too_large", path=str(path), limit=f"{MAX_BYTES:,}")
     text = raw.removeprefix(codecs.BOM_UTF8).lstrip()
     first, newline, rest = text.partition(b"\n")
     # A torn header is written over, so a whole game with other line ends must not pass for one.
@@ -146,10 +146,7 @@ def _header(first: bytes, path: Path) -> Header:
         if stamp.format != FORMAT:
             raise msgspec.DecodeError(stamp.format)
         if stamp.version > VERSION:
-            raise Problem(
-                f"The journal {path} has format version {stamp.version}, from a newer narrator. "
-                f"This one reads version {VERSION}: upgrade it. The file is unchanged."
-            )
+            raise Worded("problems.journal.newer", path=str(path), found=f"{stamp.version}"[:20], version=VERSION)
         return _HEADER.decode(first)
     except _UNREADABLE as error:
-        raise Problem(f"{path} is not a journal, or its first line is damaged. The file is unchanged.") from error
+        raise Worded("problems.journal.no_header", path=str(path)) from error

@@ -33,7 +33,7 @@ def test_it_is_stored_with_the_game(tmp_path):
 
 def test_a_role_is_told_what_to_do_and_has_longer_unless_the_table_chose_a_length():
     game = party().shows(seconds=25)
-    assert game.said[-1] == "Open your eyes, and touch a seat on the screen."
+    assert game.said[-1] == "If that is you, open your eyes, and touch a seat on the screen."
     assert game.play("wait").said[:2] == ["The mafia sleeps.", "Close your eyes."]
     party(options={"night_seconds": 10}).shows(seconds=10)
 

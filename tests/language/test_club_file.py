@@ -247,3 +247,11 @@ def test_a_file_saved_on_windows_reaches_the_console(tmp_path):
     command = [sys.executable, "-m", "narrator", "console", "--json", "--lang", str(path)]
     answers = subprocess.run(command, input="Начинаем игру\n".encode(), capture_output=True, check=True).stdout
     assert "Город засыпает." in json.loads(answers.splitlines()[-1])["said"]
+
+
+def test_a_clubs_changed_line_is_not_hidden_by_a_more_particular_one(save):
+    path = save(
+        '[script]\nfoul_announced = "Tut, {seat}."\nlast_word = "Bye, {seat}."\nnominated = "Up: {seat}."', "en"
+    )
+    game = Game("sport", {}, lang=path).nominate(3, 5).shows(said=["Up: five."]).play("foul 2").vote(6, 4)
+    assert {"Tut, two.", "Bye, three."} <= set(game.transcript)

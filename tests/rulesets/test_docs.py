@@ -48,9 +48,19 @@ def test_the_reference_has_every_key():
         assert sorted(keys) == sorted(f"`{field.name}`" for field in kind.fields)
 
 
+def options_listed(name):
+    page = (DOCS / "rules" / f"{name}.md").read_text(encoding="utf-8").split("## Options")[1].split("\n#")[0]
+    own = {
+        key: (mark, default) for key, mark, default in re.findall(r"^\| `(\w+)`(†?) \| `(.+?)` \|", page, re.MULTILINE)
+    }
+    borrowed = options_listed("sport") if "(sport.md#options)" in page else {}
+    if span := re.search(r"from `(\w+)` to `(\w+)`", page):
+        first, last = map(list(borrowed).index, span.groups())
+        borrowed = dict(list(borrowed.items())[first : last + 1])
+    return borrowed | own
+
+
 @pytest.mark.parametrize("name", rulesets.BUILT_IN)
 def test_a_rules_page_lists_each_option_with_its_default_and_its_mark(name):
-    page = (DOCS / "rules" / f"{name}.md").read_text(encoding="utf-8").split("## Options")[1].split("\n#")[0]
-    listed = set(re.findall(r"^\| `(\w+)`(†?) \| `(.+?)` \|", page, re.MULTILINE))
     decisions = rulesets.load(name).decisions.items()
-    assert listed == {(key, "†" * it.ours, spelled(it.default)) for key, it in decisions}
+    assert options_listed(name) == {key: ("†" * it.ours, spelled(it.default)) for key, it in decisions}
