@@ -117,7 +117,7 @@ def unfoul(state: State, command: Command) -> None:
         state.emit(secret.UnfoulAtNight(seat))
         return
     if not log and held.count(command) >= state.fouls.get(seat, 0) + state.technical_fouls.get(seat, 0):
-        raise (RefusedInSecret if state.rules.fouls.hidden_at_night else Refused)("no_fouls", seat=seat)
+        raise (RefusedInSecret if state.rules.fouls.hidden_at_night else Refused)("no_fouls")
     state.foul_log = {**state.foul_log, seat: log[:-1]}
     if len(log) == state.rules.fouls.cuts_speech:
         state.cut_speeches -= {seat}

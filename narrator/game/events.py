@@ -4,7 +4,6 @@ Each kind of event is a class in `public` or `secret`.
 """
 
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Self, dataclass_transform
@@ -36,11 +35,11 @@ class _Event:
     def facts(self) -> Mapping[str, Any]:
         """The fields as the journal stores them: plain JSON values, without those that are at their default."""
         told = {it.name: value for it in fields(self) if (value := getattr(self, it.name)) != it.default}  # type: ignore[arg-type]
-        return msgspec.json.decode(msgspec.json.encode(told), type=dict[str, Any])
+        return msgspec.json.decode(msgspec.json.encode(told), type=dict)
 
     def on(self, day: int) -> Self:
-        dated = copy(self)
-        vars(dated)["day"] = day
+        dated = object.__new__(type(self))
+        vars(dated).update(vars(self), day=day)
         return dated
 
     def __eq__(self, other: object) -> bool:

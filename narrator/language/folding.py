@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _ARABIC_VOWELS = dict.fromkeys([*range(0x064B, 0x0653), 0x0670])
 # Letters that people write for one another, on an Arabic or a Persian keyboard. The tatweel only stretches a word.
@@ -25,6 +26,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_TOKEN.findall("".join(map(_plain, letters)))))
 
 
+@lru_cache(maxsize=1024)
 def _plain(letter: str) -> str:
     category = unicodedata.category(letter)
     if category == "Nd":

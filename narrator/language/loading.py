@@ -106,7 +106,12 @@ def _under_a_new_language(own: Tables, english: Tables, code: str) -> Tables:
     """It speaks English where it has no line yet, but listens only for its own phrases."""
     lines = {key: table for key, table in english.items() if key not in keys.LISTENING}
     counted = {noun: wordings for noun, wordings in english["counted"].items() if noun not in own.get("counted", ())}
-    return {**lines, "counted": counted, "about": {"code": code, "name": code}}
+    # An English form of the numbers is kept only for the English lines that use it.
+    borrowed = (line for path, line in leaves(lines) if path[0] not in keys.NOT_LINES and find(own, path) is None)
+    used = {it[2] for line in borrowed for clip in keys.clips(line) for it in keys.PLACEHOLDER.finditer(clip)}
+    forms = {"cardinal"} | (used - own.get("numbers", {}).keys())
+    numbers = {form: words for form, words in english["numbers"].items() if form in forms}
+    return {**lines, "numbers": numbers, "counted": counted, "about": {"code": code, "name": code}}
 
 
 def _making_way(base: Tables, own: Tables) -> Tables:

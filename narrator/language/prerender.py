@@ -104,7 +104,9 @@ def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
     counts = [
         (name, count)
         for name, role in rules.roles.items()
-        for count in ({it.count(name) for it in sets} if rules.cast.fixed else usual["seat"] if role.many else [1])
+        for count in (
+            {it.count(name) for it in sets} if rules.cast.fixed else range(rules.cast.max_players) if role.many else [1]
+        )
         if count
     ]
     decisions = {key: ("on", "off") if it == "by_size" else [it] for key, it in rules.options_to_read().items()}
@@ -130,11 +132,11 @@ def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
 
     # At night a refusal is silent, and while a player talks it is a tone.
     plain = [f"not_in.{step}" for step in _those(setup=1, vote=1, over=1, lift=lifts, drag=drags)]
-    plain += ("seat_twice", "no_such_side", "no_timer", "not_over", "nothing_to_undo", "nothing_to_confirm")
+    plain += ("seat_twice", "no_such_side", "no_timer", "not_over", "nothing_to_undo", "nothing_to_confirm", "no_fouls")
     plain += _those(no_roles=not rules.cast.cards_only, which_seat=speeches, tie_of_one=free)
     plain += _those(vote_has_counts=speeches, name_winner=fouls.forfeits, no_host=not rules.needs_host)
     plain += _those(no_technicals=not fouls.technical, no_forfeits=not fouls.forfeits)
-    of_seat = _those(no_fouls=1, has_not_spoken=speeches, one_nomination=speeches, already_nominated=speeches)
+    of_seat = _those(has_not_spoken=speeches, one_nomination=speeches, already_nominated=speeches)
     of_seat += _those(seat_is_out=1, other_seat_called=not free, not_in_revote=free and revotes, must_drag=drags)
     return {
         public.RoleCalled: [
@@ -170,11 +172,14 @@ def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
         public.SideRevealed: "side" in shown,
         public.HostReveals: shown and rules.cast.cards_only,
         **dict.fromkeys((public.MustDrag, public.MayDrag, public.DragDeclined), drags),
-        public.FoulAnnounced: [{"fouls": [None, *usual["fouls"]]}],
+        public.FoulAnnounced: [{}, {"fouls": [] if fouls.removes else [None]}],
         **dict.fromkeys((public.TechnicalFoul, public.TechnicalTakenOff), fouls.technical),
         **dict.fromkeys((public.Forfeited, public.WinnerAwaited), fouls.forfeits),
         public.Silenced: fouls.silences or any("silence" in it.abilities for it in roles),
         public.LastWordLost: day.last_word or day.best_move or drags,
+        public.GameOver: [
+            {"reason": _those(count=1, quiet=rules.victory.draws, misses=rules.victory.misses, lift=lifts)}
+        ],
         public.Undone: [{"verb": [verb for verb in Verb if verb not in unused]}],
         public.RecapChoice: [{"role": night.order}],
         public.RefusedAloud: [

@@ -7,6 +7,7 @@ from narrator import rulesets
 from narrator.errors import Problem
 from narrator.game.ruleset import Role, Ruleset
 
+_ROLE, _RULESET = inspect.multi_type_info([Role, Ruleset])
 _NEW = ("witch", "hermit", "wolf")
 _SIDES = ("town", "town", "mafia", "mafia", "cult")
 
@@ -36,10 +37,10 @@ def _table(kind, dice, roles, share):
 def random_tables(dice):
     base = rulesets.load(dice.choice(rulesets.BUILT_IN))
     new = list(_NEW[: dice.randint(0, 3)])
-    roles, role_kind = [*base.roles, *new], inspect.type_info(Role)
+    roles, role_kind = [*base.roles, *new], _ROLE
     tables = {
         field.name: _table(field.type, dice, roles, 0.2)
-        for field in inspect.type_info(Ruleset).fields
+        for field in _RULESET.fields
         if isinstance(field.type, inspect.StructType)
     }
     tables["roles"] = {name: _table(role_kind, dice, roles, 0.04) for name in base.roles}
