@@ -34,7 +34,7 @@ def technical_would_remove(state: State, seat: int) -> bool:
 
 
 def _added(counts: Mapping[int, int], seat: int, change: int) -> dict[int, int]:
-    return {seat: count for seat, count in {**counts, seat: counts.get(seat, 0) + change}.items() if count}
+    return {it: count for it, count in {**counts, seat: counts.get(seat, 0) + change}.items() if count}
 
 
 def _log_foul(state: State, seat: int, *, hidden: bool) -> None:
@@ -42,7 +42,7 @@ def _log_foul(state: State, seat: int, *, hidden: bool) -> None:
 
 
 def order(state: State, command: Command) -> None:
-    """A foul, a removal or a departure. At night it waits for dawn."""
+    """A foul, a technical foul, a removal or a departure. At night it waits for dawn."""
     (seat,) = command.numbers
     if seat not in state.leaving:
         state.require_alive(seat)

@@ -145,6 +145,8 @@ def _barred(state: State, verb: Verb) -> str | None:
     """Why a move of this step cannot be made at this table."""
     if state.forfeited and state.phase is not Phase.OVER:
         return None if verb is Verb.RULING else "name_winner"
+    if state.no_host and state.phase in MASKED and verb in _ANY_TIME and verb is not Verb.EXPIRE:
+        return "not_in.night"  # Only the called role is awake, and could remove a player unseen.
     if verb is Verb.TECHNICAL and not state.rules.fouls.technical:
         return "no_technicals"
     return "no_forfeits" if verb is Verb.FORFEIT and not state.rules.fouls.forfeits else None

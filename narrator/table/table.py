@@ -173,10 +173,13 @@ class Table:
                 return by_day(public.Resumed())
             case Verb.REPEAT:
                 # At night the call alone: the timer runs on, and the first call follows the whole day's news.
-                return list(state.prompt if state.phase in MASKED else state.announcement) or by_day(public.Ready())
+                again = state.prompt if state.phase in MASKED else state.announcement
+                return [it for it in again if not isinstance(it, public.CallEnded)] or by_day(public.Ready())
             case Verb.MORE_TIME:
                 if self._timer.left is None:
                     raise Refused("no_timer")
+                if state.no_host and state.phase in MASKED:
+                    raise Refused("not_in.night")  # A longer call would tell that the role is alive.
                 self._timer.add(MORE_TIME)
                 self._added += MORE_TIME
                 self._plan_marks()
@@ -270,7 +273,7 @@ class Table:
             Verb.REPEAT: True,
             Verb.UNDO: not (state.no_host and state.phase in (*MASKED, Phase.OVER)),
             Verb.EXPLAIN: state.phase is Phase.SETUP or (state.phase is Phase.DISCUSSION and state.no_host),
-            Verb.MORE_TIME: state.seconds is not None,
+            Verb.MORE_TIME: state.seconds is not None and not (state.no_host and state.phase in MASKED),
             Verb.SHEET: state.phase is Phase.OVER,
             **dict.fromkeys((Verb.HINT, Verb.ACCEPTED), state.phase is Phase.SPEECH),
         }

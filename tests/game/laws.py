@@ -125,8 +125,7 @@ def keeps_the_night_secret(host):
     else:
         return
     twin = host.twin()
-    if twin.table.view().takes_roles:
-        twin.send("role 1 citizen")
+    twin.send("role 1 citizen")
     for _ in range(20):
         twin.send(host.command(Verb.SWAP))
     twin.send(host.command(host.dice.choice((Verb.FOUL, Verb.TECHNICAL, Verb.REMOVE))))

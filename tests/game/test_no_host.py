@@ -46,6 +46,13 @@ def test_the_first_answer_is_final_but_a_choice_with_no_answer_can_be_changed():
     assert game.night().out == [10]
 
 
+@pytest.mark.parametrize("line", ["remove 3", "leave 3", "foul 3", "mafia wins", "more time"])
+def test_the_one_player_who_is_awake_can_only_choose(line):
+    game = party()
+    game.refuses(line)
+    assert game.said == [] and parse(line).verb not in game.table.view().verbs
+
+
 def test_the_called_role_sees_its_own_answer_and_the_next_sees_nothing():
     game = party().until("night", role="detective").play("target 5")
     shown = game.table.role_view()
