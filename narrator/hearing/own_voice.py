@@ -11,6 +11,7 @@ _EARLY_S = 0.1
 _LATE_S = 0.35
 """The room rings on, and a wireless speaker plays later than it admits."""
 _ALIKE = 0.7
+_BARELY = 0.3
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,14 @@ class OwnVoice:
 
     def could_be(self, utterance: Utterance) -> bool:
         """Whether the narrator was speaking for nearly all of the utterance."""
-        covered = sum(
+        return self._covered(utterance) > 0.8
+
+    def _covered(self, utterance: Utterance) -> float:
+        seconds = sum(
             max(min(utterance.ended, line.ended + _LATE_S) - max(utterance.began, line.began - _EARLY_S), 0)
             for line in self._lines
         )
-        return covered > 0.8 * (utterance.ended - utterance.began)
+        return seconds / (utterance.ended - utterance.began)
 
     def said(self, phrase: str, utterance: Utterance, *, or_alike: bool) -> bool:
         """Whether the phrase, or something much like it, is in a line that the utterance overlaps."""
@@ -48,7 +52,8 @@ class OwnVoice:
         ]
         phrase = fold(phrase)
         length = len(phrase.split())
-        if not or_alike:
+        # A host who answers at once only touches the line's end: "The game is paused." "Resume the game."
+        if not or_alike or self._covered(utterance) < _BARELY:
             return f" {phrase} " in f" {' '.join(words)} "
         if sum(word in words for word in phrase.split()) > length / 2:
             return True
