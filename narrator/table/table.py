@@ -88,6 +88,8 @@ class Table:
         try:
             if command.step not in (None, self.step) and not VERBS[command.verb].any_step:
                 raise RefusedInSecret("stale")
+            if self._anyone_may_look and command.verb in (Verb.TARGET, Verb.MISS):
+                raise RefusedInSecret("is_paused")
             if command.verb is Verb.HINT:
                 return self._take_hint(command)
             entry, result = self._perform(self._resolved(command), len(self.journal.entries) + 1)
@@ -314,4 +316,9 @@ class Table:
         return host_view(self.state, undo_wakes_table=history.wakes_table(self._moves))
 
     def role_view(self) -> RoleView | None:
-        return role_view(self.state)
+        return None if self._anyone_may_look else role_view(self.state)
+
+    @property
+    def _anyone_may_look(self) -> bool:
+        """With no host, a night that is paused or just restarted may have another player at the screen."""
+        return self.state.no_host and self.paused and self.state.phase in MASKED

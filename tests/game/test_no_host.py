@@ -65,6 +65,12 @@ def test_the_called_role_sees_its_own_answer_and_the_next_sees_nothing():
     assert game.until("discussion").table.role_view() is None
 
 
+def test_a_paused_night_takes_no_choice_and_shows_no_answer():
+    game = party().until("night", role="detective").play("pause")
+    game.refuses("target 5")
+    assert game.play("resume", "target 5", "pause").table.role_view() is None
+
+
 def test_a_dead_roles_call_takes_no_input_and_sounds_the_same():
     dead, alive = (party().night(mafia=seat).until("night", role="detective") for seat in (3, 1))
     assert (dead.said, dead.seconds) == (alive.said, alive.seconds)
@@ -75,7 +81,7 @@ def test_a_dead_roles_call_takes_no_input_and_sounds_the_same():
 def test_the_hosts_view_holds_no_secret_until_the_end():
     game = party().play("target 1")
     assert (game.table.host_view().roles, game.table.host_view().choices) == ({}, {})
-    assert game.play("draw").table.host_view().roles[3] == "detective"
+    assert game.night().play("draw").table.host_view().roles[3] == "detective"
 
 
 @pytest.mark.parametrize("lines", [(), ("remove 10",), ("draw",), ("mayor 9",), ("mayor 1",), ("bomb 8 1",)])
