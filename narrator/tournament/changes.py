@@ -25,7 +25,13 @@ def substitution(results: Results, leaves: str, enters: str, first_round: int | 
     remaining = [number for number, _ in own if number >= first_round]
     if not remaining:
         raise Problem(f"{leaves} has no game from round {first_round} on, so there is nothing to take over.")
-    change = Substitution(number=tournament.next_change, leaves=leaves, enters=enters, first_round=remaining[0])
+    change = Substitution(
+        tournament=tournament.plan.id,
+        number=tournament.next_change,
+        leaves=leaves,
+        enters=enters,
+        first_round=remaining[0],
+    )
     rounds = substituted(tournament.rounds, change)
     if rounds is None:
         raise Problem(f"{enters} already plays in one of the remaining rounds of {leaves}, and cannot take two seats.")
@@ -64,4 +70,4 @@ def final(results: Results, games: int, without: Sequence[str] = (), *, early: b
             f"Draw lots, and leave {spare} of them out with --without NAME."
         )
     rounds = rounds_for(Request([it.name for it in ranked[:SEATS]], games, seed=tournament.plan.seed))
-    return Final(number=tournament.next_change, games=tuple(game for (game,) in rounds))
+    return Final(tournament=tournament.plan.id, number=tournament.next_change, games=tuple(game for (game,) in rounds))

@@ -31,7 +31,8 @@ class Tournament:
         self.ids = {plan.id for plan in self.plans}
         self.title, self.rules = names.tidy(self.plan.title), self.plan.rules
         changes = {stored.decoded(path, stored.CHANGE) for path in stored.files(folder, stored.CHANGES)}
-        self.changes = sorted(changes, key=lambda change: (change.number, stored.encoded(change)))
+        own = (change for change in changes if change.tournament in self.ids)
+        self.changes = sorted(own, key=lambda change: (change.number, stored.encoded(change)))
         self.rounds: list[Tables] = list(self.plan.rounds)
         """The final's games follow the main stage, as rounds with one table."""
         self.notices: list[Worded] = []
@@ -42,17 +43,21 @@ class Tournament:
         return (plan.rounds, plan.rules) == (self.plan.rounds, self.plan.rules)
 
     def _apply_changes(self) -> None:
-        final_number = 0
+        """A contradiction is named until a later change of its kind shows that the organiser has seen it."""
+        finals = [it for it in self.changes if isinstance(it, Final)]
+        if len({it.games for it in finals if it.number == finals[-1].number}) > 1:
+            self.notices.append(Worded("tournament.notices.two_finals"))
+        latest = max((it.number for it in self.changes if isinstance(it, Substitution)), default=0)
+        used = set()
         for change in self.changes:
             if isinstance(change, Final):
-                if change.number == final_number:
-                    self.notices.append(Worded("tournament.notices.two_finals"))
                 self.rounds[len(self.plan.rounds) :] = [(game,) for game in change.games]
-                final_number = change.number
-            elif rounds := substituted(self.rounds, change):
+                continue
+            leaves, enters = names.tidy(change.leaves), names.tidy(change.enters)
+            if rounds := substituted(self.rounds, change):
                 self.rounds = rounds
-            else:
-                leaves, enters = names.tidy(change.leaves), names.tidy(change.enters)
+                used.add((leaves, enters))
+            elif change.number == latest and (leaves, enters) not in used:
                 self.notices.append(Worded("tournament.notices.substitution", leaves=leaves, enters=enters))
         self.rounds = [tuple(tuple(map(names.tidy, game)) for game in tables) for tables in self.rounds]
 

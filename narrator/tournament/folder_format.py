@@ -47,6 +47,8 @@ class Plan(_Versioned, frozen=True, kw_only=True):
 
 
 class _Change(_Versioned, frozen=True, kw_only=True, tag_field="kind"):
+    tournament: str
+    """The plan's id, since another tournament's files may be copied in by mistake."""
     number: int
     """One more than the highest in the copy where it was made. No clock is trusted to order the changes."""
 

@@ -20,8 +20,9 @@ def _words(club: Evening, key: str, /, **facts: Any) -> Words:
 
 def rows(club: Evening, menu: Navigator) -> list[Row]:
     def enter() -> None:
-        if placing := club.record().placing:
-            _open(club, menu, merging.own_copies() / placing.tournament)
+        placing = club.record().placing
+        if placing and folder.holds_tournament(own := merging.own_copies() / placing.tournament):
+            _open(club, menu, own)
         else:
             _choose(club, menu)
 
