@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from narrator import records, tournament
@@ -46,11 +47,19 @@ class PublicDisplay:
 
         self.address, self._server = Address.of(listener), Server(listener, self._content(table, language))
 
-    def show(self, table: Table, language: Language, *, live: bool = True) -> None:
+    def show(self, table: Table, language: Language, *, live: bool = True, time_is_up: bool = False) -> None:
         """Call it whenever anything may have changed, and after a finished game is handed in to its tournament.
-        `live` is False for a table on a virtual clock: its timer stands between calls, and the leaders are awaited."""
-        if self._server:
-            self._server.show(self._content(table, language, wait=not live), table.deadline if live else None)
+
+        `live` is False for a table on a virtual clock: its timer stands between calls, and the leaders are awaited.
+        `time_is_up` shows zero for a speech that has ended aloud, while its step waits for a late nomination.
+        """
+        if not self._server:
+            return
+        content = self._content(table, language, wait=not live)
+        if time_is_up and content.view.phase is Phase.SPEECH:
+            self._server.show(replace(content, view=replace(content.view, seconds=0)))
+        else:
+            self._server.show(content, table.deadline if live else None)
 
     def link(self) -> ViewersLink | None:
         return self.address.link() if self.address else None

@@ -151,3 +151,12 @@ def test_in_a_tournament_it_shows_the_round_and_the_tournaments_leaders(watch, t
     watched.show()
     assert watched.state["tournament"] == "Spring cup"
     assert [it["points"] for it in watched.state["leaders"]] == [1.3] * 3 + [0.3] * 7
+
+
+def test_a_speech_that_has_ended_aloud_shows_zero_but_a_night_call_never_does(watch):
+    watched = watch(sport())
+    game = watched.game
+    for phase, seconds in (("night", 60), ("speech", 0)):
+        game.until(phase)
+        watched.display.show(game.table, game.console.language, live=False, time_is_up=True)
+        assert watched.state["seconds"] == seconds
