@@ -54,10 +54,13 @@ def lasting_name(name: str) -> str:
 
 
 def choose(kind: Kind, wanted: str, names: Sequence[str]) -> str:
-    """The one of `names` that `wanted` is, or is a part of, in any letter case."""
-    part = lasting_name(wanted).casefold()
-    known = list(dict.fromkeys(names))
-    matches = [name for name in known if name.casefold() == part] or [name for name in known if part in name.casefold()]
+    """The one of `names` that `wanted` is, or is a part of, in any letter case and spacing."""
+
+    def plain(name: str) -> str:
+        return " ".join(name.split()).casefold()
+
+    part, known = plain(lasting_name(wanted)), list(dict.fromkeys(names))
+    matches = [name for name in known if plain(name) == part] or [name for name in known if part in plain(name)]
     if len(matches) == 1:
         return matches[0]
     listed = ", ".join(f'"{name}"' for name in matches or known)

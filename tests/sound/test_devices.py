@@ -15,7 +15,7 @@ NAMES = ["USB Audio: -", "USB Audio: - #2", "Jabra Speak 410", "default", "sysde
 
 @pytest.mark.parametrize(
     ("wanted", "chosen"),
-    [("default", "default"), (" jabra ", "Jabra Speak 410"), ("USB Audio: - (hw:3,0)", "USB Audio: -")],
+    [("default", "default"), (" jabra\u00a0speak ", "Jabra Speak 410"), ("USB Audio: - (hw:3,0)", "USB Audio: -")],
 )
 def test_a_device_is_found_by_its_name_or_a_part_whatever_its_card_number(wanted, chosen):
     assert choose("speaker", wanted, NAMES) == chosen
