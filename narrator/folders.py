@@ -32,6 +32,11 @@ def games() -> Path:
     return data() / "games"
 
 
+def prepared() -> Path:
+    """Games that are set up and not yet started, so they have no number."""
+    return data() / "prepared"
+
+
 def _downloads() -> Path:
     if chosen := os.environ.get("NARRATOR_DOWNLOADS"):
         return Path(chosen)

@@ -30,6 +30,8 @@ NAMES = {
         name: f"host.evening:Evening.{name}" for name in ("names", "record", "rematch", "seating_note")
     },
     "host.speech_queue": {"Mouth": "SpeechQueue"},
+    "records.card": {"Call": "NightCall"},
+    "records.sheet": {"Row": "RoundRow"},
     "language.prerender": {"repertoire": "game_lines"},
 }
 """By a module's present name. A new name is in the same module or class, or is written `module:name`."""

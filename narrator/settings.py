@@ -22,7 +22,13 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rules: str = "sport"
     players: Players = 10
     """Used where the ruleset allows it."""
+    short_table: bool = False
+    """`players` may be fewer than the ruleset's full table. Otherwise it may be left over from other rules."""
+    no_host: bool = False
+    """Used where the ruleset allows it."""
     fullscreen: bool = False
+    display: str | int = ""
+    """Where the public display listens, as `[ADDRESS:]PORT`; empty for none."""
     options: dict[str, Value] = {}
     """Table decisions for `rules`."""
     sound: SoundSettings = SoundSettings()

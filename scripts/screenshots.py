@@ -10,16 +10,21 @@ from typing import Any
 import pygame
 
 from narrator import language, rulesets
+from narrator.display import Address
 from narrator.game.commands import parse
 from narrator.game.events import Secret
+from narrator.host.front_ends import results_of
 from narrator.keypad.controls import Controls, Letters
+from narrator.keypad.dealing import Round
 from narrator.keypad.keys import Key, Press, Release
 from narrator.keypad.painter import Painter
-from narrator.keypad.scene import Item, Page, Scene
+from narrator.keypad.scene import Item, Late, Page, Scene, SeatResult
 from narrator.language import Language
+from narrator.records import notes, record_of
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
+from narrator.table.view import HostView
 
 SIZES = ((800, 480), (480, 320))
 NAMES = {
@@ -33,9 +38,11 @@ Shot = tuple[str, Scene, Controls]
 
 
 class Stage:
-    def __init__(self, words: Language, rules: str, players: int) -> None:
+    def __init__(self, words: Language, rules: str, players: int, no_host: bool = False) -> None:
         ruleset = rulesets.load(rules)
-        self.table = Table(Journal(new_header(ruleset, players)), VirtualClock(), dice=random.Random(4))
+        self.table = Table(
+            Journal(new_header(ruleset, players, no_host=no_host)), VirtualClock(), dice=random.Random(4)
+        )
         self.words = words.within(ruleset.vocabulary)
         self.secrets: tuple[Secret, ...] = ()
 
@@ -50,6 +57,13 @@ class Stage:
     def until(self, phase: str) -> None:
         while self.table.state.phase != phase:
             self.play("expire")
+
+    def results(self) -> tuple[SeatResult, ...]:
+        journal = self.table.journal
+        if not any(entry.note for entry in journal.entries):
+            for seat, points in {3: 0.25, 9: -0.5}.items():
+                journal.add_note(notes.extra_points(record_of(journal.header, journal.entries), seat, points))
+        return results_of(record_of(journal.header, journal.entries))
 
     def shot(self, name: str, keys: str = "", *, hold: str = "", left: float | None = None, **fields: Any) -> Shot:
         view = self.table.view()
@@ -79,7 +93,7 @@ def _sport(words: Language) -> Iterator[Shot]:
     yield stage.shot("night-typing", "4")
     stage.play("target 4")
     yield stage.shot("night-check", left=7)
-    yield stage.shot("night-roles", hold=".")
+    yield stage.shot("night-roles", hold="R")
     stage.until("best_move")
     yield stage.shot("best-move", "2 Enter 7 Enter 1", left=8)
     stage.until("speech")
@@ -93,16 +107,24 @@ def _sport(words: Language) -> Iterator[Shot]:
     stage.play("swap 4 2", "pause")
     yield stage.shot("paused", warnings=(words.text("screen.problems.no_permission"),))
     stage.play("red wins")
-    yield stage.shot("over")
+    yield stage.shot("over", results=stage.results())
+    yield stage.shot("over-points", "4 Enter . 3", results=stage.results())
+    yield stage.shot("over-rematch", "+", results=stage.results())
+    stage = Stage(words, "tournament", 10)
+    stage.play("start", "role 2 mafia", "role 7 mafia")
+    yield stage.shot("waking")
+    stage.until("speech")
+    yield stage.shot("more-sport", "/")
+    yield stage.shot("late", "9", late=Late(stage.table.step - 1, 3))
 
 
 def _others(words: Language) -> Iterator[Shot]:
     stage = Stage(words, "city", 14)
     yield stage.shot("setup-role", "3 Enter")
     stage.play("deal")
-    yield stage.shot("deal-neutral", "5 Enter 5 Enter")
-    yield stage.shot("deal-card", "5 Enter 5 Enter", hold=".")
-    yield stage.shot("deal-done", "5 Enter " * 14)
+    yield stage.shot("deal-neutral", round=Round(14, 3))
+    yield stage.shot("deal-card", hold=".", round=Round(14, 3))
+    yield stage.shot("deal-done", round=Round(14, 15))
     stage.play("start")
     yield stage.shot("night-refusal", refusal=words.text("refusals.same_seat"))
     stage.until("discussion")
@@ -110,7 +132,9 @@ def _others(words: Language) -> Iterator[Shot]:
     yield stage.shot("more", "/")
     stage.play("next", "votes 4 for 7", "votes 2 for 13")
     yield stage.shot("free-vote")
-    yield stage.shot("roles", hold=".")
+    yield stage.shot("roles", hold="R")
+    stage.play("black wins")
+    yield stage.shot("over-city", results=stage.results())
     stage = Stage(words, "party", 4)
     stage.play("deal", "start")
     stage.until("discussion")
@@ -129,9 +153,26 @@ def _others(words: Language) -> Iterator[Shot]:
     yield stage.shot("name", page=Page(words.text("screen.seat", seat=12), asks_text=True))
 
 
+def _no_host(words: Language) -> Iterator[Shot]:
+    stage = Stage(words, "party", 7, no_host=True)
+    yield stage.shot("no-host-setup", names={}, level=None, secrets=())
+    stage.play("role 2 mafia", "role 5 mafia", "role 3 detective", "role 6 doctor")
+    yield stage.shot("no-host-done", round=Round(7, 8))
+    stage.play("start")
+    yield stage.shot("no-host-call", level=None, secrets=())
+    stage.play("expire", "target 5")
+    yield stage.shot("no-host-answer", left=12, level=None, host=HostView({}, (), None, {"detective": 5}, (), {}))
+    stage.until("vote")
+    yield stage.shot("no-host-vote", level=None)
+    link = Address.parse("192.168.1.20:8080").link()
+    rows, note = (Item(words.text("host.menu.display_room")),), f"{link.url}\n{words.text('host.menu.display_link')}"
+    yield stage.shot("display", page=Page(words.text("host.menu.display"), rows, 0, note, code=link.qr_code))
+
+
 def shots(words: Language) -> Iterator[Shot]:
     yield from _sport(words)
     yield from _others(words)
+    yield from _no_host(words)
 
 
 def main() -> None:

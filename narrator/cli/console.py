@@ -4,17 +4,20 @@ import argparse
 import json
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from narrator import language
-from narrator.cli import flags
+from narrator import folders, language, records, tournament
+from narrator.cli import flags, tableflags
+from narrator.display import Address
+from narrator.errors import Problem, Worded
 from narrator.game.state import Phase
 from narrator.table import plain
 from narrator.table.console import MAX_LINE, Answer, Console
+from narrator.table.entries import Header
 from narrator.table.journal import Journal, new_header
 from narrator.table.opening import Opened, open_table
 from narrator.table.table import Table
@@ -24,7 +27,9 @@ from narrator.table.timer import VirtualClock
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_game(parser)
     parser.add_argument("--journal", type=Path, metavar="FILE", help="keep the game here, and resume the one in it")
+    tableflags.add(parser)
     parser.add_argument("--json", action="store_true", help="answer each line with one line of JSON")
+    parser.add_argument("--display", default="", metavar="[ADDRESS:]PORT", help="serve the public display there")
 
 
 def _lines(prompt: str) -> Iterator[str]:
@@ -40,43 +45,86 @@ def _lines(prompt: str) -> Iterator[str]:
         yield line.decode(errors="replace").rstrip("\r\n")
 
 
+def _journal_of(fixture: tournament.Fixture, header: Header) -> Path:
+    """A tournament's game is always stored, and among the club's games while it still holds secrets."""
+    path = fixture.unfinished_journal() or Journal.in_folder(folders.games(), header.rules, header.players).path
+    assert path
+    return path
+
+
 def _open(args: argparse.Namespace, clock: VirtualClock) -> Opened:
-    rules = flags.rules_of(args)
-    header = new_header(rules, flags.players_of(args, rules))
-    chosen_set = flags.set_of(args, rules, header.players)
-    opened = open_table(args.journal, header, clock) if args.journal else Opened(Table(Journal(header), clock))
+    fixture = tableflags.fixture_of(args)
+    rules = fixture.rules if fixture else flags.rules_of(args)
+    players = fixture.players if fixture else flags.players_of(args, rules)
+    header = new_header(rules, players, no_host=flags.no_host_of(args, rules))
+    chosen_set, seats = flags.set_of(args, rules, players), tableflags.seats_of(args, players)
+    path = args.journal or (fixture and _journal_of(fixture, header))
+    opened = open_table(path, header, clock) if path else Opened(Table(Journal(header), clock))
+    journal = opened.table.journal
+    if not journal.entries:
+        for note in fixture.notes if fixture else filter(None, [seats]):
+            journal.add_note(note)
+    elif fixture and not fixture.is_in(records.record_of(journal.header, journal.entries)):
+        journal.close()
+        raise Problem(f"{path} holds another game than this round's. It is unchanged.")
     table, stored = opened.table, opened.table.journal.header
-    differs = (stored.rules, stored.players) != (rules, header.players)
-    if differs and (args.rules or args.option or args.players or chosen_set):
+    differs = (stored.rules, stored.players, stored.no_host) != (rules, players, header.no_host)
+    if differs and (args.rules or args.option or args.players or args.no_host or chosen_set):
         print(f"narrator: the game in {table.journal.path} keeps its own rules and head count.", file=sys.stderr)
     elif chosen_set and table.state.phase is Phase.SETUP and not table.state.roles:
         table.submit(chosen_set)
     return opened
 
 
-def _warn_if_unsaved(journal: Journal) -> None:
+def _keep(table: Table) -> None:
+    """Before the answer, so that a program which has read it can count on the game being stored."""
+    journal = table.journal
+    handed_in = tournament.hand_in(journal) if table.state.phase is Phase.OVER else None
+    for notice in filter(None, (journal.notice, handed_in)):
+        print(f"narrator: {notice}", file=sys.stderr)
+    journal.notice = None
     if journal.trouble:
         print(f"narrator: {journal.path} is not saved ({journal.trouble}); the game is in memory.", file=sys.stderr)
 
 
-def _serve_json(console: Console, warning: str | None) -> None:
+@contextmanager
+def _displayed(where: str, console: Console) -> Iterator[Callable[[], None]]:
+    """Gives a function that brings the public display up to date."""
+    if not where:
+        yield lambda: None
+        return
+    from narrator.host.public_display import PublicDisplay
+
+    with closing(PublicDisplay()) as display:
+        try:
+            display.open(where, console.table, console.language)
+        except Worded as problem:
+            print(f"narrator: {problem.text(console.language)}", file=sys.stderr)
+        if link := display.link():
+            print(f"narrator: the display is at {link.url}", file=sys.stderr)
+        yield lambda: display.show(console.table, console.language, live=False)
+
+
+def _serve_json(console: Console, warning: str | None, publish: Callable[[], None]) -> None:
     if warning:
         print(f"narrator: {warning}", file=sys.stderr)
     for answer in chain([replace(console.greeting(), error=warning)], map(console.send, _lines(""))):
+        _keep(console.table)
+        publish()
         print(json.dumps(console.as_json(answer), ensure_ascii=False), flush=True)
-        _warn_if_unsaved(console.table.journal)
 
 
-def _serve_person(console: Console, warning: str | None) -> None:
+def _serve_person(console: Console, warning: str | None, publish: Callable[[], None]) -> None:
     table, width, hinted = console.table, shutil.get_terminal_size((100, 24)).columns, ""
 
     def show(answer: Answer) -> None:
         nonlocal hinted
+        _keep(table)
+        publish()
         print(plain.render(console, answer, width))
         hint = plain.hint(table.view())
         if answer.error or hint != hinted:
             print(hinted := hint)
-        _warn_if_unsaved(table.journal)
 
     print(console.language.text("status.help"))
     if warning:
@@ -96,7 +144,10 @@ def _serve_person(console: Console, warning: str | None) -> None:
 
 def run(args: argparse.Namespace) -> int:
     words, clock = language.load(args.lang or "en"), VirtualClock()
+    if args.display:
+        Address.parse(args.display)  # A slip in the flag ends the command before a journal is made.
     opened = _open(args, clock)
-    with closing(opened.table.journal):
-        (_serve_json if args.json else _serve_person)(Console(opened.table, clock, words), opened.warning)
+    console = Console(opened.table, clock, words)
+    with closing(opened.table.journal), _displayed(args.display, console) as publish:
+        (_serve_json if args.json else _serve_person)(console, opened.warning, publish)
     return 0

@@ -1,31 +1,32 @@
 """The evening: the game in hand, and all that the menus, the flags and the keys can do with it."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from narrator import folders, hearing, language, records, rulesets
+from narrator import folders, hearing, records, rulesets, tournament
+from narrator.errors import Worded
 from narrator.game.commands import Command, Verb
 from narrator.game.ruleset import Ruleset
-from narrator.game.state import Phase, State
+from narrator.game.state import Phase
 from narrator.host import faults, games, listening
 from narrator.host.audio_devices import AudioDevices
-from narrator.host.faults import PASSING_SECONDS, Faults
+from narrator.host.equipment import Equipment
+from narrator.host.game_files import GameFiles
 from narrator.host.hosting import Hosting
-from narrator.host.speech_queue import SpeechQueue
+from narrator.keypad.dealing import Passed, Round, stored_round
+from narrator.keypad.scene import Awarded
 from narrator.language import Language
 from narrator.language.cues import Music
-from narrator.language.prerender import game_lines, host_lines
-from narrator.settings import Settings, Store, setting
-from narrator.table.journal import Journal
+from narrator.settings import Store, setting
+from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.view import View
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def _spoken_commands(words: Language, players: int) -> tuple[Command, ...]:
     return tuple(dict.fromkeys(words.phrases(players).values()))
 
@@ -35,41 +36,24 @@ def _record(journal: Journal, entries: int) -> records.Record:
     return records.record_of(journal.header, journal.entries[:entries])
 
 
-class Evening:
+class Evening(Equipment):
     def __init__(self, store: Store, words: Language, rig: AudioDevices, table: Table) -> None:
-        self.store, self.audio = store, rig
-        self.speech = SpeechQueue(rig)
-        self.faults = Faults()
+        super().__init__(store, words, rig, table)
         self.closing = False
-        self.is_appliance = False
-        """It waits for missing devices, and shutting down powers the machine off."""
-        self._left_unsaved: list[Journal] = []
-        """Earlier games that the disk has not taken yet."""
-        self._words = words
+        self._files = GameFiles()
+        self._kept: tuple[Journal, int] | None = None
         self._listening: object = None
-        self._rendered: object = None
-        self.hosting = Hosting(table, words, self.speech, time.monotonic)
-
-    @property
-    def table(self) -> Table:
-        return self.hosting.table
-
-    @property
-    def state(self) -> State:
-        return self.table.state
-
-    @property
-    def language(self) -> Language:
-        return self.hosting.language
 
     @property
     def in_play(self) -> bool:
         return self.state.phase not in (Phase.SETUP, Phase.OVER)
 
     def view(self) -> View:
-        """The table's view, in which a start after the game is the rematch."""
-        view = self.table.view()
-        return replace(view, verbs=view.verbs | {Verb.START}) if view.phase is Phase.OVER else view
+        """The table's view, with what the keys and the voice may do here. A start after the game is the rematch."""
+        view = self.hosting.view()
+        verbs = view.verbs | {Verb.START} if view.phase is Phase.OVER else view.verbs
+        # Whoever keys a role knows it.
+        return replace(view, verbs=verbs - {Verb.ROLE} if view.no_host else verbs)
 
     def record(self) -> records.Record:
         return _record(self.table.journal, len(self.table.journal.entries))
@@ -79,32 +63,91 @@ class Evening:
         journal = self.table.journal
         return _record(journal, next((it.n for it in reversed(journal.entries) if it.note), 0)).names
 
+    @property
+    def round(self) -> Round | None:
+        """Set while the keypad is with a player. It is read from the journal, so a restart does not end it."""
+        is_dealt = self.has_screen and self.state.phase is Phase.SETUP and self.state.roles
+        return stored_round(self.table.journal.entries, self.state.players) if is_dealt else None
+
+    def pass_keypad(self, passed: Passed) -> None:
+        """Aloud, so that the table notices a player who looks at another's role, or pretends to be the host."""
+        was, no_host = self.round, self.table.journal.header.no_host
+        if no_host and not was:
+            return
+        if no_host and was and passed.seat is None and not was.is_done:
+            # Some have not seen their roles, and nobody can show them later.
+            self.table.submit(Command(Verb.SET, words=self.state.cast))
+        self.add_note(passed.note())
+        if passed.seat is None:
+            self.speech.say_now(self.language.aloud("host", "deal.returned") if not no_host else [])
+        elif no_host and not passed.seen:
+            self._call_next_player()
+
+    def _call_next_player(self) -> None:
+        if passing := self.round:
+            key = "deal.to_the_middle" if passing.is_done else "deal.pass_to"
+            self.speech.say_now(self.language.aloud("host", key, seat=passing.seat))
+
     def submit(self, command: Command) -> None:
         """From a key, a menu or a flag."""
-        if command.verb is not Verb.START or self.state.phase is not Phase.OVER:
-            self.hosting.press(command)
-        # One press too many on the last step must not close the game's record.
-        elif not self.hosting.too_soon(time.monotonic()):
+        no_host = self.table.journal.header.no_host
+        if (self.round and command.verb is not Verb.DEAL) or (no_host and command.verb is Verb.ROLE):
+            return
+        if command.verb is Verb.START and self.state.phase is Phase.OVER:
             self.rematch()
+        else:
+            self.hosting.press(command)
+        if no_host and command.verb is Verb.DEAL:
+            self._call_next_player()
+        self.keep()
 
     def hear(self, report: hearing.Heard | hearing.Unsure | hearing.NearMiss) -> None:
         match report:
-            case _ if self.audio.tap:
-                pass  # The sound check has the host say commands.
+            case _ if self._is_deaf:
+                pass
             case hearing.Heard(Command(Verb.START)) if self.state.phase is Phase.OVER:
                 if not self.hosting.too_soon(report.began):
                     self.rematch(start=True)
             case _:
                 self.hosting.hear(report)
+        self.keep()
+
+    @property
+    def takes_voice(self) -> bool:
+        """With no host nobody wears the headset, so a command needs the wake word or the talk key."""
+        settings = self.store.now.hearing
+        return not self.table.journal.header.no_host or settings.wake_word or settings.push_to_talk
+
+    @property
+    def _is_deaf(self) -> bool:
+        """The sound check has the host say commands. A phrase must not take the keypad from a player."""
+        return bool(self.audio.tap or self.round or not self.takes_voice)
 
     def listen(self) -> None:
         """Tell the recogniser what this step allows, when that changes."""
         view = self.view()
-        verbs = frozenset() if self.audio.tap else listening.verbs(view, asking=self.hosting.question is not None)
+        verbs = frozenset() if self._is_deaf else self.hosting.spoken_verbs(view)
         if self._listening != (wanted := (verbs, self._words, view.players, view.rules.name)):
             self._listening = wanted
             commands = _spoken_commands(self._words, view.players)
             self.audio.listen_for([command for command in commands if listening.fits(command, view, verbs)])
+
+    def keep(self) -> None:
+        """Store what follows from the journal's latest entries."""
+        journal = self.table.journal
+        if self._kept != (journal, len(journal.entries)):
+            has_just_ended = self._kept and self._kept[0] is journal and self.state.phase is Phase.OVER
+            if has_just_ended and self.record().ended is None:
+                journal.add_note(records.notes.ended())
+            self._kept = journal, len(journal.entries)
+            self._files.keep(self.table)
+            if self.state.phase is Phase.OVER and (notice := tournament.hand_in(journal)):
+                self.note_problem(notice)
+        for began in self.hosting.stood():
+            self.audio.ear.stood(began)
+        if journal.notice:
+            self.note_problem(journal.notice)
+            journal.notice = None
 
     def pause(self) -> None:
         if self.in_play and not self.table.paused:
@@ -112,6 +155,14 @@ class Evening:
 
     def add_note(self, note: records.notes.Note) -> None:
         self.table.journal.add_note(note)
+        self.keep()
+
+    def award(self, given: Awarded) -> None:
+        record = self.record()
+        if note := records.notes.extra_total(record, given.seat, given.extra):
+            self.add_note(note)
+        if given.worst_move is not None and given.worst_move != (given.seat in record.worst_moves):
+            self.add_note(records.notes.worst_move(record, given.seat, given.worst_move))
 
     def seating_note(self) -> records.notes.Note | None:
         now = self.record()
@@ -124,55 +175,80 @@ class Evening:
 
     def seat(self, table: Table) -> None:
         """Put another game in hand. The old one's journal stays on the disk."""
-        old = self.table.journal
-        if table.journal is not old:
-            if old.trouble and self.state.phase is not Phase.SETUP:
-                self._left_unsaved.append(old)
-            else:
-                old.close()
+        if table.journal is not self.table.journal:
+            self._files.put_down(self.table)
         self.hosting = Hosting(table, self._words, self.speech, time.monotonic)
         self.prepare_lines()
+        self.keep()
 
     def reopen(self, path: Path) -> None:
         opened = games.reopen(path)
         self.seat(opened.table)
         if opened.warning:
-            self.note_damage(opened.warning)
+            self.note_damage(opened.problem or opened.warning)
+        self.speech.cut()
         self.hosting.greet()
 
     def new_game(self, rules: Ruleset | None = None, players: int | None = None) -> None:
         """With the same rules, the host's own set of roles carries over."""
-        old, unsaved = self.state, self._left_unsaved[-1:]
-        unsaved += [self.table.journal] if self.table.journal.trouble and old.phase is not Phase.SETUP else []
-        if old.phase is not Phase.SETUP:
+        if self.state.phase is not Phase.SETUP:
             self.speech.say_now([Music(False)])
-        self.seat(games.new_table(rules or old.rules, players or old.players, unsaved[-1].path if unsaved else None))
-        if old.cast and (self.state.rules.roles.keys(), self.state.players) == (old.rules.roles.keys(), old.players):
-            self.table.submit(Command(Verb.SET, words=old.cast))
+        self.seat(self._next_table(rules or self.state.rules, players or self.state.players))
 
-    def change_rules(self, rules: Ruleset, players: int) -> None:
+    def open_fixture(self, fixture: tournament.Fixture) -> None:
+        """A tournament's game: the one that was begun already, or else a new one with its seats."""
+        path = fixture.unfinished_journal()
+        if not path:
+            table = games.prepared_table(new_header(fixture.rules, fixture.players))
+            for note in fixture.notes:
+                table.journal.add_note(note)
+            self.seat(table)
+        elif path != self.table.journal.path:
+            self.reopen(path)
+        if self.state.phase is Phase.SETUP:
+            self.speech.say_now([Music(False), *fixture.lines(self.language)])
+
+    def _no_host_under(self, rules: Ruleset, no_host: bool | None) -> bool:
+        return (self.table.journal.header.no_host if no_host is None else no_host) and not rules.needs_host
+
+    def _next_table(self, rules: Ruleset, players: int, no_host: bool | None = None) -> Table:
+        old = self.state
+        table = games.prepared_table(new_header(rules, players, no_host=self._no_host_under(rules, no_host)))
+        if old.cast and (rules.roles.keys(), players) == (old.rules.roles.keys(), old.players):
+            table.submit(Command(Verb.SET, words=old.cast))
+        return table
+
+    def keeps_roles(self, rules: Ruleset, players: int, no_host: bool | None = None) -> bool:
+        """Whether the roles outlast this change. A host sees every role, so none passes to or from a game with one."""
+        state, header = self.state, self.table.journal.header
+        then = rules.roles.keys(), players, self._no_host_under(rules, no_host)
+        return not state.roles or then == (state.rules.roles.keys(), state.players, header.no_host)
+
+    def change_rules(self, rules: Ruleset, players: int, no_host: bool | None = None) -> None:
         """The rules are in a journal's header, so other rules need another journal. Names and roles carry over."""
-        old, seated, journal = self.state, self.seating_note(), self.table.journal
-        journal.close()
-        if journal.path and journal.path.parent == folders.games():
-            # It never left set-up, and would leave a gap in the games' numbers.
-            with suppress(OSError):
-                journal.path.unlink()
-        self.new_game(rules, players)
-        if players == old.players:
-            if seated:
-                self.add_note(seated)
-            if rules.name == old.rules.name:
-                for seat, role in old.roles.items():
-                    self.table.submit(Command(Verb.ROLE, (seat,), (role,)))
+        old, table = self.table.journal, self._next_table(rules, players, no_host)
+        if self.record().present:
+            table.journal.add_note(games.reseated(self.record(), table.journal.header))
+        for seat, role in self.state.roles.items() if self.keeps_roles(rules, players, no_host) else ():
+            table.submit(Command(Verb.ROLE, (seat,), (role,)))
+        self.seat(table)
+        # Last, so that a power cut leaves one of the two whole.
+        if old.path and old.path.parent in (folders.games(), folders.prepared()) and not table.journal.trouble:
+            old.discard()
         if rules.name in rulesets.available():
             plain = rulesets.load(rules.name).options()
             options = {key: value for key, value in rules.options().items() if value != plain.get(key, value)}
-            self.change(setting(rules=rules.name, options=options, players=players))
+            size = {"players": players, "short_table": players < rules.cast.full_table}
+            self.change(setting(rules=rules.name, options=options, no_host=table.journal.header.no_host, **size))
 
     def rematch(self, *, start: bool = False) -> None:
         """The same rules and the same people, on new seats. With no seats or deal to wait for, `start` begins it."""
         present, had_roles = self.record().present, bool(self.state.roles)
+        if self.record().placing:
+            fixture = tournament.next_fixture(self.record())
+            if not fixture:
+                raise Worded("host.faults.no_next_round")
+            return self.open_fixture(fixture)
         self.new_game()
         if present:
             self.speech.say(self.draw_seats(present).lines(self.language))
@@ -184,55 +260,26 @@ class Evening:
     @property
     def unsaved(self) -> Journal | None:
         """A journal that is in memory only."""
-        return next((it for it in (*self._left_unsaved, self.table.journal) if it.trouble), None)
+        return next((it for it in (*self._files.refused, self.table.journal) if it.trouble), None)
 
     def save(self) -> None:
         """Offer the disk again the earlier games that it refused. The table's checkpoint sees to its own."""
-        for journal in list(self._left_unsaved):
-            journal.flush()
-            if not journal.trouble:
-                journal.close()
-                self._left_unsaved.remove(journal)
+        self._files.retry()
 
-    def close(self) -> None:
+    def require_saved(self) -> None:
         self.table.checkpoint()
         self.save()
-        self.table.journal.close()
-        if journal := self.unsaved:
+        if self.unsaved:
+            raise Worded("host.faults.not_saved")
+
+    def quit(self) -> None:
+        self.require_saved()
+        self.closing = True
+
+    def close(self) -> None:
+        self.display.close()
+        self.table.checkpoint()
+        self._files.put_down(self.table)
+        self.save()
+        for journal in self._files.refused:
             faults.report(f"the last commands never reached {journal.path} ({journal.trouble}).")
-
-    def change(self, change: Callable[[Settings], Settings]) -> None:
-        self.store.change(change)
-        if self.store.unsaved:
-            self.passing("settings_unsaved", f"The settings are not saved: {self.store.unsaved}")
-        self.audio.follow(self._words, self.store.now)
-
-    def speak_in(self, code: str) -> None:
-        words = self._words = language.load(code)
-        # A voice or a model of the user's own is for the language that it was chosen with.
-        voice, model = setting("sound", voice=""), setting("hearing", model="", recogniser="auto")
-        self.change(lambda old: setting(language=code)(voice(model(old))))
-        self.hosting.language = words.within(self.state.rules.vocabulary)
-        self.prepare_lines()
-        self.note_voice()
-
-    def prepare_lines(self) -> None:
-        rules = self.state.rules
-        if self._rendered != (wanted := (self.audio.voice, rules)):
-            self._rendered = wanted
-            self.audio.voice.prepare([*game_lines(self._words, rules), *host_lines(self._words, rules)])
-
-    def note_voice(self) -> None:
-        if self.audio.voice.reason:
-            self.passing("no_voice", f"{self.audio.voice.reason}, so espeak-ng speaks.", code=self._words.code)
-        if missing := self._words.missing:
-            self.passing("lines_missing", f"{len(missing)} lines are in English: see `narrator language check`.")
-
-    def note_damage(self, warning: str) -> None:
-        self.faults.raise_("damaged_game", "damaged_game", warning, time.monotonic() + 6 * PASSING_SECONDS, text="")
-
-    def note_problem(self, text: str | Exception) -> None:
-        self.passing("problem", str(text), text=faults.worded(text, self.language))
-
-    def passing(self, key: str, detail: str, /, **facts: object) -> None:
-        self.faults.raise_(key, key, detail, time.monotonic() + PASSING_SECONDS, **facts)

@@ -41,7 +41,7 @@ def report_bug(error: Exception) -> None:
 
 
 def worded(problem: Exception | str, language: Language) -> str:
-    """For the screen. Where the cause is in English only, the screen points to the log, which has it."""
+    """For the screen. The system's own reasons, and the faults of a hand-edited file, are quoted in English."""
     if isinstance(problem, Worded):
         return problem.text(language)
     return language.text("host.faults.disk" if isinstance(problem, OSError) else "host.faults.other", text=str(problem))

@@ -1,10 +1,18 @@
 """What the loop needs of a screen with keys, and what each viewer is given to see."""
 
+from dataclasses import replace
 from typing import Protocol
 
+from narrator.game.cast import to_deal
 from narrator.game.commands import Command
+from narrator.game.secret import Checked, Chosen, Watched
+from narrator.game.state import Phase
 from narrator.host.evening import Evening
-from narrator.keypad.scene import Action, Page, Scene
+from narrator.keypad.scene import Action, Page, Scene, SeatResult
+from narrator.records import Record
+from narrator.table.view import HostView, RoleView
+
+_NO_SECRETS = HostView({}, (), None, {}, (), {})
 
 
 class FrontEnd(Protocol):
@@ -22,18 +30,46 @@ class FrontEnd(Protocol):
 
 
 def scene_of(club: Evening, page: Page | None, warnings: tuple[str, ...], level: float | None) -> Scene:
-    hosting = club.hosting
-    return Scene(
+    """It holds only what the person at the screen may know."""
+    hosting, view = club.hosting, club.view()
+    if passing := club.round:
+        own = {seat: role for seat, role in club.state.roles.items() if seat == passing.seat and passing.seen}
+        return Scene(club.language, view, replace(_NO_SECRETS, roles=own), names=club.names(), round=passing)
+    is_over = view.phase is Phase.OVER
+    public = Scene(
         club.language,
-        club.view(),
-        club.table.host_view(),
+        view,
+        replace(_NO_SECRETS, cast=to_deal(club.state) if view.phase is Phase.SETUP else ()),
         page=page,
         names=club.names(),
-        secrets=hosting.secrets,
-        refusal=hosting.refusal,
+        refusal="" if hosting.asleep else hosting.refusal,
         heard=hosting.last_heard,
         question=hosting.question.phrase if hosting.question else "",
         warnings=warnings,
         level=level,
         push_to_talk=club.store.now.hearing.push_to_talk,
+        late=hosting.late(),
+        results=results_of(club.record()) if is_over else (),
+        next_round=is_over and club.record().placing is not None,
     )
+    if not view.no_host:
+        return replace(public, host=club.table.host_view(), secrets=hosting.secrets, refusal=hosting.refusal)
+    # Until its call, the role before may still have its eyes open. In a pause, anyone may.
+    awake = None if public.late or view.paused else club.table.role_view()
+    return _for_role(public, awake, hosting.refusal) if awake else public
+
+
+def _for_role(public: Scene, awake: RoleView, refusal: str) -> Scene:
+    if awake.idle == "dead":
+        return public  # Whoever looks is not that role, and sees an ordinary call.
+    choices = {it.role: it.seat for it in awake.answers if isinstance(it, Chosen | Checked | Watched)}
+    host = replace(_NO_SECRETS, idle=awake.idle, choices=choices)
+    return replace(public, host=host, secrets=awake.answers, refusal=refusal)
+
+
+def results_of(record: Record) -> tuple[SeatResult, ...]:
+    def result(seat: int) -> SeatResult:
+        parts, worst = record.parts(seat), seat in record.worst_moves if record.has_worst_move else None
+        return SeatResult(seat, record.roles.get(seat), parts.awarded, parts.total, worst)
+
+    return tuple(map(result, record.seats))

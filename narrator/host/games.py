@@ -3,9 +3,10 @@
 import time
 from pathlib import Path
 
-from narrator import folders, rulesets
+from narrator import folders, records, rulesets
 from narrator.errors import Problem
 from narrator.game.commands import Verb
+from narrator.game.public import GameOver
 from narrator.game.ruleset import Ruleset
 from narrator.settings import Settings
 from narrator.table import entries
@@ -13,12 +14,15 @@ from narrator.table.journal import Journal, journals_in
 from narrator.table.opening import Opened, open_table
 from narrator.table.table import Table
 
+RULES_WITH_NO_HOST = "party"
+"""For a table that asks for no host, while the rules in force need one."""
 _LOOK_BACK = 20
 
 
 def rules_in(settings: Settings) -> tuple[Ruleset, int]:
     rules = rulesets.with_options(rulesets.load(settings.rules), settings.options, "settings.toml")
-    return rules, min(max(settings.players, rules.cast.min_players), rules.cast.max_players)
+    least = 0 if settings.short_table else rules.cast.full_table
+    return rules, rulesets.nearest_players(rules, max(settings.players, least))
 
 
 def live_table(journal: Journal) -> Table:
@@ -27,6 +31,19 @@ def live_table(journal: Journal) -> Table:
 
 def new_table(rules: Ruleset, players: int, after: Path | None = None) -> Table:
     return live_table(Journal.in_folder(folders.games(), rules, players, after))
+
+
+def prepared_table(header: entries.Header) -> Table:
+    return live_table(Journal(header, folders.prepared() / f"{header.game}.jsonl"))
+
+
+def reseated(old: records.Record, header: entries.Header) -> records.notes.Note:
+    """The same people in a game of another size. They keep their seats, and those who sat out take the new ones."""
+    seated = {seat: name for seat, name in old.names.items() if seat <= header.players}
+    waiting = [name for name in old.present if name not in seated.values()]
+    added = range(old.header.players + 1, header.players + 1)
+    seated |= dict(zip(added, waiting, strict=False))
+    return records.notes.names(records.record_of(header, []), seated, waiting[len(added) :])
 
 
 def reopen(path: Path, if_new: entries.Header | None = None) -> Opened:
@@ -38,14 +55,21 @@ def has_begun(journal: Journal | entries.Contents) -> bool:
     return any(entry.command.startswith((Verb.START, Verb.DEAL, Verb.ROLE)) for entry in journal.entries)
 
 
+def has_started(contents: entries.Contents | None) -> bool:
+    return contents is not None and any(entry.command == Verb.START for entry in contents.entries)
+
+
+def is_over(contents: entries.Contents) -> bool:
+    return any(event.kind == GameOver.kind for entry in entries.standing(contents.entries) for event in entry.events)
+
+
 def unfinished(*, or_prepared: bool = False) -> tuple[Path, entries.Header] | None:
     """The latest game, unless it is over; or else a later one whose set is chosen. An unreadable one is a `Problem`."""
     prepared = None
     for path in reversed(journals_in(folders.games())[-_LOOK_BACK:]):
         contents = entries.read(path)
         if contents and (has_begun(contents) or contents.damage):
-            over = any(event.kind == "over" for entry in entries.standing(contents.entries) for event in entry.events)
-            return prepared if over else (path, contents.header)
+            return prepared if is_over(contents) else (path, contents.header)
         if or_prepared and contents and any(entry.command.startswith(Verb.SET) for entry in contents.entries):
             prepared = prepared or (path, contents.header)
     return prepared

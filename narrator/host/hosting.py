@@ -4,24 +4,38 @@ from collections import deque
 from dataclasses import dataclass, replace
 from functools import partial
 
+from narrator.game import public
 from narrator.game.commands import Command, Verb
-from narrator.game.events import Public, Secret
+from narrator.game.events import Secret
+from narrator.game.ruleset import DRAW
 from narrator.game.state import MASKED, Phase
 from narrator.hearing import Heard, NearMiss, Unsure
-from narrator.host import listening
+from narrator.host import listening, private_notes
+from narrator.host.speech_end import LATE_SECONDS, PHRASE_SECONDS, SpeechEnd
 from narrator.host.speech_queue import SpeechQueue
+from narrator.keypad.scene import Late
 from narrator.language import Language, script
-from narrator.language.cues import Cue, Music, Tone
+from narrator.language.cues import Cue, Line, Music, Rest, Tone
+from narrator.table.confirming import needs_confirming
+from narrator.table.entries import standing
 from narrator.table.outcome import Outcome
 from narrator.table.table import Table
 from narrator.table.timer import Clock
+from narrator.table.view import View
 
 CHECKPOINT_SECONDS = 2
 REFUSAL_SECONDS = 4
 BOUNCE_SECONDS = 0.4
-_COUNTS = (Verb.VOTES, Verb.VOTES_AGAINST)
+STOOD_SECONDS = 20
+"""A spoken command that is not taken back within this time was heard rightly."""
+_COUNTS = (Verb.VOTES, Verb.VOTES_AGAINST, Verb.VOTES_FOR)
+_NOMINATING = frozenset({Verb.NOMINATE, Verb.HINT, Verb.ACCEPTED})
 _PLAIN_ENTRIES = (Verb.TARGET, Verb.MISS, Verb.KILLED, Verb.NOMINATE, Verb.HINT, Verb.WITHDRAW, Verb.BEST_MOVE)
-"""What a number and Enter can mean in a step that follows a night call."""
+"""What a number and Enter can mean, besides a count."""
+_QUESTIONS = {
+    **dict.fromkeys((Verb.FOUL, Verb.TECHNICAL, Verb.REMOVE, Verb.LEAVE, Verb.OUT), "seat"),
+    **{verb: str(verb) for verb in (Verb.RULING, Verb.FORFEIT, Verb.BOMB, Verb.MAYOR)},
+}
 _NO_NEWS = (Verb.PAUSE, Verb.REPEAT, Verb.SHEET)
 
 
@@ -30,6 +44,10 @@ class Question:
     command: Command
     phrase: str
     asked: float
+
+
+def _is_rule(cue: Cue) -> bool:
+    return isinstance(cue, Line) and cue.skippable
 
 
 class Hosting:
@@ -49,7 +67,11 @@ class Hosting:
         """News that a pause or a lost speaker has cut off."""
         self._unsaid_opens_step = False
         self._seated = clock()
-        self._phase, self._follows_call = table.state.phase, False
+        self._speaker = self._present_speaker()
+        self._hint: int | None = None
+        self._speech_end: SpeechEnd | None = None
+        self._spoken: deque[tuple[float, int]] = deque(maxlen=32)
+        """When each spoken command began, and its entry's number."""
         self._refusal = ("", 0.0)
         self._checkpointed = clock()
 
@@ -68,10 +90,18 @@ class Hosting:
     def press(self, command: Command) -> None:
         if command.verb is Verb.CONFIRM:
             self._confirm(self._clock())
-        elif self.too_soon(self._clock()) and (command.verb is Verb.NEXT or self._is_late_choice(command)):
+        elif command.verb is Verb.NEXT and self._reads_rules:
+            self._skip_rules()
+        elif self._is_for_last_speaker(command):
+            self._nominate_late(command)
+        elif self._is_early(command, self._clock()):
             self._refuse_softly()
         else:
             self._submit(command)
+
+    def spoken_verbs(self, view: View) -> frozenset[Verb]:
+        late = self._speech_end and self._speech_end.may_be_heard(self._clock())
+        return listening.verbs(view, asking=self.question is not None) | (_NOMINATING if late else frozenset())
 
     def hear(self, report: Heard | Unsure | NearMiss) -> None:
         if report.began < self._seated:
@@ -80,20 +110,37 @@ class Hosting:
             if not self.asleep:
                 self._speech.say(self.language.aloud("host", "unsure") if isinstance(report, Unsure) else [Tone.AGAIN])
             return
-        view = self.table.view()
-        command = replace(report.command, step=self._step_at(report.began))
+        view, ended = self.view(), self._speech_end
+        is_late = ended and ended.covers(report.began) and report.command.verb in _NOMINATING
+        command = replace(report.command, step=ended.step if ended and is_late else self._step_at(report.began))
         # The recogniser may still have been listening for the step before.
-        if not listening.fits(command, view, listening.verbs(view, asking=self.question is not None)):
+        if not listening.fits(command, view, self.spoken_verbs(view)):
             return
-        self.last_heard = report.phrase
+        self.last_heard, entries = report.phrase, len(self.table.journal.entries)
         if command.verb is Verb.CONFIRM:
             self._confirm(report.began)
-        elif command.verb in (Verb.NEXT, *_COUNTS) and self.too_soon(report.began):
+        elif command.verb is Verb.NEXT and self._reads_rules:
+            self._skip_rules()
+        elif self._is_for_last_speaker(command):
+            self._nominate_late(command)
+        elif self._is_early(command, report.began):
             self._refuse_softly()
-        elif listening.is_grave(self.table.state, command):
+        elif needs_confirming(command, view, self.table.host_view(), spoken=True):
             self._ask(command, report.phrase)
         else:
             self._submit(command)
+        if len(self.table.journal.entries) > entries:
+            self._spoken.append((report.began, entries + 1))
+
+    def stood(self) -> list[float]:
+        """When each spoken command began that has by now stood for long enough. Each is given once."""
+        found = []
+        while self._spoken and self._spoken[0][0] + STOOD_SECONDS <= self._clock():
+            began, number = self._spoken.popleft()
+            since = standing(self.table.journal.entries[number - 1 :])
+            is_mended = any(entry.command.startswith((Verb.WITHDRAW, Verb.UNFOUL)) for entry in since[1:])
+            found += [began] if since[0].n == number and not is_mended else []
+        return found
 
     def _step_at(self, moment: float) -> int:
         return next((step for since, step in reversed(self._steps) if since <= moment), -1)
@@ -102,12 +149,86 @@ class Hosting:
         """A step cannot be ended before it is announced: such a command was meant for the step before."""
         return self.table.announcing or began < max(self._announced, self._steps[-1][0] + BOUNCE_SECONDS)
 
-    def _is_late_choice(self, command: Command) -> bool:
-        """Until the next step is called, a keyed seat is the last role's late choice, and no kill or nomination."""
-        if not (self._follows_call and command.verb in _PLAIN_ENTRIES):
-            return False
+    @property
+    def is_called(self) -> bool:
+        """Whether the narrator has got through the news, and reached the line that opens this step."""
+        if not self.table.announcing:
+            return True
         prompt = script.cues(self.language, self.table.state.prompt)
-        return len(script.spoken(self._speech.unfinished())) > len(script.spoken(prompt))
+        return len(script.spoken([*self._unsaid, *self._speech.unfinished()])) <= len(script.spoken(prompt))
+
+    def _is_early(self, command: Command, began: float) -> bool:
+        """A number that comes before its step is called was meant for the step before."""
+        if command.verb in (Verb.NEXT, *_COUNTS):
+            return self.too_soon(began)
+        return command.verb in _PLAIN_ENTRIES and self.too_soon(began) and not self.is_called
+
+    def late(self) -> Late | None:
+        """For the keypad, which judges a number by the moment of its first key."""
+        now, ended, phase = self._clock(), self._speech_end, self.table.state.phase
+        if ended and ended.covers(now) and not ended.held and ended.step + 1 == self.table.step:
+            return Late(ended.step, ended.speaker)
+        waits_for_end = phase in (Phase.VOTE, Phase.LIFT, Phase.OVER)
+        return Late(self.table.step - 1) if self.too_soon(now) and (waits_for_end or not self.is_called) else None
+
+    def _present_speaker(self) -> int | None:
+        return self.table.state.seat if self.table.state.phase is Phase.SPEECH else None
+
+    def _is_for_last_speaker(self, command: Command) -> bool:
+        ended = self._speech_end
+        return bool(ended and command.verb in _NOMINATING and command.step == ended.step == self.table.step - 1)
+
+    def _nominate_late(self, command: Command) -> None:
+        ended = self._speech_end
+        assert ended
+        seat = command.numbers[0] if command.numbers else ended.hint
+        if command.verb is Verb.HINT:
+            ended.hint = seat
+        elif seat:
+            self._submit(Command(Verb.NOMINATE_BY, (seat, ended.speaker)))
+        else:
+            self._refuse_softly()
+
+    def _holds_last_speech(self, command: Command) -> bool:
+        """The day's last speech ends for the table at once, and for the game only after a late nomination's time."""
+        table, now, speaker = self.table, self._clock(), self._present_speaker()
+        if not speaker or table.state.speakers or command.step not in (None, table.step):
+            return False
+        if not self._held:
+            # With no vote ahead night falls, and a phrase that is still being said would come too late.
+            wait = LATE_SECONDS + (PHRASE_SECONDS if len(table.state.nominees) < 2 else 0)
+            entries = len(table.journal.entries)
+            self._speech_end = SpeechEnd(table.step, speaker, now, None, command, now + wait, entries)
+            event = public.TimeCalled() if command.verb is Verb.EXPIRE else public.Taken()
+            self._speech.say(script.cues(self.language, [event]))
+        return True
+
+    @property
+    def _held(self) -> SpeechEnd | None:
+        ended = self._speech_end
+        return ended if ended and ended.held and ended.step == self.table.step else None
+
+    def _end_held_speech(self, ended: SpeechEnd) -> None:
+        assert ended.held
+        outcome = self.table.submit(ended.held)
+        outcome.public = [event for event in outcome.public if not isinstance(event, public.TimeCalled)]
+        self._present(outcome)
+        self._speech_end = replace(ended, held=None, hint=self._hint)
+
+    def view(self) -> View:
+        view = self.table.view()
+        if self._reads_rules:
+            return replace(view, verbs=view.verbs | {Verb.NEXT})
+        return replace(view, seconds=0) if self._held else view
+
+    @property
+    def _reads_rules(self) -> bool:
+        return any(map(_is_rule, self._speech.unfinished()))
+
+    def _skip_rules(self) -> None:
+        rest = [cue for cue in self._speech.unfinished() if not _is_rule(cue)]
+        self._speech.cut()
+        self._announce(rest)
 
     def _refuse_softly(self) -> None:
         self._refusal = (self.language.text("host.too_soon"), self._clock() + REFUSAL_SECONDS)
@@ -120,11 +241,11 @@ class Hosting:
         # At dawn the masks are still on, and whether a foul would remove may be a secret.
         if self.table.state.phase is Phase.NIGHT or (self.asleep and command.verb is Verb.FOUL):
             return
-        if command.verb is Verb.RULING:
-            key = "sure.draw" if command.words == ("draw",) else "sure.ruling"
-            self._speech.say(self.language.aloud("host", key, side=command.words[0]))
-        elif command.verb in (Verb.FOUL, Verb.REMOVE, Verb.LEAVE):
-            self._speech.say(self.language.aloud("host", "sure.seat", seat=command.numbers[0]))
+        key = "draw" if command.words == (DRAW,) else _QUESTIONS.get(command.verb)
+        if command.verb is Verb.START and self.table.state.phase is Phase.OVER:
+            key = "rematch"
+        if key:
+            self._speech.say(self.language.aloud("host", f"sure.{key}", side=command.words, seat=command.seats[:1]))
         elif not self.asleep:
             self._speech.say([Tone.AGAIN])
 
@@ -134,17 +255,35 @@ class Hosting:
             self._submit(question.command)
 
     def _submit(self, command: Command) -> None:
+        held = self._held
+        if command.verb is Verb.NEXT and self._holds_last_speech(command):
+            return
+        is_by_hand = held and held.held != Command(Verb.EXPIRE) and held.entries == len(self.table.journal.entries)
+        if command.verb is Verb.UNDO and is_by_hand:
+            self._speech_end = None
+            self._speech.say([Tone.DONE])
+            return
+        self._hint = self.table.hint
         outcome = self.table.submit(command)
+        if held and not outcome.refusal:
+            if command.verb in (Verb.HINT, Verb.RESUME):
+                held.wait_for_the_rest(self._clock())
+            elif command.verb is Verb.MORE_TIME:
+                self._speech_end = None
         if outcome.refusal:
             self._refusal = (script.reason(self.language, outcome.refusal), self._clock() + REFUSAL_SECONDS)
         elif command.verb is not Verb.HINT:
             self.question, self._refusal = None, ("", 0.0)
+            self.secrets = private_notes.after(self.secrets, command, self.table.state)
             if command.verb is Verb.PAUSE:
                 self._cut_off()
+                if self.asleep and self.table.state.no_host:
+                    self.table.interrupt()
             elif command.verb is Verb.UNDO and self.table.step != self._steps[-1][1]:
                 # What was still to be said is no longer true.
                 self._speech.cut()
                 self._take_unsaid()
+                self._speaker = self._speech_end = None
         is_news = not outcome.refusal and command.verb not in _NO_NEWS
         self._present(outcome, is_news=is_news, resumed=is_news and command.verb is Verb.RESUME)
 
@@ -162,10 +301,11 @@ class Hosting:
         table = self.table
         new_step = table.step != self._steps[-1][1]
         if new_step:
+            if self._speaker:
+                self._speech_end = SpeechEnd(self._steps[-1][1], self._speaker, self._clock(), self._hint)
             self._steps.append((self._clock(), table.step))
-            self.secrets = ()
-            self._phase, self._follows_call = table.state.phase, self._phase is Phase.NIGHT
-        self.secrets = (*self.secrets, *outcome.secrets)[-8:]
+            self.secrets, self._refusal, self._speaker = (), ("", 0.0), self._present_speaker()
+        self.secrets = (*self.secrets, *outcome.secrets)
         cues = script.cues(self.language, outcome.public)
         is_news = new_step or (is_news and bool(script.spoken(cues)))
         if table.state.phase is Phase.OVER:
@@ -175,25 +315,39 @@ class Hosting:
         elif resumed or is_news:
             # Later news must neither overtake what was cut off, nor wipe it out.
             cues = [*self._take_unsaid(), *cues]
+        if resumed and self.asleep and table.state.no_host:
+            # Whoever resumed must have closed their eyes before the called role's answer is back on the screen.
+            cues = [*script.cues(self.language, [public.NightAgain()]), Rest(script.MASKING_SECONDS), *cues]
         if lines := script.spoken(cues):
             self.last_said = " ".join(lines)
         if table.announcing and (new_step or resumed):
-            self._announcement += 1
-            self._speech.say(cues, partial(self._announcement_ended, table.step, self._announcement), is_news=True)
+            self._announce(cues)
         else:
             self._speech.say(cues, is_news=is_news)
         if self._speech.music_on != self.asleep:
             self._speech.say([Music(self.asleep)])
+
+    def _announce(self, cues: list[Cue]) -> None:
+        self._announcement += 1
+        self._speech.say(cues, partial(self._announcement_ended, self.table.step, self._announcement), is_news=True)
 
     def _announcement_ended(self, step: int, announcement: int, at: float) -> None:
         if (step, announcement) == (self.table.step, self._announcement):
             self._announced = at
             self.table.line_ended(at)
 
+    def next_due(self) -> float | None:
+        held = self._held
+        return self.table.next_due() if not held else None if self.table.paused else held.held_until
+
     def tick(self) -> None:
-        now, due = self._clock(), self.table.next_due()
+        now, due = self._clock(), self.next_due()
         if due is not None and due <= now:
-            self._present(self.table.tick())
+            self._hint = self.table.hint
+            if held := self._held:
+                self._end_held_speech(held)
+            elif self.table.view().seconds or not self._holds_last_speech(Command(Verb.EXPIRE)):
+                self._present(self.table.tick())
         # A slow card must not hold up a timer that is about to end.
         elif now - self._checkpointed >= CHECKPOINT_SECONDS and (due is None or due - now > 0.5):
             self._checkpointed = now
@@ -216,4 +370,4 @@ class Hosting:
         elif self.table.paused:
             again = self._take_unsaid() or script.cues(self.language, self.table.state.prompt)
             self._speech.say([*again, Music(False)], is_news=True)
-            self._speech.say(script.cues(self.language, [Public("interrupted")]))
+            self._speech.say(script.cues(self.language, [public.Interrupted()]))

@@ -5,9 +5,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from narrator import hearing
-from narrator.errors import Problem
-from narrator.game.commands import Command
+from narrator import folders, hearing
+from narrator.errors import Problem, Worded
+from narrator.game.commands import Command, Verb
 from narrator.game.state import FLOOR
 from narrator.host import faults, games
 from narrator.host.audio_devices import Report
@@ -15,7 +15,8 @@ from narrator.host.evening import Evening
 from narrator.host.front_ends import FrontEnd, scene_of
 from narrator.host.menus import main as main_menu
 from narrator.host.menus.navigator import Navigator
-from narrator.keypad.scene import Action, MenuKey, Quit, Scene, Talk
+from narrator.keypad.dealing import Passed
+from narrator.keypad.scene import Action, Awarded, MenuKey, Quit, Scene, Talk
 from narrator.language.cues import Music
 from narrator.sound.reports import Finished, MicrophoneStatus, Notice, SpeakerStatus, Speaking
 
@@ -29,6 +30,7 @@ _BUG_SECONDS = 10
 class Loop:
     def __init__(self, club: Evening, pad: FrontEnd) -> None:
         self.club, self.pad = club, pad
+        club.has_screen = pad.has_screen
         self.menu = Navigator(club, spoken=not pad.has_screen)
         self.on_ready: Callable[[], None] = lambda: None
         self.ready = False
@@ -56,7 +58,7 @@ class Loop:
 
     def turn(self) -> None:
         club, now = self.club, time.monotonic()
-        due = club.table.next_due()
+        due = club.hosting.next_due()
         try:
             report = club.audio.inbox.get(timeout=POLL_SECONDS if due is None else min(POLL_SECONDS, max(0, due - now)))
         except queue.Empty:
@@ -68,6 +70,7 @@ class Loop:
         club.speech.tick(now)
         club.hosting.tick()
         self.menu.tick(now)
+        club.keep()
         if self._scene is None or now >= self._scene_due or step != club.table.step:
             self._watch(now)
             self._scene, self._scene_due = self._compose(now), now + SCENE_SECONDS
@@ -76,14 +79,22 @@ class Loop:
             self._act(action)
         if self.pad.asking is not self._asked:
             self._asked = self.pad.asking
-            if self._asked and not self.pad.has_screen:
+            # With no host the table hears who is about to declare, so nobody can test another's role.
+            if self._asked and (not self.pad.has_screen or self._asked.verb in (Verb.BOMB, Verb.MAYOR)):
                 club.hosting.ask_aloud(self._asked)
 
     def _act(self, action: Action) -> None:
         club = self.club
         match action:
             case Quit():
-                club.closing = True
+                try:
+                    club.quit()
+                except Worded as problem:
+                    club.passing("no_quit", str(problem))
+            case Passed():
+                club.pass_keypad(action)
+            case Awarded():
+                club.award(action)
             case Talk(held):
                 club.audio.ear.push_to_talk(held)
             case Command():
@@ -106,8 +117,8 @@ class Loop:
                 self._speaker_changed(report)
             case MicrophoneStatus(ok, reason):
                 self._device_changed("microphone", ok, f"{reason}. The keypad still works.")
-            case Notice(text):
-                club.note_problem(text)
+            case Notice():
+                club.note_problem(report.problem or report.text)
 
     def _device_changed(self, device: str, ok: bool, reason: str) -> None:
         self._working[device] = ok
@@ -136,7 +147,10 @@ class Loop:
         self._working["recogniser"], self._recogniser = status.ready, status.recogniser
         club.faults.clear("recogniser")
         club.faults.clear("vocabulary")
-        if not status.ready:
+        if status.cause in ("no_lesson", "damaged_lesson"):
+            text = club.language.text(f"lesson.{status.cause}", name=club.store.now.hearing.host)
+            club.faults.raise_("recogniser", "problem", status.problem or "", text=text)
+        elif not status.ready:
             key = status.cause if club.language.has(f"host.faults.{status.cause}") else "damaged_model"
             club.faults.raise_("recogniser", key, status.problem or "", code=code)
         elif status.problem:
@@ -149,6 +163,7 @@ class Loop:
     def _watch(self, now: float) -> None:
         club = self.club
         club.listen()
+        club.display.show(club.table, club.language)
         if now >= self._save_due:
             self._save_due = now + SAVE_SECONDS
             club.save()
@@ -156,6 +171,9 @@ class Loop:
             club.faults.raise_("journal", "not_saved", f"{journal.path} is not saved ({journal.trouble}).")
         else:
             club.faults.clear("journal")
+            club.faults.clear("no_quit")
+        if club.in_play and not club.table.paused:
+            club.faults.clear("rebuilt")
         if self.pad.problem and "pad" not in club.faults:
             text = club.language.text(self.pad.problem)
             club.faults.raise_("pad", "problem", text, text=text)
@@ -174,7 +192,8 @@ class Loop:
         self.ready = True
         hears = f"listening with {self._recogniser}" if working["microphone"] and working["recogniser"] else None
         speaks = f"speaking with {self.club.audio.voice.name}" if working["speaker"] else "no speaker"
-        journal = f" Journal: {path}" if (path := self.club.table.journal.path) else ""
+        path = self.club.table.journal.path
+        journal = f" Journal: {path}" if path and path.parent != folders.prepared() else ""
         print(f"Ready: {speaks}; {hears or 'keypad only'}.{journal}", flush=True)
         self.on_ready()
 
@@ -182,7 +201,12 @@ class Loop:
         club, warnings = self.club, self.club.faults.shown(self.club.language, now)
         if self._working.get("speaker") is False and (said := club.hosting.last_said):
             warnings = (*warnings, club.language.text("host.read_aloud", text=said))
-        return scene_of(club, self.menu.page(), warnings, club.audio.level if self._working.get("microphone") else None)
+        return scene_of(
+            club,
+            self.menu.page(),
+            warnings,
+            club.audio.level if self._working.get("microphone") and (club.takes_voice or self.menu.is_open) else None,
+        )
 
     def _recover(self, error: Exception) -> None:
         club, now = self.club, time.monotonic()

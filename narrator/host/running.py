@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 
 from narrator.host import faults
 from narrator.host.audio_devices import AudioDevices
@@ -12,6 +13,14 @@ from narrator.keypad.pad import Pad
 from narrator.language import Language
 from narrator.settings import Store
 from narrator.table.table import Table
+
+
+def _asked_to_end(club: Evening, number: int, _: object) -> None:
+    """A first Ctrl+C does not throw away a game that the disk has not taken. SIGTERM cannot be refused."""
+    if number == signal.SIGINT and club.unsaved and "no_quit" not in club.faults:
+        club.passing("no_quit", "the game is not saved. To quit and lose it, press Ctrl+C again.")
+    else:
+        club.closing = True
 
 
 @contextmanager
@@ -24,7 +33,7 @@ def narrator(store: Store, words: Language, table: Table, *, screen: bool) -> It
         # The devices open in the background while the window does.
         pad = stack.enter_context(closing(Pad(screen, fullscreen=store.now.fullscreen)))
         for name in (signal.SIGINT, signal.SIGTERM):
-            stack.callback(signal.signal, name, signal.signal(name, lambda *_: setattr(club, "closing", True)))
+            stack.callback(signal.signal, name, signal.signal(name, partial(_asked_to_end, club)))
         if store.damage:
             club.faults.raise_("settings", "settings_damaged")
         yield Loop(club, pad)

@@ -1,6 +1,6 @@
 """Drawing in the units of an 800x480 screen, scaled to the real one and mirrored for a right-to-left language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -134,6 +134,15 @@ class Canvas:
         self.fill(box, colour)
         self.fill(box.inset(weight), inside, 10 - weight)
 
+    def qr_code(self, box: Box, rows: Sequence[Sequence[bool]]) -> None:
+        """Black on white in whole pixels, and never mirrored, so that a phone can read it."""
+        rect, modules = self.rect(box), pygame.Surface((len(rows), len(rows)), depth=32)
+        for y, row in enumerate(rows):
+            for x, is_dark in enumerate(row):
+                modules.set_at((x, y), _BLACK if is_dark else _WHITE)
+        code = pygame.transform.scale_by(modules, max(1, min(rect.size) // len(rows)))
+        self.surface.blit(code, code.get_rect(center=rect.center))
+
     def width(self, text: str, size: float, bold: bool = False) -> float:
         return lettering.width(lettering.cleaned(text), round(size * self.scale), bold, self.rtl) / self.scale + 2
 
@@ -141,8 +150,11 @@ class Canvas:
         self, box: Box, text: str, size: float, colour: Colour, *, bold: bool = False, align: Align = "start"
     ) -> None:
         """Wraps and shrinks to fit the box, and is centred in its height."""
-        text, rect = lettering.cleaned(text), self.rect(box)
-        rtl = bidi.is_rtl(text, self.rtl)
+        text = lettering.cleaned(text)
+        self._write(box, text, size, colour, bold, align, rtl=bidi.is_rtl(text, self.rtl))
+
+    def _write(self, box: Box, text: str, size: float, colour: Colour, bold: bool, align: Align, *, rtl: bool) -> None:
+        rect = self.rect(box)
         most, least = max(1, round(size * self.scale)), max(1, round(SMALLEST_TYPE * self.scale))
         pixels, lines = lettering.fitted(text, rect.size, most, least, bold, rtl)
         pitch = lettering.line_height(pixels)
@@ -151,6 +163,12 @@ class Canvas:
             line = lettering.line(words, pixels, bold, rtl, colour)
             y = rect.centery + (row - (len(lines) - 1) / 2) * pitch - line.get_height() / 2
             self.surface.blit(line, (round(rect.x + (rect.width - line.get_width()) * share), round(y)))
+
+    def figures(
+        self, box: Box, text: str, size: float, colour: Colour, *, bold: bool = False, align: Align = "end"
+    ) -> None:
+        """A number with its sign, which reads from the left in every language."""
+        self._write(box, text, size, colour, bold, align, rtl=False)
 
     def button(
         self, box: Box, label: str, gives: Input | Scroll | None, *, key: str = "", strong: bool = False

@@ -1,15 +1,13 @@
-"""Routes each key and touch to the menu, the deal or the game. Nothing here needs pygame."""
+"""Routes each key and touch to the menu, the deal, the points or the game. Nothing here needs pygame."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from narrator.game.commands import Command, Verb
-from narrator.game.events import Secret
-from narrator.game.state import Phase
-from narrator.keypad.dealing import Round
+from narrator.keypad.dealing import Passed, Round
 from narrator.keypad.entry import Entry
 from narrator.keypad.keys import Key, Press, Release
-from narrator.keypad.scene import Action, MenuKey, Page, Quit, Scene, Talk, Touched, Typed
+from narrator.keypad.scene import Action, Awarded, MenuKey, Page, Quit, Scene, Talk, Touched, Typed
+from narrator.keypad.scoring import Scoring
 from narrator.keypad.spelling import Spelling
 
 
@@ -45,49 +43,36 @@ class Controls:
     def __init__(self, has_screen: bool = True) -> None:
         self.entry = Entry()
         self.round: Round | None = None
+        self.scoring: Scoring | None = None
         self.spelling = Spelling()
         self.peeking: Key | None = None
         """The key that holds the roles on the screen."""
         self.talking: Key | None = None
         self._has_screen = has_screen
         self._down: set[Key] = set()
-        self._roles: Mapping[int, str] = {}
-        self._deal: Secret | None = None
         self._step = 0
         self._field: str | None = None
 
     @property
     def state(self) -> tuple[object, ...]:
         """All of it that shows on the screen."""
-        return self.entry.draft, self.entry.asking, self.round, self.spelling, self.peeking, self.talking
+        return self.entry.draft, self.entry.asking, self.round, self.scoring, self.spelling, self.peeking, self.talking
 
     def follow(self, scene: Scene, now: float) -> list[Action]:
         view, page = scene.view, scene.page
         is_new_game, self._step = view.step < self._step, view.step
-        if page or is_new_game:
+        stored, held = scene.round if self._has_screen else None, self.round
+        if page or is_new_game or stored:
             self.entry.clear()
             self.peeking = None
+        if page or not scene.results:
+            self.scoring = None
         field = page.title if page and page.asks_text else None
         if field != self._field:
             self._field, self.spelling = field, Spelling()
-        self._follow_deal(scene)
+        is_same_player = stored and held and (stored.seat, stored.seen) == (held.seat, held.seen)
+        self.round = held if is_same_player else stored
         return self.entry.follow(scene, now)
-
-    def _follow_deal(self, scene: Scene) -> None:
-        """A deal may also come from the menu or by voice."""
-        deal = next((secret for secret in reversed(scene.secrets) if secret.kind == "deal"), self._deal)
-        # By identity: at a small table two deals running are often the same.
-        is_dealt = deal is not self._deal or (self.round is not None and scene.host.roles != self._roles)
-        self._deal, self._roles = deal, scene.host.roles
-        if scene.view.phase is not Phase.SETUP or not scene.view.has_roles:
-            self.round = None
-        elif is_dealt:
-            self._pass_round(scene)
-
-    def _pass_round(self, scene: Scene) -> None:
-        if self._has_screen:
-            self.round, self.peeking = Round(scene.view.players), None
-            self.entry.clear()
 
     def take(self, event: Input, scene: Scene, now: float) -> list[Action]:
         match event:
@@ -99,15 +84,15 @@ class Controls:
                 return []
             case Press(key):
                 self._down.add(key)
-        if scene.page:
-            return self._on_page(event, scene, scene.page)
         if self.round:
             return self._in_round(event.key, self.round, scene) if isinstance(event, Press) else []
+        if scene.page:
+            return self._on_page(event, scene, scene.page)
+        if (points := self._at_the_end(event, scene)) is not None:
+            return points
         actions = self._at_table(event, scene, now)
         wants_cards, self.entry.wants_cards = self.entry.wants_cards, False
-        if scene.view.phase is Phase.SETUP and (Command(Verb.DEAL) in actions or wants_cards):
-            self._pass_round(scene)
-        return actions
+        return [Passed(1)] if wants_cards else actions
 
     def _release(self, key: Key | None) -> list[Action]:
         self._down = self._down - {key} if key else set()
@@ -128,21 +113,41 @@ class Controls:
                 return self.entry.pick(number, scene, now)
             case Press(Key.DOT) if draft and draft.task == "more":
                 self.entry.clear()
-                self.peeking = Key.DOT
+                self.peeking = None if scene.view.no_host else Key.DOT
             case Press(key) if scene.push_to_talk and key in _TALK_KEYS:
                 was, self.talking = self.talking, key
                 return [] if was else [Talk(True)]
-            case Press(Key.DOT | Key.ROLES as key):
-                self.peeking = key
+            case Press(Key.ROLES) if scene.view.no_host:
+                return [Command(Verb.EXPLAIN, step=scene.view.step)]
+            # Not a bare `.`, which a player holds to see their own role.
+            case Press(Key.ROLES):
+                self.peeking = Key.ROLES
             case Press(key):
                 return self.entry.press(_REMOTE.get(key, key), scene, now)
         return []
 
     def _in_round(self, key: Key, passing: Round, scene: Scene) -> list[Action]:
         if key is Key.NEXT and passing.asking == "deal":
-            self._pass_round(scene)
+            self.round = replace(passing, asking=None)
             return [Command(Verb.DEAL, step=scene.view.step)]
         self.round = passing.pressed(key)
+        place = Passed(self.round.seat, self.round.seen) if self.round else Passed(None)
+        return [] if place == Passed(passing.seat, passing.seen) else [place]
+
+    def _at_the_end(self, event: Input, scene: Scene) -> list[Action] | None:
+        """None if the event is not about points. With no screen they are given in the spoken menu."""
+        if not (scene.results and self._has_screen) or self.entry.draft or self.entry.asking:
+            return None
+        match event:
+            # A count that ended the game may be keyed twice.
+            case Pick(int(seat)) if not scene.late:
+                self.scoring = Scoring.of(seat, scene.results)
+            case Press(key) if self.scoring or (key.isdecimal() and not scene.late):
+                after = (self.scoring or Scoring()).pressed(key, scene.results)
+                self.scoring = None if isinstance(after, Awarded) else after
+                return [after] if isinstance(after, Awarded) else []
+            case _:
+                return None
         return []
 
     def _on_page(self, event: Input, scene: Scene, page: Page) -> list[Action]:

@@ -29,9 +29,10 @@ def draw(canvas: Canvas, scene: Scene, passing: Round) -> None:
     button(first, "deal.stop", Key.BACK, "⌫")
     button(second, "deal.again", Key.MORE, "/")
     if passing.is_done:
-        _message(canvas, body, "✓", language.text("screen.deal.done"), language.text("screen.deal.hand_back"))
+        advice, label = ("to_the_middle", "ready") if scene.view.no_host else ("hand_back", "host")
+        _message(canvas, body, "✓", language.text("screen.deal.done"), language.text(f"screen.deal.{advice}"))
         # Not where "pass on" was, so that the last player's double tap does not open the host's screen.
-        button(third, "deal.host", Key.NEXT, "+", strong=True)
+        button(third, f"deal.{label}", Key.NEXT, "+", strong=True)
         return
     button(last, "deal.pass_on", Key.ENTER if passing.seen else None, "↵", strong=True)
     canvas.touch(body, Press(Key.DOT))

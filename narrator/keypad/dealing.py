@@ -1,9 +1,12 @@
-"""The pad goes round the table, and each player sees one role. No step here depends on which."""
+"""The keypad is passed to each player in turn, to show them their role. No step here depends on which role."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
+from narrator.game.commands import Verb
 from narrator.keypad.keys import Key
+from narrator.table.entries import Entry as JournalEntry
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +24,7 @@ class Round:
         return self.seat > self.players
 
     def pressed(self, key: Key) -> "Round | None":
-        """None ends the round. That takes `+`, which no player needs: the host's screen shows every role."""
+        """None ends the round. That takes `+`, which no player needs."""
         if self.held:
             return self
         if key is Key.NEXT and (self.is_done or self.asking == "stop"):
@@ -40,3 +43,30 @@ class Round:
 
     def released(self, key: Key | None) -> "Round":
         return replace(self, held=None) if key in (None, self.held) else self
+
+
+@dataclass(frozen=True, slots=True)
+class Passed:
+    """The keypad has moved on, or a role is about to be shown."""
+
+    seat: int | None
+    """None when the host has taken it back."""
+    seen: bool = False
+
+    def note(self) -> dict[str, Any]:
+        return {"version": 1, "kind": "pad", "seat": self.seat, "seen": self.seen}
+
+
+def stored_round(entries: Sequence[JournalEntry], players: int) -> Round | None:
+    """Where a journal leaves the keypad. After a deal it is with a player, unless a note says that it came back."""
+    deals = {entry.n for entry in entries if entry.command.startswith(Verb.DEAL)}
+    for entry in reversed(entries):
+        match entry.note:
+            case {"kind": "pad", "seat": None}:
+                return None
+            case {"kind": "pad", "seat": int(seat), "seen": bool(seen)} if seat > 0:
+                return Round(players, seat, seen)
+            # Undoing a second deal brings back the first, which the players have to see again.
+            case None if entry.n in deals or entry.undoes in deals:
+                return Round(players)
+    return None

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from narrator.game.commands import MAX_SEATS, Command, Verb
+from narrator.game.commands import MAX_SEATS, VERBS, Command, Verb
 from narrator.game.state import Phase
 from narrator.keypad import tasks
 from narrator.keypad.keys import Key
-from narrator.keypad.scene import Action, MenuKey, Scene
+from narrator.keypad.scene import Action, Late, MenuKey, Scene
 from narrator.keypad.tasks import Field, Task
 from narrator.table.view import View
 
@@ -16,7 +16,7 @@ QUESTION_SECONDS = 10
 SECOND_DIGIT_SECONDS = 0.6
 MAX_DIGITS = 3
 """One more than any seat or count, so that a stutter is refused and not cut down to a real seat."""
-_NO_OK = ("more", Verb.ROLE, Verb.FOUL, Verb.REMOVE, Verb.LEAVE, Verb.RULING)
+_NO_OK = ("more", "waking", Verb.ROLE, Verb.FOUL, *(verb for verb, it in VERBS.items() if it.confirm == "always"))
 """These reveal nothing, or ask a question of their own."""
 
 
@@ -31,6 +31,8 @@ class Draft:
     """The host picked the task; otherwise it is the step's own."""
     unlisted: bool = False
     """The last number was not in the list."""
+    speaker: int | None = None
+    """Whose nomination it is. It may be finished in the step after their speech."""
 
     @property
     def field(self) -> Field:
@@ -39,7 +41,7 @@ class Draft:
         return field
 
     def is_late(self, view: View) -> bool:
-        return self.step != view.step and self.task not in (*tasks.ANY_STEP, "more")
+        return view.step - self.step > bool(self.speaker) and self.task not in (*tasks.ANY_STEP, "more")
 
 
 class Entry:
@@ -50,6 +52,7 @@ class Entry:
         self.wants_cards = False
         """The host has asked to pass the roles round."""
         self._touched = 0.0
+        self._late: Late | None = None
         self._hinted: int | None = None
         self._nominees: tuple[int, ...] = ()
 
@@ -58,12 +61,19 @@ class Entry:
 
     def open_draft(self, view: View) -> Draft:
         """The entry that a digit would go to."""
-        return self.draft or Draft(tasks.of_step(view), view.step)
+        task, late = tasks.of_step(view), self._late
+        if self.draft:
+            return self.draft
+        if late and late.speaker:
+            return Draft(Verb.NOMINATE, late.step, speaker=late.speaker)
+        if late:
+            return Draft(task, late.step)
+        return Draft(task, view.step, speaker=view.seat if task is Verb.NOMINATE else None)
 
     def follow(self, scene: Scene, now: float) -> list[Action]:
         """Keep up with the clock, and with what other devices have done."""
         view, draft, asking, waited = scene.view, self.draft, self.asking, now - self._touched
-        earlier, self._nominees = self._nominees, view.nominees
+        earlier, self._nominees, self._late = self._nominees, view.nominees, scene.late
         if asking and (waited > QUESTION_SECONDS or (asking.step != view.step and asking.verb not in tasks.ANY_STEP)):
             self.clear()
         if self._hinted and not (draft and draft.task is Verb.NOMINATE and int(draft.digits or 0) == self._hinted):
@@ -73,7 +83,9 @@ class Entry:
                 return [Command(Verb.HINT, (0,), step=view.step)]
         if draft is None:
             return []
-        if waited > DRAFT_SECONDS:
+        # With no host, the next to look at the screen must not find the seat that a role had touched.
+        is_exposed = view.no_host and not draft.chosen and (draft.is_late(view) or (view.call and view.paused))
+        if waited > DRAFT_SECONDS or is_exposed:
             self.clear()
         elif draft.task is Verb.NOMINATE and draft.digits and not draft.is_late(view):
             seat = int(draft.digits)
@@ -89,7 +101,8 @@ class Entry:
     def press(self, key: Key, scene: Scene, now: float) -> list[Action]:
         view, draft, asking = scene.view, self.draft, self.asking
         self._touched, self.asking = now, None
-        if asking and (key is Key.ENTER or (key is Key.NEXT and asking.verb is Verb.START)):
+        # After a game `+` does not confirm: it ended the last word, and may be pressed once too often.
+        if asking and (key is Key.ENTER or (key is Key.NEXT and asking.verb is Verb.START and not view.winner)):
             return [asking]
         match key:
             case Key.ENTER if draft:
@@ -137,8 +150,8 @@ class Entry:
         """A touch on the button for seat 0."""
         self.clear()
         self._touched, view = now, scene.view
-        if verb := tasks.NOBODY.get(tasks.of_step(view)):
-            order = Command(verb, step=view.step)
+        if verb := tasks.for_nobody(tasks.of_step(view), view):
+            order = Command(verb, step=scene.late.step if scene.late else view.step)
             if verb is Verb.DEAL:
                 return self._give(order, scene)
             self.asking = order
@@ -149,11 +162,13 @@ class Entry:
             return [Command(Verb.RESUME, step=view.step)]
         if self.draft and (self.draft.task not in tasks.ANY_STEP or view.phase is Phase.SETUP):
             self.clear()
-        if view.phase is Phase.SETUP:
+        if view.no_host and view.phase is Phase.SETUP and not view.has_roles:
+            return [Command(Verb.DEAL, step=view.step)]
+        if view.phase in (Phase.SETUP, Phase.OVER):
             # Undo does not take a start back.
             self.asking = Command(Verb.START, step=view.step)
             return []
-        return [Command(Verb.START if view.phase is Phase.OVER else Verb.NEXT, step=view.step)]
+        return [Command(Verb.NEXT, step=view.step)]
 
     def _enter(self, draft: Draft, scene: Scene) -> list[Action]:
         if not draft.digits:
@@ -164,8 +179,8 @@ class Entry:
             return []
         if draft.task == "more":
             draft = Draft(tasks.CODES[number], draft.step, chosen=True)
-        elif number == 0 and not draft.numbers and draft.task in tasks.NOBODY:
-            return self._finish(Draft(tasks.NOBODY[draft.task], draft.step), scene)
+        elif number == 0 and not draft.numbers and (nobody := tasks.for_nobody(draft.task, scene.view)):
+            return self._finish(Draft(nobody, draft.step), scene)
         else:
             draft = replace(draft, numbers=(*draft.numbers, number), digits="")
         # A wrong seat is left for the table to refuse: breaking off here would make a new entry of the rest.
@@ -178,7 +193,9 @@ class Entry:
         self.clear()
         if isinstance(draft.task, Verb):
             return self._give(tasks.command(draft.task, draft.numbers, draft.step, scene.view.rules), scene)
-        self.wants_cards = draft.task == "cards"
+        if draft.task == "waking" and (call := scene.view.call) and not draft.is_late(scene.view):
+            return [Command(Verb.ROLE, draft.numbers, (call.role,), draft.step)]
+        self.wants_cards = draft.task == "cards" and tasks.is_offered("cards", scene.view)
         return [MenuKey.OPEN] if draft.task == "menu" else []
 
     def _give(self, order: Command, scene: Scene) -> list[Action]:

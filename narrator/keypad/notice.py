@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from narrator.game import secret
 from narrator.game.commands import SHAPES, Command, Verb, parse
 from narrator.game.events import Secret
 from narrator.game.ruleset import DRAW
@@ -11,11 +12,11 @@ from narrator.game.state import MASKED, Phase
 from narrator.keypad import tasks
 from narrator.keypad.entry import Draft, Entry
 from narrator.keypad.scene import Scene
-from narrator.language import Language, notes
+from narrator.language import notes
 
 NOTES_AT_ONCE = 2
-_NEVER_NOTED = ("deal", "role", "seated", "night_ended", "ignored")
-_ANSWERS = ("choice", "check", "visitors")
+_NEVER_NOTED = (secret.Dealt, secret.RoleEntered, secret.Seated, secret.NightEnded, secret.ChoiceIgnored)
+_Answer = secret.Chosen | secret.Checked | secret.Watched
 _WORTH_SAYING = (
     *(Verb.START, Verb.NEXT, Verb.NOMINATE, Verb.WITHDRAW, Verb.BEST_MOVE, Verb.VOTES_FOR, Verb.VOTES_AGAINST),
     *(Verb.VOTES, Verb.OUT, Verb.KILLED, Verb.TARGET, Verb.MISS, Verb.SHEET, Verb.FOUL),
@@ -37,7 +38,7 @@ class Notice:
 def notice(scene: Scene, entry: Entry, turn: int = 0) -> Notice:
     """`turn` counts up slowly, to page through notes that do not fit at once."""
     if entry.asking:
-        return Notice(_question(scene.language, entry.asking), answer="confirm", can_cancel=True)
+        return Notice(_question(scene, entry.asking), answer="confirm", can_cancel=True)
     if entry.draft:
         return _typing(scene, entry.draft)
     if scene.question:
@@ -45,7 +46,8 @@ def notice(scene: Scene, entry: Entry, turn: int = 0) -> Notice:
     news = _news(scene, turn)
     if scene.refusal:
         # A stray key must not hide the gesture for the rest of a short step.
-        return replace(news, detail=scene.refusal) if news and news.large else Notice(scene.refusal, is_alarm=True)
+        keeps = news and (news.large or (scene.view.no_host and news.headline))
+        return replace(news, detail=scene.refusal) if news and keeps else Notice(scene.refusal, is_alarm=True)
     return news or _standing(scene)
 
 
@@ -54,9 +56,14 @@ def in_turn(pages: Sequence[str], turn: int) -> str:
     return pages[index] + (f" ({index + 1}/{len(pages)})" if len(pages) > 1 else "")
 
 
-def _question(language: Language, order: Command) -> str:
-    key = DRAW if order.words == (DRAW,) else order.verb
-    return language.text(f"screen.questions.{key}", seat=order.numbers, side=order.words)
+def _question(scene: Scene, order: Command) -> str:
+    key: str = DRAW if order.words == (DRAW,) else order.verb
+    if order.verb is Verb.START and scene.view.winner:
+        key = "next_round" if scene.next_round else "rematch"
+    if order.verb is Verb.UNDO and scene.host.undo_wakes_table:
+        key = "wake_table"
+    seat, *others = order.numbers or (0,)
+    return scene.language.text(f"screen.questions.{key}", seat=seat, other=others, side=order.words)
 
 
 def _typing(scene: Scene, draft: Draft) -> Notice:
@@ -64,8 +71,11 @@ def _typing(scene: Scene, draft: Draft) -> Notice:
     if draft.is_late(scene.view):
         return Notice(language.text("screen.slips.late"), can_cancel=True, is_alarm=True)
     is_whole = draft.task != "none" and (bool(draft.digits) or draft.field in tasks.OPTIONAL_FIELDS)
+    title = "slips.not_listed" if draft.unlisted else f"tasks.{draft.task}"
+    if draft.speaker and draft.step != scene.view.step:
+        title = "late_nomination"
     return Notice(
-        language.text("screen.slips.not_listed" if draft.unlisted else f"screen.tasks.{draft.task}"),
+        language.text(f"screen.{title}", seat=draft.speaker),
         " · ".join([*map(str, draft.numbers), draft.digits or "…"]),
         "" if draft.task == "none" else language.text(f"screen.fields.{draft.field}"),
         "ok" if is_whole else "",
@@ -74,40 +84,42 @@ def _typing(scene: Scene, draft: Draft) -> Notice:
     )
 
 
-def _noted(scene: Scene, secret: Secret) -> list[str]:
+def _noted(scene: Scene, note: Secret) -> list[str]:
     language = scene.language
-    taken = parse(secret.facts["command"]) if secret.kind == "undone" else None
+    taken = parse(note.command) if isinstance(note, secret.CommandUndone) else None
     if taken is None:
-        return notes.for_host(language, scene.view.rules, secret)
+        return notes.for_host(language, scene.view.rules, note)
     # In our own words, since the command's short form may spell out a role.
     what = " ".join([language.text(f"screen.tasks.{taken.verb}"), *map(str, taken.seats)])
     return [language.text("notes.undone", command=what)]
 
 
-def _answer(scene: Scene) -> Secret | None:
+def _answer(scene: Scene) -> _Answer | None:
     """The called role's latest choice or answer that no undo has taken back."""
     choices = scene.host.choices
-    answers = (it for it in reversed(scene.secrets) if it.kind in _ANSWERS) if scene.view.call else ()
-    return next((it for it in answers if choices.get(it.facts["role"], 0) == it.facts["seat"]), None)
+    answers = (it for it in reversed(scene.secrets) if isinstance(it, _Answer)) if scene.view.call else ()
+    return next((it for it in answers if choices.get(it.role, 0) == it.seat), None)
 
 
 def _news(scene: Scene, turn: int) -> Notice | None:
     language, answer, idle = scene.language, _answer(scene), scene.host.idle
-    others = [it for it in scene.secrets if it.kind not in (*_NEVER_NOTED, *_ANSWERS)]
+    others = [it for it in scene.secrets if not isinstance(it, (*_NEVER_NOTED, _Answer))]
     # Each hidden foul has to be told, so none gives way to a later note.
-    shown = [it for it in others if it.kind == "hidden_foul" or it is others[-1]]
-    lines = [line for secret in shown for line in _noted(scene, secret)]
+    shown = [it for it in others if isinstance(it, secret.HiddenFoul) or it is others[-1]]
+    lines = [line for note in shown for line in _noted(scene, note)]
     at_once = 1 if answer or idle else NOTES_AT_ONCE
     pages = ["\n".join(lines[first : first + at_once]) for first in range(0, len(lines), at_once)] or [""]
     detail = in_turn(pages, turn)
     if answer:
-        facts, large = answer.facts, ""
-        if answer.kind == "check":
-            large = notes.gesture(language, scene.view.rules, facts["role"], facts["answer"])
+        large = ""
+        if isinstance(answer, secret.Checked):
+            large = notes.gesture(language, scene.view.rules, answer.role, answer.answer)
         (sentence,) = _noted(scene, answer)
-        return Notice(sentence.removesuffix(large).rstrip(": ,—–-"), large, detail)
+        return Notice(sentence.removesuffix(large).rstrip(": ,—–-"), "" if scene.view.no_host else large, detail)
     if idle:
-        return Notice(language.text(f"notes.idle.{idle}"), detail=detail)
+        return Notice(
+            language.text("screen.no_host.idle" if scene.view.no_host else f"notes.idle.{idle}"), detail=detail
+        )
     if len(lines) == 1 and scene.view.phase is not Phase.SETUP:
         return Notice(detail, detail=_standing(scene).detail)
     return Notice(detail=detail) if lines else None
@@ -117,6 +129,15 @@ def _standing(scene: Scene) -> Notice:
     language, view, task = scene.language, scene.view, tasks.of_step(scene.view)
     if view.phase is Phase.SETUP:
         return _before_the_game(scene)
+    if view.phase is Phase.NIGHT and Verb.NEXT in view.verbs:
+        return Notice(detail=language.text("screen.to_skip"))
+    if view.no_host and view.call:
+        is_awake = not (scene.late or view.paused) and task != "none"
+        return Notice(detail=language.text("screen.no_host.touch") if is_awake else "")
+    if task == "waking" and view.call:
+        keyed = [seat for seat, role in sorted(scene.host.keyed.items()) if role == view.call.role]
+        seats = language.about.comma.join(map(str, keyed))
+        return Notice(language.text("screen.tasks.waking"), seats, language.text("screen.fields.seat"))
     lines = []
     if view.hint:
         lines.append(language.text("screen.hint", seat=view.hint))
@@ -126,6 +147,8 @@ def _standing(scene: Scene) -> Notice:
         lines.append(language.text("screen.unused", count=view.unused_votes))
     if view.phase is Phase.VOTE and view.seat and view.counts:
         lines.append("  ·  ".join(language.text("screen.count", seat=s, count=n) for s, n in view.counts.items()))
+    if view.no_host and task is Verb.VOTES_FOR:
+        return Notice(detail="\n".join([language.text("screen.no_host.vote"), *lines]))
     if task == "none":
         key = "to_next" if Verb.NEXT in view.verbs else "to_rematch" if view.phase is Phase.OVER else "nothing_to_key"
         return Notice(detail="\n".join([language.text(f"screen.{key}"), *lines]))
@@ -135,6 +158,8 @@ def _standing(scene: Scene) -> Notice:
 
 def _before_the_game(scene: Scene) -> Notice:
     language, view = scene.language, scene.view
+    if view.no_host:
+        return Notice(detail=language.text(f"screen.no_host.{'to_start' if view.has_roles else 'to_deal'}"))
     if view.has_roles:
         return Notice(
             language.text("screen.entered", count=len(scene.host.roles)), detail=language.text("screen.check")

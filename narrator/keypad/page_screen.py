@@ -33,6 +33,9 @@ def draw(canvas: Canvas, scene: Scene, page: Page, spelling: Spelling, top: int,
     if page.asks_text:
         _text_field(canvas, body, scene, page, spelling)
         return 0
+    if page.code:
+        square, body = body.cut_end(min(body.height, 320), 10)
+        canvas.qr_code(square, page.code)
     if not page.items:
         canvas.fill(body, theme.card, 16)
         canvas.text(body.inset(40, 16), page.note, 28, theme.ink, align="centre")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pygame
 
 from narrator.game.state import MASKED
-from narrator.keypad import deal_screen, page_screen, table_screen
+from narrator.keypad import deal_screen, end_screen, page_screen, table_screen
 from narrator.keypad.canvas import DAY, NIGHT, Canvas, Scroll, Spot
 from narrator.keypad.controls import Controls, Input
 from narrator.keypad.notice import in_turn, notice
@@ -47,7 +47,16 @@ class Painter:
         # The timer and the meter change all the time, and have their own small redraws.
         # A language is compared by its code, since `within` makes a new one each time.
         still = replace(view, seconds=None), scene.host, page, dict(scene.names), scene.heard, scene.warnings
-        drawn = (*still, scene.language.code, scene.level is None, scene.push_to_talk, told, controls.state)
+        drawn = (
+            *still,
+            scene.results,
+            scene.late,
+            scene.language.code,
+            scene.level is None,
+            scene.push_to_talk,
+            told,
+            controls.state,
+        )
         seconds, bars = None if view.seconds is None else math.ceil(view.seconds), table_screen.lit_bars(scene.level)
         stale, timer_moved, meter_moved = drawn != self._drawn, seconds != self._seconds, bars != self._bars
         self._drawn, self._seconds, self._bars = drawn, seconds, bars
@@ -64,12 +73,18 @@ class Painter:
                 self._top = page_screen.draw(canvas, scene, page, controls.spelling, top, place != self._place)
             elif controls.round:
                 deal_screen.draw(canvas, scene, controls.round)
+            elif end_screen.is_shown(scene, controls):
+                end_screen.draw(canvas, scene, controls.scoring)
             else:
                 table_screen.draw(canvas, scene, controls, told)
             self.spots, self._place = canvas.spots, place
             return [self.surface.get_rect()]
 
-        layout, at_table, changed = Layout.of(canvas.whole), not (page or controls.round), []
+        layout, at_table, changed = (
+            Layout.of(canvas.whole),
+            not (page or controls.round or end_screen.is_shown(scene, controls)),
+            [],
+        )
         if timer_moved and at_table:
             table_screen.draw_timer(canvas, layout.timer, scene)
             changed.append(layout.timer)

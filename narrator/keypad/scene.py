@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from narrator.game.commands import Command
 from narrator.game.events import Secret
+from narrator.keypad.dealing import Passed, Round
 from narrator.language import Language
 from narrator.table.view import HostView, View
 
@@ -33,6 +34,29 @@ class Page:
     """The page is a text field, which gives `Typed`."""
     meter: bool = False
     """Show the microphone's level large."""
+    code: tuple[tuple[bool, ...], ...] = ()
+    """A QR code to show beside the items, by rows; True is dark."""
+
+
+@dataclass(frozen=True, slots=True)
+class Late:
+    """A number that is begun now was meant for the step before."""
+
+    step: int
+    speaker: int | None = None
+    """Whose speech that was, while a nomination still counts for them."""
+
+
+@dataclass(frozen=True, slots=True)
+class SeatResult:
+    seat: int
+    role: str | None
+    """None in a game played with cards only."""
+    extra: float
+    """The referee's own points."""
+    total: float
+    worst_move: bool | None = None
+    """None if the rules have no such mark."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +80,13 @@ class Scene:
     level: float | None = None
     """The microphone's level from 0 to 1, where the host's usual voice is 0.75. None when nothing listens."""
     push_to_talk: bool = False
+    round: Round | None = None
+    """Set while the keypad is with a player. `host` then holds that player's role and no other."""
+    late: Late | None = None
+    results: tuple[SeatResult, ...] = ()
+    """Once the game is over."""
+    next_round: bool = False
+    """A tournament's next game follows, and not a rematch."""
 
 
 class MenuKey(Enum):
@@ -80,6 +111,14 @@ class Typed:
 
 
 @dataclass(frozen=True, slots=True)
+class Awarded:
+    seat: int
+    extra: float
+    """The referee's own points for this seat, in all."""
+    worst_move: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Talk:
     held: bool
 
@@ -89,4 +128,4 @@ class Quit:
     pass
 
 
-Action = Command | MenuKey | Touched | Typed | Talk | Quit
+Action = Command | MenuKey | Touched | Typed | Talk | Quit | Passed | Awarded

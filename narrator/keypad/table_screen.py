@@ -49,7 +49,7 @@ def draw(canvas: Canvas, scene: Scene, controls: Controls, notice: Notice) -> No
     draw_timer(canvas, layout.timer, scene)
     _notice(canvas, layout.notice, scene, notice)
     _strip(canvas, layout.strip, scene)
-    _bar(canvas, layout.bar, scene)
+    draw_bar(canvas, layout.bar, scene)
 
 
 def _heading(canvas: Canvas, layout: Layout, scene: Scene, controls: Controls) -> None:
@@ -66,9 +66,13 @@ def _heading(canvas: Canvas, layout: Layout, scene: Scene, controls: Controls) -
         canvas.touch(layout.meter, Press(Key.PEDAL))
         canvas.touch(rest, Press(Key.PEDAL))
     draw_meter(canvas, layout.meter, scene.level)
-    canvas.fill(layout.menu, theme.card)
-    canvas.text(layout.menu, "☰", 24, theme.muted, align="centre")
-    canvas.touch(layout.menu, Press(Key.MENU))
+    draw_menu_button(canvas, layout.menu)
+
+
+def draw_menu_button(canvas: Canvas, box: Box) -> None:
+    canvas.fill(box, canvas.theme.card)
+    canvas.text(box, "☰", 24, canvas.theme.muted, align="centre")
+    canvas.touch(box, Press(Key.MENU))
 
 
 def lit_bars(level: float | None) -> int | None:
@@ -167,6 +171,9 @@ def draw_warnings(canvas: Canvas, box: Box, scene: Scene) -> None:
 def _strip(canvas: Canvas, box: Box, scene: Scene) -> None:
     if scene.warnings:
         draw_warnings(canvas, box, scene)
+    elif scene.view.phase is Phase.SETUP and not (scene.view.has_roles or scene.view.no_host or scene.names):
+        say = [f"{scene.language.text('screen.say')} {example}" for example in phrases(scene)[:1]]
+        canvas.text(box, " · ".join([*say, scene.language.text("screen.no_host.offer")]), 18, canvas.theme.muted)
     elif examples := phrases(scene):
         line = f"{scene.language.text('screen.say')} {examples[0]}"
         for example in examples[1:]:
@@ -175,18 +182,24 @@ def _strip(canvas: Canvas, box: Box, scene: Scene) -> None:
         canvas.text(box, line, 18, canvas.theme.muted)
 
 
-def _bar(canvas: Canvas, box: Box, scene: Scene) -> None:
+def draw_bar(canvas: Canvas, box: Box, scene: Scene) -> None:
     language, view = scene.language, scene.view
-    nobody = tasks.NOBODY.get(tasks.of_step(view))
-    onward = {Phase.SETUP: "start", Phase.OVER: "rematch"}.get(view.phase, "resume" if view.paused else "next")
+    nobody = tasks.for_nobody(tasks.of_step(view), view)
+    onward = {Phase.SETUP: "start", Phase.OVER: "next_round" if scene.next_round else "rematch"}.get(
+        view.phase, "resume" if view.paused else "next"
+    )
+    if view.no_host and view.phase is Phase.SETUP and not view.has_roles:
+        onward = "deal"
     playing = Verb.FOUL in view.verbs
+    roles = "/ •", "buttons.roles", Press(Key.ROLES), view.has_roles
+    explain = "?", "buttons.explain", Press(Key.ROLES), Verb.EXPLAIN in view.verbs
     buttons: list[tuple[str, str, Input, bool]] = [
         ("⌫", "buttons.undo", Press(Key.BACK), True),
         ("−", "buttons.foul", Press(Key.FOUL), playing),
         ("/", "buttons.more", Press(Key.MORE), True),
         ("∗", "buttons.resume" if view.paused else "buttons.pause", Press(Key.PAUSE), playing),
-        ("/ •" if scene.push_to_talk else "•", "buttons.roles", Press(Key.ROLES), view.has_roles),
-        ("0 ↵", f"tasks.{nobody or Verb.MISS}", Pick(None), nobody in view.verbs),
+        explain if view.no_host else roles,
+        ("0 ↵", f"tasks.{nobody or Verb.MISS}", Pick(None), nobody in view.verbs and onward != "deal"),
         ("+", f"buttons.{onward}", Press(Key.NEXT), onward != "next" or Verb.NEXT in view.verbs),
     ]
     for (key, label, gives, works), cell in zip(buttons, box.grid(len(buttons), 1, 6), strict=True):

@@ -3,19 +3,23 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from narrator.game.commands import Command, Verb
+from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.ruleset import DRAW, MAFIA, TOWN, Ruleset
 from narrator.game.state import Phase
 from narrator.keypad.scene import Scene
+from narrator.table.confirming import needs_confirming
 from narrator.table.view import View
 
-Task = Verb | Literal["more", "cards", "menu", "none"]
-"""`more` is the list of codes, `cards` passes the roles round, and `none` takes digits that the step has no use for."""
-Field = Literal["code", "seat", "other", "tied", "bomber", "victim", "count", "in_favour", "against", "role", "side"]
-
-SEAT_FIELDS: tuple[Field, ...] = ("seat", "other", "tied", "bomber", "victim")
+Task = Verb | Literal["more", "cards", "menu", "none", "waking"]
+"""`more` is the list of codes, `cards` passes the roles round, and `none` takes digits that the step has no use for.
+`waking` is the seat of the role that has just woken, in a game with real cards."""
+Field = Literal[
+    "seat", "other", "suspect", "speaker", "tied", "bomber", "victim",
+    "count", "in_favour", "against", "code", "role", "side",
+]  # fmt: skip
+SEAT_FIELDS: tuple[Field, ...] = ("seat", "other", "suspect", "speaker", "tied", "bomber", "victim")
 LISTED_FIELDS: tuple[Field, ...] = ("code", "role", "side")
-OPTIONAL_FIELDS: tuple[Field, ...] = ("tied", "against")
+OPTIONAL_FIELDS: tuple[Field, ...] = ("tied", "against", "suspect")
 """A bare Enter ends the entry here."""
 
 CODES: Mapping[int, Task] = {
@@ -31,29 +35,37 @@ CODES: Mapping[int, Task] = {
     10: Verb.TIE,
     11: Verb.SHEET,
     12: "cards",
+    13: Verb.UNFOUL,
+    14: Verb.NOMINATE_BY,
+    15: Verb.ROLE,
+    16: Verb.TECHNICAL,
+    17: Verb.FORFEIT,
+    18: Verb.EXPLAIN,
     0: "menu",
 }
 """The same in every step and ruleset, so that they can be keyed blind."""
 
-ANY_STEP = frozenset({Verb.FOUL, Verb.REMOVE, Verb.LEAVE, Verb.SWAP, Verb.RULING, Verb.UNDO})
+ANY_STEP = frozenset(verb for verb, usage in VERBS.items() if usage.any_step)
 """Entries that outlast the step in which they began."""
 
-_ONE_SEAT = (Verb.NOMINATE, Verb.TARGET, Verb.KILLED, Verb.FOUL, Verb.REMOVE, Verb.LEAVE, Verb.MAYOR, Verb.OUT)
 _FIELDS: Mapping[Task, tuple[Field, ...]] = {
-    **dict.fromkeys(_ONE_SEAT, ("seat",)),
+    **{verb: ("seat",) for verb, usage in VERBS.items() if usage.shape == "s"},
     "more": ("code",),
     "none": ("seat",),
+    "waking": ("seat",),
     Verb.ROLE: ("seat", "role"),
     Verb.VOTES: ("count",),
     Verb.VOTES_FOR: ("seat", "count"),
     Verb.VOTES_AGAINST: ("in_favour", "against"),
-    Verb.BEST_MOVE: ("seat", "other", "other"),
+    Verb.BEST_MOVE: ("seat", "suspect", "suspect"),
+    Verb.NOMINATE_BY: ("seat", "speaker"),
     Verb.SWAP: ("seat", "other"),
     Verb.BOMB: ("bomber", "victim"),
     Verb.RULING: ("side",),
 }
+"""A verb that takes one seat, or no number, needs no row."""
 _ASKED_BY_STEP = (
-    *(Verb.ROLE, Verb.NOMINATE, Verb.TARGET, Verb.KILLED, Verb.BEST_MOVE),
+    *(Verb.NOMINATE, Verb.TARGET, Verb.KILLED, Verb.BEST_MOVE),
     *(Verb.VOTES_FOR, Verb.VOTES_AGAINST, Verb.VOTES),
 )
 NOBODY: Mapping[Task, Verb] = {
@@ -68,7 +80,17 @@ NOBODY: Mapping[Task, Verb] = {
 
 def of_step(view: View) -> Task:
     """What a plain number means now."""
+    if Verb.ROLE in view.verbs and view.phase is Phase.SETUP:
+        return Verb.ROLE
+    if Verb.ROLE in view.verbs and view.call and view.call.purpose == "meet":
+        return "waking"
     return next((verb for verb in _ASKED_BY_STEP if verb in view.verbs), "none")
+
+
+def for_nobody(task: Task, view: View) -> Verb | None:
+    if task in (Verb.ROLE, "none"):
+        return Verb.DEAL if view.phase is Phase.SETUP else None
+    return NOBODY.get(task)
 
 
 def next_field(task: Task, given: int) -> Field | None:
@@ -90,7 +112,9 @@ def listed(field: Field, rules: Ruleset) -> Mapping[int, str]:
 
 def is_offered(task: str, view: View) -> bool:
     if task == "cards":
-        return view.phase is Phase.SETUP and view.has_roles
+        return view.phase is Phase.SETUP and view.has_roles and not view.no_host
+    if task == Verb.ROLE and view.phase is Phase.SETUP:
+        return False
     return task == "menu" or task in view.verbs
 
 
@@ -109,11 +133,4 @@ def command(verb: Verb, numbers: Sequence[int], step: int, rules: Ruleset) -> Co
 
 def is_grave(order: Command, scene: Scene) -> bool:
     """Whether it needs a second press."""
-    view, host = scene.view, scene.host
-    if order.verb is Verb.DEAL:
-        return view.has_roles
-    if order.verb is Verb.FOUL:
-        (seat,) = order.numbers
-        fouls = view.fouls.get(seat, 0) + host.hidden_fouls.get(seat, 0) + host.held_for_dawn.count(order)
-        return 0 < view.rules.fouls.removes <= fouls + 1
-    return order.verb in (Verb.REMOVE, Verb.LEAVE, Verb.RULING)
+    return needs_confirming(order, scene.view, scene.host)

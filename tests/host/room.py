@@ -4,18 +4,25 @@ import errno
 import os
 import queue
 import time
+from contextlib import contextmanager
+from functools import cache
 from types import SimpleNamespace
 
-from narrator import hearing, language
+import pygame
+
+from narrator import cli, hearing
 from narrator.game.commands import parse
-from narrator.host import games, soundcheck
+from narrator.host import running, soundcheck
 from narrator.host.evening import Evening
 from narrator.host.loop import Loop
 from narrator.host.menus import results, sound
+from narrator.host.public_display import PublicDisplay
 from narrator.keypad.controls import Controls
 from narrator.keypad.keys import Key, Press, Release
+from narrator.keypad.notice import notice
 from narrator.keypad.pad import Pad
-from narrator.settings import Store
+from narrator.keypad.painter import Painter
+from narrator.language import loading
 from narrator.sound.devices import Devices
 from narrator.sound.reports import MicrophoneStatus, SpeakerStatus
 from narrator.table.timer import VirtualClock
@@ -33,8 +40,9 @@ class PaperAudio(PaperSpeaker):
     def __init__(self, clock, settings):
         self.inbox, self._speaker = Inbox(), settings.sound.speaker
         super().__init__(clock, self.inbox.put)
-        self.voice = SimpleNamespace(prepare=lambda lines: None, reason="", name="paper")
-        self.ear = SimpleNamespace(push_to_talk=lambda held: None)
+        self.voice = SimpleNamespace(prepare=lambda lines: None, request=lambda text: None, reason="", name="paper")
+        self.stood = []
+        self.ear = SimpleNamespace(push_to_talk=lambda held: None, stood=self.stood.append)
         for status in (SpeakerStatus(True), MicrophoneStatus(True), hearing.Status(True, "paper")):
             self.inbox.put(status)
 
@@ -47,9 +55,16 @@ class PaperAudio(PaperSpeaker):
             self._speaker, self.music_on = settings.sound.speaker, False
             self.plug(True)
 
+    def reopen_ear(self):
+        pass
+
     def plug(self, works):
         self.works = works
         self.inbox.put(SpeakerStatus(works, "" if works else "unplugged"))
+
+
+_built_in = cache(loading.load_built_in)
+"""Listing a language's phrases takes longer than most tests."""
 
 
 def _at_once(_, work):
@@ -64,7 +79,7 @@ def _analysis(words, settings, *_):
 class Room:
     problem = None
 
-    def __init__(self, monkeypatch, *, screen=True):
+    def __init__(self, monkeypatch, *, screen=True, flags=""):
         self.clock, self.screen, self.disk_full, self._inputs = VirtualClock(), screen, False, []
         monkeypatch.setattr(time, "monotonic", self.clock)
         monkeypatch.setattr(os, "fsync", self._sync)
@@ -73,27 +88,41 @@ class Room:
         monkeypatch.setattr(soundcheck.soundcheck, "analyse", _analysis)
         for module in (sound, soundcheck):
             monkeypatch.setattr(module, "real_devices", lambda: Devices(["Jack"], []))
-        self.switch_on()
+        monkeypatch.setattr(PublicDisplay, "open", lambda *_: None)  # Random keys must open no port.
+        monkeypatch.setattr(loading, "load_built_in", _built_in)
+        monkeypatch.setattr(Evening, "prepare_lines", lambda _: None)
+        monkeypatch.setattr(running, "narrator", self._narrator)
+        self._painter = Painter(pygame.Surface((480, 320), depth=32))
+        self.switch_on(flags)
 
     def _sync(self, handle):
         if self.disk_full:
             os.ftruncate(handle, max(0, os.fstat(handle).st_size - 5))
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    def switch_on(self):
-        store, found = Store(), games.unfinished(or_prepared=True)
-        table = games.reopen(found[0]).table if found else games.new_table(*games.rules_in(store.now))
+    @contextmanager
+    def _narrator(self, store, words, table, *, screen):
         self.audio = PaperAudio(self.clock, store.now)
-        self.club = Evening(store, language.load(store.now.language), self.audio, table)
+        self.club = Evening(store, words, self.audio, table)
         pad = Pad(False, devices=lambda: self, clock=self.clock)
-        pad.has_screen, pad._controls = self.screen, Controls(self.screen)
+        self.controls = pad._controls = Controls(self.screen)
+        pad.has_screen = self.screen
         self.loop = Loop(self.club, pad)
-        self.club.hosting.greet()
+        self.club.closing = True  # So that `narrator play` hands the loop over after its greeting.
+        yield self.loop
+        self.club.closing = False
+
+    def switch_on(self, flags=""):
+        """As `narrator play` does it."""
+        assert cli.main(["play", "--appliance", *flags.split()]) == 0
+        self.club.is_appliance = False
         return self.run(5)
 
-    def restart(self):
-        self.club.table.journal.close()
-        return self.switch_on()
+    def restart(self, flags="", *, clean=False):
+        """After a power cut, unless it is `clean`."""
+        self.club.close() if clean else self.club.table.journal._release()
+        self.club.display.close()
+        return self.switch_on(flags)
 
     def read(self, now):
         inputs, self._inputs = self._inputs, []
@@ -108,16 +137,46 @@ class Room:
                 self.loop.turn()
         return self
 
-    def until(self, phase, *, announced=True):
+    def until(self, phase, *, role=None, announced=True):
         for _ in range(8000):
-            if self.state.phase == phase and self.club.table.announcing != announced:
+            fits = self.state.phase == phase and (not role or self.state.call.role == role)
+            if fits and self.club.table.announcing != announced:
                 return self.run(0.5) if announced else self
-            self.run(0.25)
+            if not self.club.speech.busy and (due := self.club.hosting.next_due()):
+                self.clock.now = max(self.clock.now, due - 0.5)
+            self.run(0.5, pace=0.5)
         raise AssertionError(f"never reached {phase}")
 
     def keys(self, keys):
         self._inputs += [event for key in map(Key, keys.split()) for event in (Press(key), Release(key))]
         return self.run()
+
+    def hold(self, key):
+        self._inputs.append(Press(key))
+        return self.run()
+
+    def release(self):
+        self._inputs.append(Release())
+        return self.run()
+
+    def pixels(self):
+        pygame.font.init()
+        self._painter.paint(self.scene, self.controls, self.clock.now)
+        return pygame.image.tobytes(self._painter.surface, "RGB")
+
+    def touch(self, *targets):
+        """Each must be drawn on the screen."""
+        for target in targets:
+            gives = Press(target) if isinstance(target, Key) else target
+            self.pixels()
+            assert gives in [given for _, given in self._painter.spots], f"nothing on the screen gives {gives}"
+            self._inputs += [gives, Release()]
+            self.run()
+        return self
+
+    @property
+    def notice(self):
+        return notice(self.scene, self.controls.entry)
 
     def give(self, *actions):
         for action in actions:

@@ -164,7 +164,7 @@ def test_after_its_first_run_it_opens_no_network_socket(pulse, journal):
         (["--model", "nowhere"], "not a folder"),
         (["--music", "nowhere"], "not a folder"),
         (["--voice", __file__], "test_faults.py"),
-        (["--players", "9"], "exactly 10"),
+        (["--players", "7"], "8 to 10"),
         ([], "no speaker, microphone or screen"),
     ],
 )

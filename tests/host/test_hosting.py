@@ -26,10 +26,10 @@ def test_a_tone_warns_at_ten_seconds():
     assert times[Line("Time.")] - times[Tone.WARNING] == pytest.approx(10, abs=0.2)
 
 
-def test_a_phrase_begun_in_the_speech_before_is_dropped():
+def test_a_phrase_begun_in_the_speech_before_is_not_the_next_speakers():
     table = speaking().until("speech", seat=2)
     assert table.say("next", began_ago=6).say("nominate 5", began_ago=6).view.seat == 2
-    assert table.view.nominees == ()
+    assert table.table.journal.entries[-1].command == "nominate 5 by 1"
 
 
 def test_a_speech_cannot_be_ended_before_it_is_announced():
@@ -64,8 +64,14 @@ def test_nothing_but_a_word_or_a_tone_sounds_over_a_player():
     table = speaking()
     before = len(table.sounded)
     for line in ("foul 3", "nominate 5", "nominate 6", "more time"):
-        table.say(line).run(3)
-    assert [cue for _, cue in table.sounded[before:]] == [Tone.DONE, Line("Accepted."), Tone.REFUSED, Tone.DONE]
+        table.say(line).run(5)
+    assert [cue for _, cue in table.sounded[before:]] == [
+        Tone.DONE,
+        Line("Accepted."),
+        Line("Number five."),
+        Tone.REFUSED,
+        Tone.DONE,
+    ]
 
 
 def test_pause_cuts_the_news_and_resume_finishes_it():

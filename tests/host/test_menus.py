@@ -69,7 +69,7 @@ def test_seats_are_drawn_and_a_rematch_lets_the_one_who_sat_out_play(new_room):
     (waiting,) = set(NAMES) - set(room.scene.names.values())
     assert not any("[[" in line or "=" in line for line in room.said)
     first = room.club.table.journal.path
-    room.deal().give("start", "red wins", Command(Verb.START))
+    room.deal().give("start", "red wins").keys("+ +")
     assert room.state.phase == "over"
     room.until("over")
     room.give(Command(Verb.START))
@@ -169,3 +169,19 @@ def test_shutting_down_powers_off_only_an_appliance(new_room, monkeypatch, tmp_p
     room.club.is_appliance = is_appliance
     room.choose("Shut down", "Yes").run(10)
     assert (room.club.closing, (tmp_path / "off").exists()) == (closes, is_appliance and closes)
+
+
+def test_a_short_table_is_chosen_in_the_menu_and_never_left_over_from_other_rules(new_room):
+    settings.save(Settings(rules="sport", players=8))
+    room = new_room()
+    assert room.state.players == 10
+    assert "our own ruling" in room.adjust("Head count", -1).scene.page.note
+    assert room.restart(clean=True).state.players == 9
+    assert room.adjust("Ruleset").state.players == 10
+
+
+def test_seats_are_chosen_on_the_pad_or_by_a_flag(new_room):
+    room = new_room(flags="--rules party --players 4 --seats Fox,Owl,Elk,Bee")
+    assert room.scene.names == {1: "Fox", 2: "Owl", 3: "Elk", 4: "Bee"}
+    room.choose("Choose the seats", "Seat 2").give(Typed("Ant")).choose("Store")
+    assert room.restart().scene.names == {1: "Fox", 2: "Ant", 3: "Elk", 4: "Bee"}

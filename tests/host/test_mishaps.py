@@ -124,13 +124,13 @@ def test_a_rematch_is_not_heard_before_the_result_or_twice(room):
 def test_games_left_on_a_full_disk_are_written_later_in_order(room):
     room.disk_full = True
     for _ in range(2):
-        room.give("start", "draw").until("over").keys("+")
+        room.give("start", "draw").until("over").keys("+ Enter")
     assert "journal" in room.run(5).club.faults
     assert not room.choose("Shut down", "Yes").run(10).club.closing
     room.disk_full = False
     assert "journal" not in room.run(5).club.faults
     paths = journals_in(folders.games())
-    assert [(serial(path), entries.read(path).entries[-1].command) for path in paths] == [(1, "draw"), (2, "draw")]
+    assert [(serial(path), games.is_over(entries.read(path))) for path in paths] == [(1, True), (2, True)]
 
 
 def test_a_stray_key_or_a_carried_set_does_not_hide_the_unfinished_game(monkeypatch):

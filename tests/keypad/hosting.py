@@ -9,6 +9,7 @@ import pygame
 from narrator import language, rulesets
 from narrator.game.commands import Command, parse
 from narrator.keypad.controls import Controls
+from narrator.keypad.dealing import Passed, stored_round
 from narrator.keypad.keys import Key, Press, Release
 from narrator.keypad.notice import notice
 from narrator.keypad.painter import Painter
@@ -51,6 +52,8 @@ class Host:
     def scene(self):
         why = self.language.text(f"refusals.{self.refusal.key}", **self.refusal.facts) if self.refusal else ""
         scene = Scene(self.language, self.view, self.table.host_view(), secrets=self.secrets, refusal=why)
+        if self.view.phase == "setup" and self.view.has_roles:
+            scene = replace(scene, round=stored_round(self.table.journal.entries, self.view.players))
         return replace(scene, **self.extras)
 
     @property
@@ -71,6 +74,8 @@ class Host:
         for action in actions:
             if isinstance(action, Command):
                 self.submit(action)
+            elif isinstance(action, Passed):
+                self.table.journal.add_note(action.note())
 
     def wait(self, seconds=0.0):
         """On the pad's clock alone."""
@@ -97,10 +102,14 @@ class Host:
         self.wait()
 
     def press(self, keys):
-        """Returns what the pad gave, leaving out hints."""
+        """Returns what the pad gave, leaving out hints and the stages of the deal."""
         before = len(self.actions)
         self.send(keys)
-        return [str(it) if isinstance(it, Command) else it for it in self.actions[before:] if "hint" not in str(it)]
+        return [
+            str(it) if isinstance(it, Command) else it
+            for it in self.actions[before:]
+            if "hint" not in str(it) and not isinstance(it, Passed)
+        ]
 
     def send(self, keys):
         for key in keys_of(keys):

@@ -20,6 +20,9 @@ STAGES = {
     "best_move": lambda: STAGES["night"]().says("target 1").until("best_move"),
     "discussion": lambda: Host("city", CITY, 14).until("discussion"),
     "vote": lambda: Host("city", CITY, 14).until("vote"),
+    "tournament": lambda: (
+        Host("tournament", {}, options={"technical_fouls": True}).until("speech").says("foul 3", "next")
+    ),
     "over": lambda: in_speech().says("draw"),
 }
 # A row of the card: where it is tried, the numbers for its Ns, and what it must give.
@@ -45,6 +48,12 @@ ROWS = {
     "out": ("vote", [13], "out 13"),
     "tie": ("vote", [], "tie"),
     "sheet": ("over", [], "sheet"),
+    "unfoul": ("tournament", [3], "unfoul 3"),
+    "nominate_by": ("tournament", [9, 1], "nominate 9 by 1"),
+    "card": ("tournament", [2, 4], "role 2 don"),
+    "technical": ("tournament", [3], "technical 3"),
+    "forfeit": ("speech", [3], "forfeit 3"),
+    "explain": ("setup", [], "explain"),
 }
 
 
@@ -57,11 +66,13 @@ def test_a_row_gives_its_command(row):
 
 
 def test_the_rows_that_give_no_command_of_their_own():
-    assert KEYS.keys() - ROWS.keys() == {"erase", "confirm", "roles", "cards"}
+    assert KEYS.keys() - ROWS.keys() == {"erase", "confirm", "roles", "cards", "points"}
     host = in_speech()
     assert host.press(f"4 {KEYS['erase']['key']} 5 Enter") == ["nominate 5"]
     assert host.press(f"- - 3 Enter {KEYS['confirm']['key']}") == ["remove 3"]
-    host.hold(KEYS["roles"]["key"])
+    first, held = KEYS["roles"]["key"].split()
+    host.press(first)
+    host.hold(held)
     assert host.controls.peeking
     host = STAGES["setup"]()
     host.press(KEYS["cards"]["key"])

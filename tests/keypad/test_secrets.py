@@ -73,7 +73,7 @@ def test_the_watchers_report_and_hidden_fouls_give_the_same_light():
 def test_holding_the_roles_at_night_gives_the_same_light_for_any_deal():
     hosts = [Host("sport", roles) for roles in (TEN, OTHER_TEN)]
     for host in hosts:
-        host.hold(".")
+        host.hold("R")
     assert_same_light([host.pixels() for host in hosts])
 
 
@@ -98,10 +98,10 @@ def test_until_a_key_is_held_the_screen_is_the_same_for_any_deal(phase):
     one, other = staged(TEN), staged(OTHER_TEN)
     hidden = one.pixels()
     assert np.array_equal(hidden, other.pixels())
-    one.hold(".")
-    other.hold(".")
+    one.hold("R")
+    other.hold("R")
     assert not np.array_equal(one.pixels(), other.pixels())
-    one.give(Release(Key.DOT))
+    one.give(Release(Key.ROLES))
     other.give(Release())
     assert np.array_equal(one.pixels(), hidden) and np.array_equal(other.pixels(), hidden)
 
@@ -200,12 +200,12 @@ def test_a_resumed_game_shows_no_role():
     host = Host().says("deal")
     host.controls, host.secrets = Controls(), ()
     host.wait()
-    assert not host.controls.round and not host.controls.peeking
+    assert host.controls.round.seat == 1 and not host.controls.peeking
 
 
 def test_a_held_key_does_not_show_the_next_games_roles():
     host, rematch = in_speech(), Host("sport", OTHER_TEN)
-    host.hold(".")
+    host.hold("R")
     rematch.controls = host.controls
     rematch.wait()
     assert not rematch.controls.peeking

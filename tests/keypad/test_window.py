@@ -108,6 +108,7 @@ def test_the_clicker_steps_and_pauses_and_escape_does_not_quit(hosting):
 def test_roles_show_only_while_held_and_go_with_the_focus(hosting, display):
     host = hosting("sport", TEN).until("speech")
     table = host.shown()
+    host.press("/")
     display.hold(".")
     assert host.shown() != table
     display.release(".")
@@ -118,6 +119,7 @@ def test_roles_show_only_while_held_and_go_with_the_focus(hosting, display):
     host.xdotool("mouseup", 1)
     assert host.shown() == table
 
+    host.press("/")
     display.hold(".")
     assert host.shown() != table
     root = display.run("xdotool", "search", "--maxdepth", 0, "").split()[0]

@@ -43,6 +43,11 @@ class Display:
     def release(self, key):
         self.run("xdotool", "keyup", f"{KEY_CODES[key]:03}")
 
+    def pixels(self, area):
+        """What that part of the screen shows, as RGB bytes."""
+        command = ["import", "-window", "root", "-crop", f"{area.w}x{area.h}+{area.x}+{area.y}", "-depth", "8", "rgb:-"]
+        return subprocess.run(command, env=os.environ | self.env, check=True, capture_output=True).stdout
+
     def click(self, x, y):
         self.run("xdotool", "mousemove", x, y, "click", 1)
 

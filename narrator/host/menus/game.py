@@ -4,16 +4,24 @@ from functools import partial
 from itertools import count
 
 from narrator import rulesets
+from narrator.errors import Problem
 from narrator.game import cast
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
 from narrator.game.ruleset import Ruleset, Value
+from narrator.host import games
 from narrator.host.evening import Evening
 from narrator.host.menus import people
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
 from narrator.language import script
 from narrator.rulesets.options import spelled
-from narrator.settings import setting
+
+
+def _change(club: Evening, menu: Navigator, rules: Ruleset, players: int, no_host: bool | None = None) -> None:
+    if club.keeps_roles(rules, players, no_host):
+        club.change_rules(rules, players, no_host)
+    else:
+        menu.confirm(menu.words("drop_roles_sure"), partial(club.change_rules, rules, players, no_host))
 
 
 def rows(club: Evening, menu: Navigator) -> list[Row]:
@@ -21,17 +29,30 @@ def rows(club: Evening, menu: Navigator) -> list[Row]:
     rules = state.rules
 
     def other_rules(by: int) -> None:
-        names = rulesets.available()
-        name = stepped(names, club.store.now.rules if club.store.now.rules in names else rules.name, by)
-        # Stored first, so that the next press steps past a club's file that does not load.
-        club.store.override(setting(rules=name))
-        chosen = rulesets.load(name)
-        club.change_rules(chosen, min(max(state.players, chosen.cast.min_players), chosen.cast.max_players))
+        names, name = rulesets.available(), rules.name
+        for _ in names:
+            name = stepped(names, name, by)
+            try:
+                chosen = rulesets.load(name)
+            except Problem as problem:
+                club.note_problem(problem)
+            else:
+                return _change(
+                    club, menu, chosen, rulesets.nearest_players(chosen, max(state.players, chosen.cast.full_table))
+                )
 
     def other_count(by: int) -> None:
-        players = stepped(range(rules.cast.min_players, rules.cast.max_players + 1), state.players, by)
-        club.change_rules(rules, players)
+        _change(
+            club, menu, rules, stepped(range(rules.cast.min_players, rules.cast.max_players + 1), state.players, by)
+        )
 
+    def switch_host() -> None:
+        usable = rulesets.load(games.RULES_WITH_NO_HOST) if rules.needs_host else rules
+        _change(club, menu, usable, rulesets.nearest_players(usable, state.players), not no_host)
+        if rules.needs_host:
+            menu.tell(words("needs_referee"))
+
+    no_host = club.table.journal.header.no_host
     name = (
         Words.of(club.language, f"pages.rulesets.{rules.name}")
         if rules.name in rulesets.BUILT_IN
@@ -39,7 +60,10 @@ def rows(club: Evening, menu: Navigator) -> list[Row]:
     )
     made = [Row(words("ruleset"), value=name, adjust=other_rules)]
     if rules.cast.min_players < rules.cast.max_players:
-        made.append(Row(words("head_count"), value=words("number", count=state.players), adjust=other_count))
+        ours = words("short_table") if state.players < rules.cast.full_table else Words()
+        made.append(Row(words("head_count"), value=words("number", count=state.players), adjust=other_count, note=ours))
+    if club.has_screen:
+        made.append(Row(words("no_host"), switch_host, ticked=no_host, note=words("no_host_note")))
     if not rules.cast.fixed:
         made.append(Row(words("set"), lambda: menu.push(_set_page(club, menu))))
     return [*made, Row(words("decisions"), lambda: menu.push(partial(_decisions, club, menu)))]
@@ -70,8 +94,12 @@ def _set_page(club: Evening, menu: Navigator) -> Source:
     def use() -> None:
         allowed, message = verdict()
         if allowed:
-            club.submit(Command(Verb.SET, words=cast.filled(rules, players, special)))
+            choose = partial(club.submit, Command(Verb.SET, words=cast.filled(rules, players, special)))
             menu.back()
+            if club.state.roles:
+                menu.confirm(words("drop_roles_sure"), choose)
+            else:
+                choose()
         if not (rules.cast.hidden and message.text):
             menu.tell(message)
 

@@ -52,6 +52,8 @@ class Menu:
     secret: bool = False
     """Never spoken."""
     meter: bool = False
+    code: tuple[tuple[bool, ...], ...] = ()
+    """A QR code, by rows."""
 
 
 Source = Callable[[], Menu]
@@ -144,7 +146,7 @@ class Navigator:
 
     def _present_situation(self) -> object:
         club = self._club
-        return club.table, club.in_play, club.table.paused, club.hosting.asleep
+        return club.table, club.in_play, club.table.paused, club.hosting.asleep, club.round
 
     def tick(self, now: float) -> None:
         if self._levels and self._situation != self._present_situation():
@@ -208,4 +210,4 @@ class Navigator:
         menu = level.menu
         items = tuple(Item(row.label.text, row.value.text, row.adjust is not None, row.ticked) for row in menu.rows)
         note = self._message.text or (menu.rows and menu.rows[level.cursor].note.text) or menu.note.text
-        return Page(menu.title.text, items, level.cursor, note, menu.typed is not None, menu.meter)
+        return Page(menu.title.text, items, level.cursor, note, menu.typed is not None, menu.meter, menu.code)

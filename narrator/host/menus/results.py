@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from narrator import records
-from narrator.errors import Worded
 from narrator.game.events import Refused
 from narrator.game.ruleset import DRAW
 from narrator.host.evening import Evening
@@ -18,7 +17,7 @@ _POINTS_STEP = 0.05
 
 def record_page(club: Evening, menu: Navigator) -> Menu:
     record, words, add = club.record(), menu.words, club.add_note
-    pages = {"names": _names, "roles": _roles, "points": _points, "result": _result}
+    pages = {"names": names_page, "roles": _roles, "points": _points, "result": _result}
     rows = [
         Row(words(key), partial(lambda page: menu.push(page(club, menu)), page))
         for key, page in pages.items()
@@ -45,7 +44,8 @@ def _store_row(club: Evening, menu: Navigator, note: Callable[[], notes.Note]) -
     return Row(menu.words("store"), store)
 
 
-def _names(club: Evening, menu: Navigator) -> Source:
+def names_page(club: Evening, menu: Navigator) -> Source:
+    """A name for each seat: fixed seats before a game, or the names of one that is over."""
     record, roster, words = club.record(), records.Roster.load(), menu.words
     seated = dict(record.names)
 
@@ -124,12 +124,11 @@ def evening_rows(club: Evening, menu: Navigator) -> list[Row]:
         menu.tell(Words("", lines), aloud=True)
 
     def export_to(stick: Path) -> None:
-        if club.unsaved:
-            raise Worded("host.faults.not_saved")
+        club.require_saved()
         done = records.export(stick, club.language)
         news = [menu.words("exported"), *([menu.words("left_at_home")] if done.unfinished else [])]
         menu.tell(Words(" ".join(it.text for it in news), [line for it in news for line in it.lines]))
-        for problem in done.skipped:
+        for problem in done.problems:
             club.note_problem(problem)
 
     def export() -> None:

@@ -1,0 +1,147 @@
+"""The real `narrator play` is killed in every state of an evening, and comes back whole, with no role shown."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pygame
+import pytest
+
+from narrator import folders, language, records
+from narrator.game.state import Phase
+from narrator.host import game_files
+from narrator.host.front_ends import results_of
+from narrator.keypad.canvas import DAY, Canvas
+from narrator.keypad.controls import Controls
+from narrator.keypad.dealing import Round, stored_round
+from narrator.keypad.painter import Painter
+from narrator.keypad.scene import Scene
+from narrator.keypad.table_screen import Layout
+from narrator.table.journal import Journal, journals_in
+from narrator.table.table import Table
+from narrator.table.timer import VirtualClock
+from narrator.table.view import HostView
+from tests.host.live import Live
+from tests.keypad.xvfb import xvfb
+from tests.playing import CITY, TEN, Game
+from tests.sound.pulse import Pulse, until
+
+pytestmark = pytest.mark.devices
+
+
+@pytest.fixture(scope="module")
+def silence():
+    with Pulse() as pulse:
+        pulse.kill()
+        yield pulse
+
+
+@pytest.fixture(scope="module")
+def screen():
+    with xvfb() as display:
+        yield display
+
+
+def stored():
+    """The game that a start would open, as the disk has it."""
+    if found := game_files.to_resume():
+        journal = Journal(found[1].header)
+        journal.entries = found[1].entries
+        return Table(journal, VirtualClock())
+    return None
+
+
+def seats_with_no_secret(table):
+    """Where the screen has the seats, drawn by a keypad that has been told no role."""
+    journal, view = table.journal, table.view()
+    record = records.record_of(journal.header, journal.entries)
+    passing = stored_round(journal.entries, view.players) if view.phase is Phase.SETUP else None
+    scene = Scene(language.load("en").within(view.rules.vocabulary), view, HostView({}, (), None, {}, (), {}))
+    scene = replace(scene, names=record.names, round=passing, results=results_of(record) if view.winner else ())
+    painter, controls = Painter(pygame.Surface((800, 480), depth=32)), Controls()
+    pygame.font.init()
+    controls.follow(scene, 0)
+    painter.paint(scene, controls, 0)
+    canvas = Canvas(painter.surface, DAY, rtl=False)
+    area = canvas.rect(Layout.of(canvas.whole).seats)
+    return area, pygame.image.tobytes(painter.surface.subsurface(area), "RGB")
+
+
+@contextmanager
+def resumed(silence, screen, *flags):
+    """It is killed on leaving, with every key still down."""
+    with Live(silence, folders.data() / "none", *flags, env=screen.env, named=False) as live:
+        live.ready()
+        area, expected = seats_with_no_secret(stored())
+        until(lambda: screen.pixels(area) == expected)
+        yield lambda: until(lambda: screen.pixels(area) != expected)
+    screen.release(".")
+
+
+def test_in_the_set_up_and_at_each_stage_of_the_deal(silence, screen):
+    def passing():
+        return stored_round(stored().journal.entries, 4)
+
+    def people():
+        table = stored()
+        return table.state.rules.name, records.record_of(table.journal.header, table.journal.entries).names
+
+    with resumed(silence, screen, "--rules", "party", "--players", 4, "--names", "Fox,Owl,Elk,Bee"):
+        seated = people()
+    with resumed(silence, screen):
+        screen.press("0 Enter")
+        roles = until(lambda: stored().state.roles)
+    with resumed(silence, screen) as shows_more:
+        screen.press("5 Enter")
+        screen.hold(".")
+        until(lambda: passing() == Round(4, 2, seen=True))
+        shows_more()
+    with resumed(silence, screen):
+        screen.press("Enter 5 Enter 5 Enter")
+        until(lambda: passing().is_done)
+    with resumed(silence, screen):
+        screen.press("+")
+        until(lambda: passing() is None)
+    with resumed(silence, screen):
+        assert not journals_in(folders.games())
+        screen.press("+ Enter")
+        until(lambda: journals_in(folders.games()))
+    assert (stored().state.phase, stored().state.roles, people()) == ("night", roles, seated)
+
+
+def tied(game, times):
+    game.until("speech").play("nominate 3", "next", "nominate 5")
+    for _ in range(times):
+        game.until("vote").play("votes 5", "votes 5")
+    return game
+
+
+PHASES = {
+    "night": lambda game: game,
+    "dawn": lambda game: game.until("dawn"),
+    "best_move": lambda game: game.until("dawn").play("killed 1"),
+    "last_word": lambda game: game.until("dawn").play("killed 1", "next"),
+    "speech": lambda game: game.until("speech"),
+    "vote": lambda game: tied(game, 0).until("vote"),
+    "tie_speech": lambda game: tied(game, 1),
+    "lift": lambda game: tied(game, 2),
+    "discussion": lambda game: game.until("discussion"),
+    "drag": lambda game: game.until("vote").play("out 7", "next"),
+    "over": lambda game: game,
+}
+
+
+@pytest.mark.parametrize("phase", [phase for phase in Phase if phase is not Phase.SETUP])
+def test_in_each_phase(silence, screen, phase):
+    rules, roles, players = ("city", CITY, 14) if phase in ("discussion", "drag") else ("sport", TEN, 10)
+    path = folders.games() / "0001-2026-01-01-abcdef.jsonl"
+    PHASES[phase](Game(rules, roles, players, path=path)).close()
+    keys, last = ("/ 6 Enter 0 Enter Enter", "draw") if phase == "over" else ("* - 9 Enter", "foul 9")
+    with resumed(silence, screen) as shows_more:
+        screen.press(keys)
+        until(lambda: last in (entry.command for entry in stored().journal.entries))
+        screen.press("/")
+        screen.hold(".")
+        shows_more()
+    before = stored()
+    with resumed(silence, screen):
+        assert (stored().state, before.state.phase) == (before.state, phase)

@@ -1,0 +1,136 @@
+"""Everyone plays: the keypad lies in the middle, and shows no secret but the called role's own."""
+
+import hashlib
+import random
+
+import pytest
+
+from narrator import cli, settings
+from narrator.game.commands import parse
+from narrator.game.state import MASKED
+from narrator.hearing.settings import HearingSettings
+from narrator.keypad.controls import Pick
+from narrator.keypad.keys import Key
+from narrator.keypad.notice import Notice
+from narrator.settings import Settings
+from tests.keypad.hosting import CITY
+
+PARTY = {1: "mafia", 2: "mafia", 3: "detective", 4: "doctor", 5: "watcher"}
+REVEALING = ("exit", "role_revealed", "side_revealed", "silenced", "mayor", "false_claim", "drag", "may_drag", "over")
+
+
+def started(new_room, rules="party", roles=PARTY, players=9):
+    room = new_room(flags=f"--no-host --rules {rules} --players {players}")
+    for seat, role in roles.items():
+        room.club.table.submit(parse(f"role {seat} {role}"))
+    return room.give("start")
+
+
+def test_one_row_of_the_menu_leads_from_the_first_screen_to_a_game(room):
+    assert "referee" in room.choose("No host").scene.page.note
+    room.adjust("Head count", -3).leave_menu().touch(Key.ROLES)
+    explained = len(" ".join(room.said).split())
+    assert 40 < explained < 160, "under a minute"
+    room.touch(Key.NEXT)
+    for seat in ("one", "two", "three", "four", "five", "six", "seven"):
+        assert room.said[-1] == f"Number {seat}, take the keypad and look at your role."
+        room.touch(Key.DOT, Key.ENTER)
+    assert room.touch(Key.NEXT, Key.NEXT, Key.ENTER).state.phase == "night"
+    assert room.restart().scene.view.no_host
+
+
+def test_rules_that_need_a_referee_say_so(capsys):
+    assert cli.main(["play", "--appliance", "--no-host", "--rules", "club"]) == 2
+    assert "referee" in capsys.readouterr().err
+
+
+def test_nobody_can_key_a_role_see_the_cards_again_or_keep_a_broken_off_deal(new_room):
+    room = new_room(flags="--no-host").keys("3 Enter 5 Enter").give("role 3 mafia")
+    assert room.state.roles == {}
+    assert room.keys("0 Enter 5 Enter Backspace +").state.roles == {}
+    roles = room.deal().state.roles
+    assert not room.keys("/ 1 2 Enter").controls.round
+    assert room.keys("Backspace Enter / 5 Enter 1 Enter 2 Enter").state.roles == roles
+
+
+def test_a_role_sees_its_one_answer_only_while_it_is_awake(new_room):
+    room = started(new_room).until("night", role="detective").touch(Pick(1), Key.ENTER)
+    answer = room.notice
+    assert ("1" in answer.headline, answer.large) == (True, "")
+    assert room.touch(Pick(6), Key.ENTER).run(5).notice == answer
+    assert room.keys("*").notice == room.restart().notice == Notice()
+    assert room.keys("*").until("night").notice == answer
+    room.keys("7").until("night", role="watcher", announced=False)
+    assert room.notice == room.keys("8").run(0.25).notice == Notice()
+
+
+def test_a_barred_choice_is_explained_in_silence(new_room):
+    room = started(new_room).until("night", role="mafia")
+    sounded = len(room.audio.sounded)
+    assert room.touch(Pick(2), Key.ENTER).run(1).notice.is_alarm
+    assert (len(room.audio.sounded), room.state.choices) == (sounded, {})
+
+
+def test_a_dead_roles_call_looks_like_any_other_and_takes_no_choice(new_room):
+    room = started(new_room).until("night", role="mafia").keys("3 Enter").until("night", role="detective")
+    alive = room.notice
+    room.until("vote").keys("+").until("night", role="detective")
+    assert (3 in room.state.alive, room.notice) == (False, alive)
+    assert room.keys("1 Enter").scene.secrets == ()
+
+
+@pytest.mark.parametrize(("seat", "is_true"), [(8, True), (9, False)])
+def test_a_declaration_is_named_aloud_and_confirmed_and_a_false_one_costs_a_foul(new_room, seat, is_true):
+    room = started(new_room, "city", CITY, 14).until("discussion").keys(f"/ 8 Enter {seat} Enter")
+    assert ("confirm it yourself" in room.said[-1], room.state.mayors) == (True, frozenset())
+    room.keys("Enter")
+    assert (seat in room.state.mayors, seat in room.state.fouls) == (is_true, not is_true)
+
+
+@pytest.mark.parametrize("guard", [{}, {"wake_word": True}, {"push_to_talk": True}])
+def test_voice_commands_need_the_wake_word_or_the_talk_key(new_room, guard):
+    settings.save(Settings(hearing=HearingSettings(**guard)))
+    room = started(new_room).until("discussion")
+    assert bool(room.audio.commands) == (room.say("next").state.phase == "vote") == bool(guard)
+
+
+def frames(room, dice):
+    """For each thing done at random: what the rules have revealed, what was heard, and the screen by day."""
+    for _ in range(220):
+        match dice.choices(["key", "entry", "roles", "wait", "restart"], [5, 6, 1, 5, 0.2])[0]:
+            case "key":
+                room.keys(dice.choice(list(Key)))
+            case "entry":
+                first = dice.choice(["", "", "Backspace Enter", "/ /", f"/ {' '.join(str(dice.randint(1, 18)))} Enter"])
+                room.keys(f"{first} {dice.randint(1, 9)} Enter {dice.randint(1, 9)} Enter")
+            case "roles":
+                room.release().keys(dice.choice(["", "/"])).hold(dice.choice([Key.DOT, Key.ROLES]))
+            case "wait":
+                room.leave_menu().give(*["resume"] * room.club.table.paused).run(dice.choice([3, 20]), pace=1)
+            case "restart":
+                room.restart()
+        entries = room.club.table.journal.entries
+        revealed = [(it.kind, it.facts) for entry in entries for it in entry.events if it.kind in REVEALING]
+        if room.state.phase in ("over", "setup"):
+            return
+        picture = None if room.state.phase in MASKED else hashlib.sha256(room.pixels()).hexdigest()
+        yield revealed, room.audio.sounded[-5:], picture
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("rules", "roles", "players"), [("party", PARTY, 12), ("city", CITY, 14)])
+def test_twin_games_look_and_sound_alike_whatever_is_pressed(
+    new_room, monkeypatch, tmp_path, rules, roles, players, seed
+):
+    twins = []
+    for name, dealt in {"one": roles, "other": {players + 1 - seat: role for seat, role in roles.items()}}.items():
+        monkeypatch.setenv("NARRATOR_HOME", str(tmp_path / name))
+        room = started(new_room, rules, dealt, players).until("night", role="detective").keys("7 Enter")
+        twins.append(list(frames(room.until("discussion"), random.Random(seed))))
+    pictures = set()
+    for (revealed, *one), (also_revealed, *other) in zip(*twins, strict=False):
+        if revealed != also_revealed:
+            break
+        assert one == other
+        pictures.add(one[1])
+    assert len(pictures) > 5
