@@ -15,36 +15,37 @@ from narrator.hearing.audio import FRAME, RATE, Samples
 
 Matrix = NDArray[np.float32]
 
-WIDTH = 384
+_WIDTH = 384
+FEATURES = 2 * _WIDTH
 _HEADS = 6
 _BLOCKS = 2
 _MELS = 80
 _WINDOW = np.hanning(401)[:-1].astype(np.float32)
 _BLOCK_SHAPES = {
-    "fc1.bias": (4 * WIDTH,),
-    "fc1.weight": (4 * WIDTH, WIDTH),
-    "fc2.bias": (WIDTH,),
-    "fc2.weight": (WIDTH, 4 * WIDTH),
-    "final_layer_norm.bias": (WIDTH,),
-    "final_layer_norm.weight": (WIDTH,),
-    "k_proj.weight": (WIDTH, WIDTH),
-    "out_proj.bias": (WIDTH,),
-    "out_proj.weight": (WIDTH, WIDTH),
-    "q_proj.bias": (WIDTH,),
-    "q_proj.weight": (WIDTH, WIDTH),
-    "v_proj.bias": (WIDTH,),
-    "v_proj.weight": (WIDTH, WIDTH),
-    "self_attn_layer_norm.bias": (WIDTH,),
-    "self_attn_layer_norm.weight": (WIDTH,),
+    "fc1.bias": (4 * _WIDTH,),
+    "fc1.weight": (4 * _WIDTH, _WIDTH),
+    "fc2.bias": (_WIDTH,),
+    "fc2.weight": (_WIDTH, 4 * _WIDTH),
+    "final_layer_norm.bias": (_WIDTH,),
+    "final_layer_norm.weight": (_WIDTH,),
+    "k_proj.weight": (_WIDTH, _WIDTH),
+    "out_proj.bias": (_WIDTH,),
+    "out_proj.weight": (_WIDTH, _WIDTH),
+    "q_proj.bias": (_WIDTH,),
+    "q_proj.weight": (_WIDTH, _WIDTH),
+    "v_proj.bias": (_WIDTH,),
+    "v_proj.weight": (_WIDTH, _WIDTH),
+    "self_attn_layer_norm.bias": (_WIDTH,),
+    "self_attn_layer_norm.weight": (_WIDTH,),
 }
 _SHAPES = {
-    "conv1.bias": (WIDTH,),
-    "conv1.weight": (WIDTH, _MELS * 3),
-    "conv2.bias": (WIDTH,),
-    "conv2.weight": (WIDTH, WIDTH * 3),
-    "positions": (1500, WIDTH),
-    "layer_norm.bias": (WIDTH,),
-    "layer_norm.weight": (WIDTH,),
+    "conv1.bias": (_WIDTH,),
+    "conv1.weight": (_WIDTH, _MELS * 3),
+    "conv2.bias": (_WIDTH,),
+    "conv2.weight": (_WIDTH, _WIDTH * 3),
+    "positions": (1500, _WIDTH),
+    "layer_norm.bias": (_WIDTH,),
+    "layer_norm.weight": (_WIDTH,),
     **{f"{block}.{name}": shape for block in range(_BLOCKS) for name, shape in _BLOCK_SHAPES.items()},
 }
 """The float32 tensors, in the order in which they lie in the published `model.safetensors`."""
@@ -61,12 +62,13 @@ class Encoder:
         """One row for each whole frame. With `position`, the sound is encoded as if it began that many frames later."""
         rows = _gelu(self._linear("conv1", _with_neighbours(_log_mel(samples), 1)))
         rows = _gelu(self._linear("conv2", _with_neighbours(rows, 2)))
-        rows += self._weights["positions"][position : position + len(rows)]
+        local, rows = rows, rows + self._weights["positions"][position : position + len(rows)]
         for block in range(_BLOCKS):
             rows += self._attention(block, self._norm(f"{block}.self_attn_layer_norm", rows))
             hidden = _gelu(self._linear(f"{block}.fc1", self._norm(f"{block}.final_layer_norm", rows)))
             rows += self._linear(f"{block}.fc2", hidden)
-        return rows
+        # The convolutions know nothing of position or of other words, and so err in other places than the blocks.
+        return np.concatenate([_standard(local), _standard(rows)], axis=1)
 
     def _linear(self, name: str, rows: Matrix) -> Matrix:
         result: Matrix = rows @ self._weights[f"{name}.weight"].T
@@ -74,19 +76,24 @@ class Encoder:
         return result
 
     def _norm(self, name: str, rows: Matrix) -> Matrix:
-        centred = rows - rows.mean(axis=1, keepdims=True)
-        centred /= np.sqrt((centred * centred).mean(axis=1, keepdims=True) + 1e-5)
-        result: Matrix = centred * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+        result: Matrix = _standard(rows) * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
         return result
 
     def _attention(self, block: int, rows: Matrix) -> Matrix:
         queries, keys, values = (
             self._linear(f"{block}.{part}_proj", rows).reshape(len(rows), _HEADS, -1).swapaxes(0, 1) for part in "qkv"
         )
-        scores = queries @ keys.swapaxes(1, 2) / math.sqrt(WIDTH / _HEADS)
+        scores = queries @ keys.swapaxes(1, 2) / math.sqrt(_WIDTH / _HEADS)
         scores = np.exp(scores - scores.max(axis=2, keepdims=True))
         mixed = scores @ values / scores.sum(axis=2, keepdims=True)
-        return self._linear(f"{block}.out_proj", mixed.swapaxes(0, 1).reshape(len(rows), WIDTH))
+        return self._linear(f"{block}.out_proj", mixed.swapaxes(0, 1).reshape(len(rows), _WIDTH))
+
+
+def _standard(rows: Matrix) -> Matrix:
+    """Each row with a mean of 0 and a variance of 1."""
+    centred: Matrix = rows - rows.mean(axis=1, keepdims=True)
+    centred /= np.sqrt((centred * centred).mean(axis=1, keepdims=True) + 1e-5)
+    return centred
 
 
 def _with_neighbours(rows: Matrix, stride: int) -> Matrix:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from narrator.hearing.audio import FRAME
-from narrator.hearing.learned.encoder import WIDTH, Encoder, Matrix
+from narrator.hearing.learned.encoder import FEATURES, Encoder, Matrix
 from narrator.hearing.learned.network import GAP, Indices, Network
 from narrator.hearing.learned.rooms import Rooms, levelled
 from narrator.hearing.learned.takes import MARGIN, Take, powers
@@ -117,7 +117,7 @@ def _estimate(
 ) -> Templates:
     """Linear discriminants: the directions in which states differ most, next to the spread within one state."""
     count = max(span.stop for span in columns.values())
-    sums, counts, squares = np.zeros((count, WIDTH), np.float32), np.zeros(count), np.zeros((WIDTH, WIDTH))
+    sums, counts, squares = np.zeros((count, FEATURES), np.float32), np.zeros(count), np.zeros((FEATURES, FEATURES))
     for each, labels in zip(rows, labelled, strict=True):
         speech = each[labels != GAP]
         squares += speech.T @ speech
@@ -131,7 +131,7 @@ def _estimate(
         means[state] = means[state - 1]  # Every take skipped it.
     centre = means[GAP + 1 :].mean(axis=0)
     means -= centre
-    within += np.eye(WIDTH) * ((0.5 if rough else _SHRINKAGE) * np.trace(within) / WIDTH + 1e-6)
+    within += np.eye(FEATURES) * ((0.5 if rough else _SHRINKAGE) * np.trace(within) / FEATURES + 1e-6)
     projection = np.linalg.inv(np.linalg.cholesky(within)).T.astype(np.float32)
     centre = centre.astype(np.float32)
     gaps = np.concatenate([each[labels == GAP][::3] for each, labels in zip(rows, labelled, strict=True)])

@@ -1,21 +1,26 @@
 """Copies of a take as it might sound on another evening: faster or slower, in another room, over the table's talk."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import soxr
 
-from narrator.hearing.audio import FRAME, RATE, Samples
+from narrator.hearing.audio import FRAME, RATE, Samples, frames
 from narrator.hearing.learned.takes import MARGIN, Take
 
 LEVEL_DBFS = -26
 """As `Utterance.gain` brings speech to."""
 _TALK_S = 20
-_TABLES = ((4, 11), (1, 19), (0, 0), (4, 14), (2, 16))
-"""For each copy: how many people talk, and how many dB below the host they are together."""
-_SPEED = 0.05
-_MOST_POSITION = 30
+_TABLES = ((4, 11), (1, 18), (0, 0), (3, 14))
+"""For each copy in turn: how many people talk, and how many dB below the host they are together."""
+_COPIED_S = 560
+"""All the copies together are about this long, which sets the time that fitting takes."""
+_COPIES = (3, 12)
+_TAIL = frames(0.1)
+_SPEED = 0.06
+_MOST_POSITION = 40
 
 
 @dataclass(frozen=True)
@@ -35,10 +40,13 @@ class Rooms:
         """The table's talk is made of the takes themselves, at other pitches: the program ships no recordings."""
         self._chance = np.random.default_rng(0)
         self._talkers = [self._talker(takes, pitch) for pitch in (0.7, 0.82, 1.18, 1.4)]
+        seconds = sum(len(take.samples) - MARGIN * FRAME for take in takes) / RATE
+        self._copies = int(np.clip(round(_COPIED_S / seconds), *_COPIES))
+        self._tables = itertools.cycle(_TABLES)
         self._echoes = [self._echo() for _ in range(8)]
 
     def copies(self, take: Take) -> list[Copy]:
-        return [self._copy(take, *table) for table in _TABLES]
+        return [self._copy(take, *table) for table in itertools.islice(self._tables, self._copies)]
 
     def scene(self, take: Take, *, loud: bool) -> Samples:
         """The take as a listener gets it: after a second of the room, in which one person may be talking."""
@@ -56,17 +64,17 @@ class Rooms:
 
     def _copy(self, take: Take, talkers: int, below_db: float) -> Copy:
         chance = self._chance
-        speed, skipped = 1 + chance.uniform(-_SPEED, _SPEED), int(chance.integers(FRAME, 5 * FRAME))
-        sound = soxr.resample(take.samples[skipped:], speed, 1, "LQ")
+        speed, skipped = 1 + chance.uniform(-_SPEED, _SPEED), int(chance.integers(2 * FRAME, 8 * FRAME))
+        sound = soxr.resample(take.samples[skipped : (_TAIL - MARGIN) * FRAME], speed, 1, "LQ")
         sound[1:] -= chance.uniform(-0.5, 0.4) * sound[:-1]
         if chance.random() < 0.5:
             sound += _convolved(sound, self._echoes[chance.integers(8)]) * 10 ** (-chance.uniform(10, 22) / 20)
         source = ((np.arange(len(sound) // FRAME) + 0.5) * speed + skipped / FRAME).astype(int)
-        speech = sound[int((MARGIN * FRAME - skipped) / speed) : -int(MARGIN * FRAME / speed)]
+        speech = sound[int((MARGIN * FRAME - skipped) / speed) : -int(_TAIL * FRAME / speed)]
         sound /= speech.std() + 1e-9
         sound += chance.standard_normal(len(sound), np.float32) * 10 ** (-chance.uniform(32, 45) / 20)
         sound += self._talk(len(sound), talkers) * 10 ** (-below_db / 20)
-        position = int(chance.integers(_MOST_POSITION)) if chance.random() < 0.5 else 0
+        position = int(chance.integers(_MOST_POSITION)) if chance.random() < 0.7 else 0
         sound = levelled(sound, chance.uniform(-2, 2))
         return Copy(sound, source.clip(0, len(take.samples) // FRAME - 1), position)
 
@@ -87,5 +95,5 @@ class Rooms:
 
 
 def _convolved(sound: Samples, echo: Samples) -> Samples:
-    size = 1 << (len(sound) + len(echo)).bit_length()
+    size = -(-(len(sound) + len(echo)) // 4096) * 4096  # A round size is transformed faster.
     return np.fft.irfft(np.fft.rfft(sound, size) * np.fft.rfft(echo, size))[: len(sound)].astype(np.float32)

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from narrator.hearing.learned.encoder import WIDTH, Matrix
+from narrator.hearing.learned.encoder import FEATURES, Matrix
 from narrator.hearing.learned.network import GAP
 
 
@@ -41,9 +41,9 @@ class Templates:
     @classmethod
     def unpacked(cls, counts: Mapping[str, int], read: Callable[[str], bytes]) -> "Templates":
         """Raises `ValueError` if the parts do not fit together."""
-        rows = {"projection": WIDTH, "states": sum(counts.values()) + 1, "room": -1}
-        centre = np.frombuffer(read("centre.f32"), "<f4").reshape(WIDTH)
-        parts = [np.frombuffer(read(f"{name}.f32"), "<f4").reshape(count, WIDTH) for name, count in rows.items()]
+        rows = {"projection": FEATURES, "states": sum(counts.values()) + 1, "room": -1}
+        centre = np.frombuffer(read("centre.f32"), "<f4").reshape(FEATURES)
+        parts = [np.frombuffer(read(f"{name}.f32"), "<f4").reshape(count, FEATURES) for name, count in rows.items()]
         if min(counts.values()) < 2 or not all(part.size and np.isfinite(part).all() for part in (centre, *parts)):
             raise ValueError
         return cls(laid_out(counts), centre, *parts)
