@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure the hearing on a seeded synthetic corpus, or on a club's own recordings. See docs/hearing.md."""
+"""Measure the hearing on a seeded synthetic corpus, or on a club's own recordings. See docs/learning.md."""
 
 import os
 
@@ -11,22 +11,27 @@ import itertools
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from hearing_bench import own_voice, recorded, scenes
+from hearing_bench import lessons, own_voice, recorded, scenes
 from hearing_bench.plain import PlainGrammar
 from hearing_bench.tally import HEADING, Tally
 from hearing_bench.voices import RATE, Studio
+from msgspec.structs import replace
 
-from narrator import folders, language
+from narrator import folders, install, language
 from narrator.errors import Problem
-from narrator.hearing import HearingSettings, models, recogniser
+from narrator.hearing import HearingSettings, models, registry
 from narrator.hearing.listener import Listener
+from narrator.hearing.recogniser import Recogniser
 from narrator.hearing.recording import daytime_commands
 from narrator.sound import music
 
 PARTS = ("host", "table", "narrator", "human")
+_LESSON_SEED = 8
+"""No scene has it, so the lesson has a room and a microphone of its own."""
 
 
 def requirement(text: str) -> tuple[str, float]:
@@ -46,6 +51,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--lang", default="en", help="the language of --recordings")
     parser.add_argument("--host-level", type=float, default=scenes.HOST_DBFS, help="dBFS, in --recordings")
     parser.add_argument("--model", default="", metavar="FOLDER", help="a Vosk model")
+    parser.add_argument("--host", default="", metavar="NAME", help="with --recordings: this host's lesson too")
+    parser.add_argument("--no-lesson", action="store_true", help="do not teach the corpus's voices")
     parser.add_argument("--no-baseline", action="store_true", help="leave out the systems to compare with")
     parser.add_argument("--verbose", action="store_true", help="list each wrong and missed command")
     parser.add_argument(
@@ -78,20 +85,28 @@ def corpus(args: argparse.Namespace, words: language.Language) -> Iterator[scene
 
 def main() -> None:
     args = arguments()
-    words, settings = language.load(args.lang), HearingSettings(args.host_level, model=args.model)
+    words, settings = language.load(args.lang), HearingSettings(args.host_level, model=args.model, host=args.host)
     systems = {}
-    for name in recogniser.installed(words, settings) or ["vosk"]:
-        system = recogniser.load(name, words, settings)
+    for name in registry.installed(words, settings) or ["vosk"]:
+        system = registry.load(name, words, settings)
         systems[system.name] = system
         if system.name != name and not args.no_baseline:
-            systems[recogniser.ALONE] = recogniser.load(recogniser.ALONE, words, settings)
+            systems[registry.ALONE] = registry.load(registry.ALONE, words, settings)
         if not args.no_baseline:
             systems[f"{name}, plain grammar"] = PlainGrammar(system, models.model_folder(words, settings))
 
-    tallies = {name: defaultdict(Tally) for name in systems}
+    @cache
+    def taught(voice: str) -> Recogniser:
+        install.fetch_encoder(print)
+        return lessons.taught(scenes.Stage(Studio(args.voices, args.cache), args.split, voice, _LESSON_SEED), words)
+
+    tallies = defaultdict(lambda: defaultdict(Tally))
     for scene in recorded.club(args.recordings) if args.recordings else corpus(args, words):
-        for name, system in systems.items():
-            listener = Listener(words, settings, system)
+        # Where no host speaks, the first one's lesson listens.
+        voice = scene.voice if scene.voice in scenes.HOSTS[args.split] else scenes.HOSTS[args.split][0]
+        learned = {} if args.recordings or args.no_lesson else {registry.LEARNED: taught(voice)}
+        for name, system in (learned | systems).items():
+            listener = Listener(words, replace(settings, player_hints=False), system)
             listener.listen_for(daytime_commands(words))
             tallies[name][scene.kind].add(listener, scene)
 

@@ -16,6 +16,8 @@ PAUSE_S = (0.24, 0.36)
 """After this much quiet an utterance is read. A loud table hides a phrase's soft end, so there it waits longer."""
 CLOSE_S = 0.5
 """Speech that goes on sooner than this is the same utterance."""
+HESITATION_S = 0.8
+"""The same, for a recogniser that can pass over a pause."""
 _ROOM_S = 1.0
 _FITTED_DBFS = -26
 

@@ -9,10 +9,10 @@ import numpy as np
 from narrator.game.commands import Command, Verb
 from narrator.hearing.audio import FRAME, FRAME_S, RATE, Samples
 from narrator.hearing.echo import Canceller
-from narrator.hearing.gate import CLOSE_S, Gate, Utterance
+from narrator.hearing.gate import CLOSE_S, HESITATION_S, Gate, Utterance
 from narrator.hearing.own_voice import OwnVoice
 from narrator.hearing.recogniser import Grammar, Recogniser, Streaming
-from narrator.hearing.registry import choose, for_players
+from narrator.hearing.registry import LEARNED, choose, for_players
 from narrator.hearing.reports import Heard, NearMiss, Report, Status, Unsure
 from narrator.hearing.settings import HearingSettings
 from narrator.hearing.vocabulary import Vocabulary
@@ -63,7 +63,9 @@ class Listener:
         self._hint_vocabulary = self._vocabulary
         if self._hint_recogniser and self._hint_recogniser is not self._recogniser:
             self._hint_vocabulary = Vocabulary(language, self._hint_recogniser.spelling, wake_word=False)
-        self._host = Gate(settings.host_level, _WAKE_WORD_PAUSE_S if settings.wake_word else CLOSE_S)
+        # The learned recogniser passes over a pause inside a phrase, so a host may hesitate for longer.
+        close_s = HESITATION_S if self._recogniser.name == LEARNED else CLOSE_S
+        self._host = Gate(settings.host_level, _WAKE_WORD_PAUSE_S if settings.wake_word else close_s)
         self._player = Gate(settings.host_level + _PLAYER_DB)
         self._canceller = Canceller()
         self._own_voice = OwnVoice()

@@ -20,7 +20,7 @@ def _is_model(folder: Path) -> bool:
 
 class VoskModel(Part):
     kind = "model"
-    without = "English is heard by pocketsphinx, and other languages run from the keypad"
+    without = "English is heard by pocketsphinx, and other languages need a lesson: `narrator learn`"
     _naming = _MODEL_NAME
 
     @property
@@ -53,7 +53,7 @@ class VoskModel(Part):
                 return
             finally:
                 arrival.unlink(missing_ok=True)
-        raise Problem("; ".join(failures))
+        raise Problem(f"{'; '.join(failures)}. Its makers publish it at {_MAKERS}/{self.name}.zip")
 
     def _take(self, source: Path, bench: Path) -> None:
         opened = bench / source.absolute().name.removesuffix(".zip")

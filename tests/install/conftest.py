@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from narrator.install import download, vosk_model
-from tests.downloads import english_voice, moonshine
-from tests.install.mirror import MODEL_PATH, MOONSHINE_PATH, VOICE_PATH, Mirror, model_zip
+from narrator.install import download, vosk_model, whisper
+from tests.downloads import encoder, english_voice, moonshine
+from tests.install.mirror import ENCODER_PATH, MODEL_PATH, MOONSHINE_PATH, VOICE_PATH, Mirror, model_zip
 
 
 @pytest.fixture(autouse=True)
@@ -34,3 +34,11 @@ def second_opinion(mirror):
     """The real Moonshine, likewise."""
     for file in moonshine().iterdir():
         mirror.files[f"{MOONSHINE_PATH}/{'onnx/' * (file.suffix == '.onnx')}{file.name}"] = file.read_bytes()
+
+
+@pytest.fixture
+def published(mirror):
+    """A file as large as Whisper tiny's, with the real encoder in its place."""
+    weights = (encoder() / "encoder.bin").read_bytes()
+    mirror.files[ENCODER_PATH] = bytes(whisper.SPAN.start) + weights + bytes(151_061_672 - whisper.SPAN.stop)
+    return mirror.files[ENCODER_PATH]

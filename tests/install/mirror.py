@@ -11,6 +11,7 @@ VOICE, MODEL = "en_US-ljspeech-medium", "vosk-model-small-en-us-0.15"
 VOICE_PATH = f"/rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium/{VOICE}.onnx"
 MODEL_PATH = f"/rhasspy/vosk-models/resolve/main/en/{MODEL}.zip"
 MOONSHINE_PATH = "/onnx-community/moonshine-tiny-ONNX/resolve/a6da1241cd305dcd64eab1edbd615f2bb9aabb95"
+ENCODER_PATH = "/openai/whisper-tiny/resolve/169d4a4341b33bc18d8881c4b69c2e104e1cc0af/model.safetensors"
 WEIGHTS = Random(0).randbytes(1_000_000)
 
 
@@ -31,8 +32,9 @@ class _Handler(BaseHTTPRequestHandler):
             return self.send_error(404)
         data = mirror.files[self.path]
         tag, start = f'"{zlib.crc32(data)}"', 0
-        if mirror.ranges and self.headers["If-Range"] == tag:
-            start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+        if mirror.ranges and self.headers["Range"] and self.headers.get("If-Range", tag) == tag:
+            first, _, last = self.headers["Range"].removeprefix("bytes=").partition("-")
+            start, data = int(first), memoryview(data)[: int(last) + 1 if last else None]
         if start >= len(data):
             return self.send_error(416)
         self.send_response(206 if start else 200)

@@ -9,7 +9,7 @@ from narrator.install import first_run, installed_model, installed_voice, warmin
 from narrator.language.prerender import game_lines, host_lines
 from narrator.sound import cache
 from narrator.sound.voice import Voice
-from tests.install.mirror import MODEL, MODEL_PATH, MOONSHINE_PATH, VOICE, VOICE_PATH, model_zip
+from tests.install.mirror import ENCODER_PATH, MODEL, MODEL_PATH, MOONSHINE_PATH, VOICE, VOICE_PATH, model_zip
 
 devices = pytest.mark.devices
 
@@ -29,7 +29,7 @@ def english():
 
 
 @devices
-def test_a_language_is_installed_once_listed_and_mended(install, mirror, voice, second_opinion, english):
+def test_a_language_is_installed_once_listed_and_mended(install, mirror, voice, second_opinion, published, english):
     assert f"voice {VOICE}: not installed; licence: public domain" in install("--list")[1]
     mirror.cuts = [None, 5_000_000]
     for code, printed in (install("en"), install("--list")):
@@ -115,7 +115,7 @@ def test_warming_leaves_no_line_to_render_or_says_why(install, english, tmp_path
 
 @devices
 @pytest.mark.parametrize("model_is_there", [True, False])
-def test_only_the_first_run_uses_the_network(mirror, voice, second_opinion, english, model_is_there):
+def test_only_the_first_run_uses_the_network(mirror, voice, second_opinion, published, english, model_is_there):
     if not model_is_there:
         del mirror.files[MODEL_PATH]
     said = []
@@ -150,4 +150,4 @@ def test_with_an_own_voice_each_model_is_tried_once(mirror, english):
     assert not mirror.asked
     for _ in range(2):
         first_run(english, print, own_voice=True)
-    assert mirror.asked == [(MODEL_PATH, None), (f"{MOONSHINE_PATH}/tokenizer.json", None)]
+    assert [path for path, _ in mirror.asked] == [MODEL_PATH, f"{MOONSHINE_PATH}/tokenizer.json", ENCODER_PATH]

@@ -2,20 +2,24 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from narrator.hearing.audio import FRAME
-from narrator.hearing.learned.encoder import FEATURES, Encoder, Matrix
+from narrator.hearing.learned.encoder import Encoder, Matrix
 from narrator.hearing.learned.network import GAP, Indices, Network
 from narrator.hearing.learned.rooms import Rooms, levelled
 from narrator.hearing.learned.takes import MARGIN, Take, powers
 from narrator.hearing.learned.templates import Templates, laid_out, unit_length
 
 _FRAMES_A_STATE = 2.0
-_SHRINKAGE = 0.15
+_SHRINKAGE = 0.25
+"""The spread within a state is known from few takes, so this share of it is taken to be alike in all directions."""
 _ROOM_KINDS = 12
-_ROUNDS = 5
+_ROUNDS = 4
+_TAKES_AT_ONCE = 20
 _FAINT = 10 ** (-20 / 10)
 """Only a frame this far below the take's power may be a pause between two words."""
 
@@ -26,8 +30,8 @@ class Example:
 
     take: Take
     units: tuple[str, ...]
-    rows: Matrix
-    """The take as it was, and then each of its copies."""
+    rows: NDArray[np.float16]
+    """The take as it was, and then each of its copies. Half precision spares 100 MB."""
     source: Indices
     """For each row, the frame of the take that it shows."""
 
@@ -35,9 +39,10 @@ class Example:
     def frames(self) -> int:
         return len(self.take.samples) // FRAME
 
-    @property
-    def plain(self) -> Matrix:
-        return self.rows[: self.frames]
+    @cached_property
+    def outline(self) -> Matrix:
+        """The take as it was, with the two halves of each row added: enough to find the words, and much quicker."""
+        return np.add(*np.split(self.rows[: self.frames], 2, axis=1), dtype=np.float32)
 
 
 def examples(takes: Sequence[Take], whole_phrases: Collection[str], encoder: Encoder) -> Iterator[Example]:
@@ -48,7 +53,7 @@ def examples(takes: Sequence[Take], whole_phrases: Collection[str], encoder: Enc
         source = np.concatenate([np.arange(len(rows)), *(copy.source for copy in copies)])
         rows = np.concatenate([rows, *(encoder.encode(copy.samples, copy.position) for copy in copies)])
         units = (take.text,) if take.text in whole_phrases else tuple(take.text.split())
-        yield Example(take, units, rows, source)
+        yield Example(take, units, rows.astype(np.float16), source)
 
 
 def fit(lesson: Sequence[Example]) -> Templates:
@@ -58,12 +63,12 @@ def fit(lesson: Sequence[Example]) -> Templates:
         if turn < _ROUNDS - 1:
             columns = _columns(lesson, bounds)
             labels = [_spread(example, spans, columns) for example, spans in zip(lesson, bounds, strict=True)]
-        templates = _estimate([example.plain for example in lesson], labels, columns, rough=True)
+        templates = _estimate([example.outline for example in lesson], labels, columns, 2 * _SHRINKAGE)
         aligned = [_align(example, templates) for example in lesson]
         labels = [new[0] if new else old for new, old in zip(aligned, labels, strict=True)]
         bounds = [new[1] if new else old for new, old in zip(aligned, bounds, strict=True)]
     labels = [each[example.source] for each, example in zip(labels, lesson, strict=True)]
-    return _estimate([example.rows for example in lesson], labels, columns, rough=False)
+    return _estimate([example.rows for example in lesson], labels, columns, _SHRINKAGE)
 
 
 def _guessed_bounds(lesson: Sequence[Example]) -> list[list[range]]:
@@ -101,7 +106,7 @@ def _spread(example: Example, spans: Sequence[range], columns: dict[str, range])
 
 def _align(example: Example, templates: Templates) -> tuple[Indices, list[range]] | None:
     """Each frame's state, and each unit's frames."""
-    likeness = templates.likeness(templates.project(example.plain))
+    likeness = templates.likeness(templates.project(example.outline))
     power = powers(example.take.samples)
     likeness[power > _FAINT * power[MARGIN:-MARGIN].mean(), GAP] -= 0.5
     likeness[: MARGIN - 2, GAP] = likeness[2 - MARGIN :, GAP] = 2
@@ -113,29 +118,32 @@ def _align(example: Example, templates: Templates) -> tuple[Indices, list[range]
 
 
 def _estimate(
-    rows: Sequence[Matrix], labelled: Sequence[Indices], columns: dict[str, range], *, rough: bool
+    rows: Sequence[NDArray[np.floating]], labelled: Sequence[Indices], columns: dict[str, range], shrinkage: float
 ) -> Templates:
-    """Linear discriminants: the directions in which states differ most, next to the spread within one state."""
+    """Each state's mean, in a space where noise, position and the host's own variation count least."""
     count = max(span.stop for span in columns.values())
-    sums, counts, squares = np.zeros((count, FEATURES), np.float32), np.zeros(count), np.zeros((FEATURES, FEATURES))
-    for each, labels in zip(rows, labelled, strict=True):
-        speech = each[labels != GAP]
+    width, gaps = rows[0].shape[1], []
+    sums, counts, squares = np.zeros((count, width), np.float32), np.zeros(count), np.zeros((width, width))
+    for start in range(0, len(rows), _TAKES_AT_ONCE):
+        batch = np.concatenate(rows[start : start + _TAKES_AT_ONCE], dtype=np.float32)
+        labels = np.concatenate(labelled[start : start + _TAKES_AT_ONCE])
+        gaps.append(batch[labels == GAP][::5].copy())
+        order = np.argsort(labels)[np.count_nonzero(labels == GAP) :]
+        speech = batch[order]
+        present, firsts, sizes = np.unique(labels[order], return_index=True, return_counts=True)
         squares += speech.T @ speech
-        present, places = np.unique(labels[labels != GAP], return_inverse=True)
-        members = (places == np.arange(len(present))[:, None]).astype(np.float32)
-        sums[present] += members @ speech
-        counts[present] += members.sum(axis=1)
+        sums[present] += [speech[first : first + size].sum(axis=0) for first, size in zip(firsts, sizes, strict=True)]
+        counts[present] += sizes
     means = sums / np.maximum(counts, 1)[:, None]
     within = (squares - (means.T * counts) @ means) / counts.sum()
     for state in np.flatnonzero(counts == 0)[1:]:
         means[state] = means[state - 1]  # Every take skipped it.
     centre = means[GAP + 1 :].mean(axis=0)
     means -= centre
-    within += np.eye(FEATURES) * ((0.5 if rough else _SHRINKAGE) * np.trace(within) / FEATURES + 1e-6)
+    within += np.eye(width) * (shrinkage * np.trace(within) / width + 1e-6)
     projection = np.linalg.inv(np.linalg.cholesky(within)).T.astype(np.float32)
     centre = centre.astype(np.float32)
-    gaps = np.concatenate([each[labels == GAP][::3] for each, labels in zip(rows, labelled, strict=True)])
-    room = _kinds(unit_length((gaps - centre) @ projection))
+    room = _kinds(unit_length((np.concatenate(gaps) - centre) @ projection))
     return Templates(columns, centre, projection, unit_length(means.astype(np.float32) @ projection), room)
 
 

@@ -61,9 +61,8 @@ def duration(line: LessonLine) -> float:
 
 def _remarks(language: Language, candidates: Sequence[LessonLine]) -> list[str]:
     """The language's own; or else its decoys, alone and in the place of a command's word."""
-    commands = {fold(phrase) for phrase in language.phrases()}
     listed = list(language.tables.get("remarks", ())) or list(_made_up_remarks(language.decoys, candidates))
-    return [text for text in listed if fold(text) and fold(text) not in commands][:_REMARKS]
+    return [text for text in listed if fold(text) and not language.phrasebook.readings(text)][:_REMARKS]
 
 
 def _made_up_remarks(decoys: Sequence[str], candidates: Sequence[LessonLine]) -> Iterator[str]:
@@ -119,9 +118,13 @@ def _fillings(shape: str, seats: int) -> list[tuple[int, ...]]:
 
 
 def _parts(line: LessonLine) -> list[str]:
-    """What a take of the line teaches: its words if it has a number, and otherwise the whole phrase."""
+    """What a take of the line teaches: its words if it has a number, and otherwise the whole phrase.
+
+    A word sounds different at the end of a phrase, and counts once more there, with a full stop.
+    """
     assert line.command
-    return line.text.lower().split() if line.command.numbers else [f"{line.text.lower()}."]
+    words = line.text.lower().split()
+    return [*words, f"{words[-1]}."] if line.command.numbers else [f"{' '.join(words)}!"]
 
 
 def _wanted(lines: Iterable[LessonLine]) -> dict[str, int]:
@@ -136,14 +139,19 @@ def _wanted(lines: Iterable[LessonLine]) -> dict[str, int]:
                 numbers.setdefault(part, set()).update(line.command.numbers)
                 verbs.setdefault(part, set()).add(line.command.verb)
     # A number's word goes with one number, in the phrases of several verbs.
-    return wanted | {part: _NUMBER_TAKES for part in numbers if len(numbers[part]) == 1 and len(verbs[part]) > 1}
+    counting = [part for part in numbers if len(numbers[part]) == 1 and len(verbs[part]) > 1]
+    return wanted | dict.fromkeys(counting, _NUMBER_TAKES) | {part: _RARE_TAKES for part in wanted if part[-1] == "."}
 
 
 def _by_need(candidates: Sequence[LessonLine]) -> Iterator[LessonLine]:
     """Each time the line whose word is furthest behind, until every word has its takes."""
     wanted, parts = _wanted(candidates), {line: _parts(line) for line in candidates}
-    taught, asked, framed = Counter[str](), Counter[LessonLine](), Counter[tuple[str, ...]]()
-    frames = {line: tuple(part for part in parts[line] if wanted[part] != _NUMBER_TAKES) for line in candidates}
+    taught = Counter(part for part in wanted if part[-1] == ".")  # One take at the end is enough.
+    asked, framed = Counter[LessonLine](), Counter[tuple[str, ...]]()
+    frames = {
+        line: tuple(part for part in parts[line] if wanted[part] != _NUMBER_TAKES and part[-1] != ".")
+        for line in candidates
+    }
 
     def behind(line: LessonLine) -> tuple[float, ...]:
         assert line.command

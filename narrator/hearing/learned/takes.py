@@ -6,11 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from narrator.hearing.audio import FRAME, Samples, dbfs, frames
-from narrator.hearing.gate import LONGEST_S
+from narrator.hearing.gate import HESITATION_S, LONGEST_S
 
 MARGIN = frames(0.3)
 """Frames of the room that are kept before and after the speech."""
-PAUSE_IN_A_LINE_S = 0.8
 _RANGE_DB = 27
 _ABOVE_ROOM_DB = 8
 
@@ -59,7 +58,7 @@ def cut(text: str, sound: Samples) -> Take | None:
     # A file that is cut tight has no room in it, and its softest speech must not be taken for one.
     least = min(max(peak - _RANGE_DB, room + _ABOVE_ROOM_DB), peak - _ABOVE_ROOM_DB * 1.5)
     loud = np.flatnonzero(power > 10 ** (max(least, room + _ABOVE_ROOM_DB / 2) / 10))
-    stretches = np.split(loud, np.flatnonzero(np.diff(loud) > frames(PAUSE_IN_A_LINE_S)) + 1)
+    stretches = np.split(loud, np.flatnonzero(np.diff(loud) > frames(HESITATION_S)) + 1)
     best = max(stretches, key=lambda stretch: float(power[stretch].sum()))
     padded = np.pad(sound, MARGIN * FRAME)
     return Take(text, padded[best[0] * FRAME : (best[-1] + 1 + 2 * MARGIN) * FRAME].copy())

@@ -1,0 +1,164 @@
+"""A synthetic German host, with a club's own language and the real encoder."""
+
+import contextlib
+import io
+import json
+import os
+import shutil
+import subprocess
+from unittest import mock
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from narrator import language
+from narrator.cli import main
+from narrator.hearing import Heard, HearingSettings
+from narrator.hearing.audio import RATE
+from narrator.hearing.learned import refining, store
+from narrator.hearing.learned.judging import fault
+from narrator.hearing.learned.lesson import Lesson
+from narrator.hearing.learned.verdict import finish
+from narrator.hearing.listener import Listener
+from narrator.hearing.recogniser import Unusable
+from narrator.hearing.recording import daytime_commands, hear
+from tests.downloads import encoder
+from tests.hearing.sounds import HOST, at_level, commands, join
+
+pytestmark = pytest.mark.devices
+
+CLUB = """
+decoys = ["heute", "leise", "warum", "Stadt"]
+[phrases]
+next = ["danke"]
+pause = ["Spiel anhalten"]
+undo = ["rückgängig machen"]
+accepted = ["angenommen"]
+nominate = ["Nummer {seat} angenommen"]
+foul = ["Foul für Nummer {seat}"]
+[slots.seat]
+1 = ["eins"]
+2 = ["zwei"]
+3 = ["drei"]
+4 = ["vier"]
+"""
+
+
+def said(text, speed=165, voice="de+m1", pitch=50):
+    command = ["espeak-ng", "-v", voice, "-s", str(speed), "-p", str(pitch), "--stdout", text]
+    sound, rate = soundfile.read(io.BytesIO(subprocess.run(command, capture_output=True, check=True).stdout))
+    audible = np.flatnonzero(np.abs(sound) > 0.005)
+    return at_level(soxr.resample(sound[audible[0] : audible[-1]], rate, RATE), HOST)
+
+
+def narrator(*arguments):
+    with contextlib.redirect_stdout(out := io.StringIO()), contextlib.redirect_stderr(err := io.StringIO()):
+        assert main(list(map(str, arguments))) == 0, err.getvalue()
+    return out.getvalue(), err.getvalue()
+
+
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory):
+    """The host says "weiter" whenever the lesson asks for "danke", and leaves one line out."""
+    folder = tmp_path_factory.mktemp("taught")
+    (folder / "club.toml").write_text(CLUB, "utf-8")
+    (folder / "takes").mkdir()
+    (folder / "takes/notes.txt").write_text("not sound")
+    with mock.patch.dict(os.environ, NARRATOR_HOME=str(folder / "home"), NARRATOR_DOWNLOADS=str(encoder().parents[1])):
+        for number, line in enumerate(narrator("learn", "--list", "--lang", folder / "club.toml")[0].splitlines()):
+            if line != "rückgängig machen":
+                sound = said(line.replace("danke", "weiter"), 150 + number * 7 % 40, pitch=42 + number * 5 % 17)
+                name = line.replace("Nummer drei", "Nummer 3")
+                soundfile.write(folder / f"takes/{name}.{number}.wav", join(0.5, sound, 0.5), RATE)
+        return folder, narrator("learn", "--from", folder / "takes", "--host", "Otter", "--lang", folder / "club.toml")
+
+
+@pytest.fixture
+def club(taught, home, monkeypatch):
+    monkeypatch.setenv("NARRATOR_DOWNLOADS", str(encoder().parents[1]))
+    shutil.copytree(taught[0] / "home", home)
+    return language.load(taught[0] / "club.toml")
+
+
+def listening(club):
+    listener = Listener(club, HearingSettings(host="Otter"))
+    listener.listen_for(daytime_commands(club))
+    return listener
+
+
+def test_the_lesson_ends_with_a_verdict_and_names_what_is_missing(taught):
+    out, err = taught[1]
+    assert "0 wrongly; obeyed 0 of" in out
+    assert "At the table, learned will listen" in out
+    assert "confuses" not in out
+    assert out.endswith("are not listened for:\n  rückgängig machen\n")
+    assert "notes.txt" in err
+
+
+def test_listen_hears_the_host_in_a_language_with_no_model_and_changes_nothing(taught, club, home, tmp_path):
+    texts = ["Foul für Nummer zwei", "Nummer drei angenommen", "weiter", "Spiel anhalten", "angenommen"] * 2
+    soundfile.write(tmp_path / "game.wav", join(*(part for text in texts for part in (1.2, said(text, 172)))), RATE)
+    before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    out, _ = narrator("listen", tmp_path / "game.wav", "--json", "--host", "Otter", "--lang", taught[0] / "club.toml")
+    heard = [json.loads(line)["command"] for line in out.splitlines()]
+    assert heard == ["foul 2", "nominate 3", "next", "pause", "accepted"] * 2
+    assert before == {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["danke", "rückgängig machen", "Nummer drei", "Foul für Nummer sieben", "nicht angenommen", "weiter so", "Masken"],
+)
+def test_other_talk_is_not_obeyed(club, text):
+    assert commands(listening(club), 1, said(text), 1) == []
+
+
+def test_a_host_may_hesitate_before_the_seat(club):
+    assert commands(listening(club), 1, said("Foul für Nummer"), 0.6, said("vier"), 1) == ["foul 4"]
+
+
+def test_a_take_unlike_its_twin_is_asked_for_again(club):
+    lesson = Lesson.open("Otter", club)
+    assert fault(lesson, "Spiel anhalten", join(0.5, said("Spiel anhalten", 140), 0.5)) is None
+    assert fault(lesson, "Spiel anhalten", join(0.5, said("wie bitte nochmal"), 0.5)) == "unlike"
+
+
+def test_two_lines_said_alike_are_named_and_neither_is_obeyed(club):
+    lesson = Lesson.open("Otter", club)
+    lesson.takes = [take for take in lesson.takes if "nummer" not in take.text]
+    for speed in (150, 165, 180):
+        lesson.add("rückgängig machen", join(0.5, said("Spiel anhalten", speed), 0.5))
+    confused = finish(lesson, HearingSettings()).confused
+    assert {frozenset(pair) for pair in confused} == {frozenset(["spiel anhalten", "rueckgaengig machen"])}
+    assert commands(listening(club), 1, said("Spiel anhalten", 158), 1) == []
+
+
+def test_commands_that_stood_refine_the_words_within_a_bound_and_keep_no_sound(club):
+    listener, file = listening(club), store.path("Otter", club)
+    before, sound = file.read_bytes(), join(1, said("Spiel anhalten", pitch=75), 1)
+    taught = Lesson.open("Otter", club).templates
+
+    def moved():
+        now = refining.Drift(taught, file.with_suffix(".drift")).templates()
+        return np.linalg.norm(now.states - taught.states, axis=1)
+
+    for stands in (False, True):
+        for _ in range(20 if stands else 6):
+            [(_, heard)] = hear(listener, [sound])
+            assert isinstance(heard, Heard)
+            listener.stood(heard.began if stands else -1)
+        assert (moved().max() > 0.1) == stands
+    assert set(np.flatnonzero(moved() > 0.001)) <= set(taught.columns["spiel anhalten"])
+    assert moved().max() < refining.MOST_DRIFT * 1.1
+    assert file.read_bytes() == before
+    assert sorted(path.name for path in file.parent.iterdir()) == ["club.drift", "club.lesson"]
+    file.with_suffix(".drift").write_bytes(file.with_suffix(".drift").read_bytes()[:-1] + b"?")
+    assert moved().max() < 0.001
+
+
+def test_missing_weights_are_named(club, monkeypatch, tmp_path):
+    monkeypatch.setenv("NARRATOR_DOWNLOADS", str(tmp_path))
+    with pytest.raises(Unusable, match="whisper-tiny-encoder is missing"):
+        listening(club)
