@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from narrator import install, language, rulesets, settings
 from narrator.cli import flags
+from narrator.cli import lesson as spoken_lesson
 from narrator.errors import Problem
 from narrator.game.commands import parse
 from narrator.hearing.learned import store
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_language(parser)
     flags.add_rules(parser)
     parser.add_argument("--players", type=int, metavar="N", help="the head count, 4 to 15 (default: 10)")
+    spoken_lesson.add_arguments(parser)
     instead = parser.add_argument_group("in place of the spoken lesson").add_mutually_exclusive_group()
     instead.add_argument("--list", action="store_true", help="print the lines of the lesson")
     instead.add_argument(
@@ -51,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         for line in _plan(args, store.with_own_words(words, args.host) if args.host else words):
             print(line.text)
     elif args.source is None and args.forget is None and not (args.words or args.delete):
-        raise Problem("The spoken lesson is not here yet. Use --list and --from.")
+        return spoken_lesson.run(args)
     elif args.host is None:
         raise Problem("Say whose voice it is, with --host NAME.")
     elif args.delete:

@@ -156,7 +156,7 @@ class Listener:
         if self._own_voice.could_be(utterance) and (doubtful or (guarded and reading.confidence < _SURE)):
             return None
         if not doubtful:
-            wait = _SHORT_PHRASE_WAIT_S if len(reading.phrase.split()) <= 2 else 0
+            wait = _wait_s(reading.phrase, self._grammar)
             return _Pending(Heard(command, phrase, utterance.began, utterance.ended), wait, utterance.level)
         if command.verb is Verb.HINT:
             return None
@@ -183,6 +183,14 @@ class Listener:
         usual = self._settings.host_level
         self._host.level = min(max(moved, usual - _DRIFT_DB), usual + _DRIFT_DB)
         self._player.level = self._host.level + _PLAYER_DB
+
+
+def _wait_s(phrase: str, grammar: Grammar) -> float:
+    """The quiet after which a phrase is taken to be whole."""
+    longer = {command.verb for other, command in grammar.phrases.items() if other.startswith(f"{phrase} ")}
+    if Verb.BEST_MOVE in longer:
+        return np.inf  # The host may be waiting for the next suspect.
+    return _SHORT_PHRASE_WAIT_S if longer or len(phrase.split()) <= 2 else 0
 
 
 def _finite(samples: Samples) -> Samples:

@@ -16,7 +16,6 @@ from narrator.language.words import PLACEHOLDER
 NARRATOR = "piper:en_US-ljspeech-medium"
 DRIFT = 30e-6
 """Between the clocks of the speaker and the microphone."""
-_GREETING = "Good evening. The narrator is ready, and is listening for the host."
 _LATENCY_S = 0.02
 """Beyond what the devices report."""
 
@@ -68,6 +67,7 @@ def alone(studio: Studio, language: Language, split: str) -> Scene:
 
 def interrupted(studio: Studio, language: Language, split: str, music: Sound) -> Iterator[Scene]:
     """The host gives commands in the middle of lines, every other one "pause the game"; and over the music."""
+    greeting = language.text("script.ready")
     for voice in HOSTS[split]:
         if voice == NARRATOR:
             continue
@@ -78,15 +78,15 @@ def interrupted(studio: Studio, language: Language, split: str, music: Sound) ->
         lines = [
             (start - stage.random.uniform(0.5, 1.2), stage.random.choice(long_lines)) for start, *_ in scene.labels
         ]
-        yield _narrate(stage, *_after_a_greeting(stage, scene, lines))
+        yield _narrate(stage, *_after_a_greeting(stage, scene, lines, greeting))
         scene = stage.scene("over the music", stage.commands(14), "quiet")
-        yield _narrate(stage, *_after_a_greeting(stage, scene, []), music)
+        yield _narrate(stage, *_after_a_greeting(stage, scene, [], greeting), music)
 
 
-def _after_a_greeting(stage: Stage, scene: Scene, lines: list[tuple[float, str]]) -> tuple[Scene, list]:
+def _after_a_greeting(stage: Stage, scene: Scene, lines: list[tuple[float, str]], greeting: str) -> tuple[Scene, list]:
     """As at the table, the echo canceller has heard the narrator before the first command."""
-    lead_s = len(stage.studio.say(NARRATOR, _GREETING)) / RATE + 1
+    lead_s = len(stage.studio.say(NARRATOR, greeting)) / RATE + 1
     sound = np.concatenate([stage.table(int(lead_s * RATE), 0, 0).astype(np.float32), scene.sound])
     labels = [(start + lead_s, end + lead_s, command) for start, end, command in scene.labels]
     later = [(began + lead_s, text) for began, text in lines]
-    return replace(scene, sound=sound, labels=labels), [(0.5, _GREETING), *later]
+    return replace(scene, sound=sound, labels=labels), [(0.5, greeting), *later]

@@ -75,11 +75,12 @@ def _made_up_remarks(decoys: Sequence[str], candidates: Sequence[LessonLine]) ->
         yield " ".join(words)
 
 
-def _in_use(command: Command, rules: Ruleset) -> bool:
+def in_use(command: Command, rules: Ruleset) -> bool:
+    """Whether the host ever says this command under these rules."""
     roles, speeches, method = rules.roles.values(), rules.day.talk == "speeches", rules.vote.method
     return {
         Verb.HINT: False,  # A player says it.
-        **dict.fromkeys((Verb.NOMINATE, Verb.ACCEPTED), speeches),
+        **dict.fromkeys((Verb.NOMINATE, Verb.NOMINATE_BY, Verb.ACCEPTED), speeches),
         Verb.WITHDRAW: speeches and rules.day.withdrawals,
         Verb.VOTES: method != "at_once",
         Verb.VOTES_AGAINST: method == "for_or_against",
@@ -89,6 +90,8 @@ def _in_use(command: Command, rules: Ruleset) -> bool:
         Verb.TARGET: any(role.drags or role.bombs != "never" for role in roles),
         Verb.BOMB: any(role.bombs == "any_time" for role in roles),
         Verb.MAYOR: any(role.extra_votes for role in roles),
+        Verb.TECHNICAL: rules.fouls.technical,
+        Verb.FORFEIT: rules.fouls.forfeits,
         Verb.RULING: command.words[:1] in [(side,) for side in (*rules.sides, "draw")],
     }.get(command.verb, True)
 
@@ -100,7 +103,7 @@ def _candidates(language: Language, rules: Ruleset, seats: int) -> Iterator[Less
     for wording in book.spoken:
         kinds.setdefault((wording.command, len(wording.slots)), []).append(wording)
     for (kind, count), wordings in kinds.items():
-        if not _in_use(kind, rules):
+        if not in_use(kind, rules):
             continue
         if kind.verb is Verb.NEXT:
             yield from (LessonLine(wording.written([]), kind) for wording in wordings[:3])
