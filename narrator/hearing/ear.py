@@ -12,7 +12,7 @@ from narrator.child import Child, Lost, Supervisor
 from narrator.game.commands import Command
 from narrator.hearing import registry
 from narrator.hearing.audio import RATE, SILENCE_DBFS, Samples, dbfs, variance
-from narrator.hearing.reports import Report, Status
+from narrator.hearing.reports import CAUGHT_UP, Report, Status
 from narrator.hearing.settings import HearingSettings
 from narrator.language import Language
 
@@ -110,16 +110,26 @@ class Ear(Supervisor):
         child.send((self._language, self._settings))
         status = child.receive(None)
         assert isinstance(status, Status)
-        with self._lock:
-            self._ready, self._held, self._sent_bytes = status.ready, [], 0
-            # The greeting is spoken during the loading. It comes before the commands to listen for, so that it only
-            # teaches the echo canceller, and nothing said that long ago is obeyed.
-            for call in (*self._early, *self._state.items(), *self._lines):
-                child.send(call)
-            self._early.clear()
+        if status.ready:
+            self._warm_up(child)
         self._report(replace(status, problem=self._damage, cause="damaged_model") if self._damage else status)
         while status.ready:
             self._report(child.receive(None))
+
+    def _warm_up(self, child: Child) -> None:
+        """The greeting is spoken during the loading, and the echo canceller should learn from it.
+
+        That sound is sent before the commands to listen for, so nothing that was said so long ago is obeyed.
+        """
+        with self._lock:
+            child.send(*self._early, CAUGHT_UP)
+            self._early.clear()
+        child.receive(None)
+        with self._lock:
+            for call in (*self._early, *self._state.items(), *self._lines):
+                child.send(call)
+            self._early.clear()
+            self._ready, self._held, self._sent_bytes = True, [], 0
 
     def _recover(self, lost: Lost) -> float | None:
         self._failed_loads = 0 if self._ready else self._failed_loads + 1

@@ -44,3 +44,5 @@ class Status:
 
 
 Report = Heard | Unsure | NearMiss | Status
+CAUGHT_UP = ("caught_up", ())
+"""A call that the recogniser's process only sends back, to show that it has dealt with those before."""

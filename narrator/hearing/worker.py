@@ -8,7 +8,7 @@ from typing import BinaryIO
 from narrator.child import Parent
 from narrator.hearing.listener import Listener
 from narrator.hearing.recogniser import Unusable
-from narrator.hearing.reports import Status
+from narrator.hearing.reports import CAUGHT_UP, Status
 
 LOADING_S = 120
 _CALL_S = 20
@@ -41,7 +41,7 @@ def serve(calls: BinaryIO, reports: BinaryIO) -> None:
     while True:
         method, arguments = pickle.load(calls)
         _end_after(_CALL_S)
-        for report in getattr(listener, method)(*arguments) or ():
+        for report in [CAUGHT_UP] if method == CAUGHT_UP[0] else getattr(listener, method)(*arguments) or ():
             send(report)
         _end_after(0)
 
