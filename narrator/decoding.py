@@ -19,7 +19,7 @@ Sound = NDArray[np.float32]
 RATES = range(4_000, 384_001)
 MOST_CHANNELS = 8
 _MOST_BAD_PACKETS = 8
-"""A tag inside an MP3, or a cut end, spoils a packet or two. More than this is damage, and must not pass in silence."""
+"""A cut end spoils a packet or two. More than this is damage, and must not pass in silence."""
 _LOUDEST = 4
 
 
@@ -66,7 +66,8 @@ def _frames(file: BinaryIO, path: Path) -> Iterator["AudioFrame"]:
             try:
                 frames = packet.decode()
             except av.InvalidDataError:
-                frames, bad = [], bad + 1
+                # An MP3 has no container, so a cover picture inside or after it comes as many bad packets.
+                frames, bad = [], bad + (container.format.name != "mp3")
             if bad > _MOST_BAD_PACKETS:
                 break
             good += len(frames)

@@ -63,8 +63,8 @@ def _candidates(rows: Rows) -> list[int]:
 def _layout(rows: Rows, row: int) -> Layout:
     cells = rows[row][1]
     at = {_kind(cell): column for column, cell in reversed(list(enumerate(cells))) if cell}
-    for part in at.keys() & {"first_name", "last_name"}:
-        # "First" may count first places, and "Last" may hold a date.
+    for part in at.keys() & {"first_name", "last_name", "name"} if at.keys() & {"either_name", "nickname"} else ():
+        # Beside the names, "First" may count first places, "Last" may hold a date, and "Player" a number.
         values = "".join(cell for _, below in rows[row + 1 :] for cell in below[at[part] : at[part] + 1])
         if values and not any(map(str.isalpha, values)):
             del at[part]

@@ -101,6 +101,7 @@ class _Reader:
     def read(self) -> Imported:
         for number, cells in self._grid.rows[: self._layout.row or 0]:
             self._skip(number, cells, "it stands above the headings")
+        self._name_second_lists()
         people, footer = [], self._footer()
         for number, cells in self._body:
             if reason := "it is a note below the list" if number in footer else self._why_no_player(cells):
@@ -116,6 +117,14 @@ class _Reader:
             [self._grid.place(number) for number, _ in people],
             [f"{self._grid.place(number).capitalize()} {text}" for number, text in sorted(self._remarks)],
         )
+
+    def _name_second_lists(self) -> None:
+        """A printed list may stand in two halves, side by side."""
+        if self._layout.row is not None and (column := self._layout.sources[0][0]) < len(self._headings):
+            for other, heading in enumerate(self._headings):
+                if heading and other != column and squeezed(heading) == squeezed(self._headings[column]):
+                    text = f"has {heading!r} in column {other + 1} too, which is not read. To import it, give --column."
+                    self._remarks.append((self._grid.rows[self._layout.row][0], text))
 
     def _heading_of(self, columns: list[int]) -> str:
         return " + ".join("".join(self._headings[column : column + 1]) for column in columns)

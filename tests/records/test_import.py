@@ -125,6 +125,7 @@ def test_a_name_in_two_columns_is_one_name(saved, headings, order):
         ("Имя,Фамилия,Ник/Red,Fox,Vixen/Red,Deer,/Grey,Owl,—", ["Vixen", "Red Deer", "Grey Owl"]),
         ("Player,First name,Last name/Vixen,Red,Fox", ["Vixen"]),
         ("Name,Last name/Red Fox,Fox", ["Red Fox"]),
+        ("Player,Name/1,Fox", ["Fox"]),
         ("Name,First,Last/Fox,3,2026-03-14", ["Fox"]),
         ("Фамилия,Имя,Отчество/Fox,Red,Big/Fox,Red,Wee/Owl,Grey,Big", ["Red Big Fox", "Red Wee Fox", "Grey Owl"]),
         ("Nickname,Games/Total Eclipse,1/Count,2/007,3/Sumo,4", ["Total Eclipse", "Count", "007", "Sumo"]),
@@ -166,6 +167,12 @@ def test_every_row_that_adds_nobody_is_reported_with_its_number(saved, capsys):
         "Row 9 is already on the roster: Elk",
         "Added: 1. Already listed: 4.",
     ]
+
+
+def test_a_second_list_beside_the_first_is_reported(saved):
+    path = saved("Name,Games,,Name,Games/Fox,1,,Owl,2")
+    assert "'Name' in column 4 too, which is not read" in read_players(path).remarks[0]
+    assert names_in(path, column="4") == ["Owl"]
 
 
 def test_two_columns_can_be_named(saved):

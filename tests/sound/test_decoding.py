@@ -86,6 +86,11 @@ def test_files_joined_end_to_end_may_differ_in_format(tmp_path):
     assert_whole(read(tmp_path, first + encoded(sine(900, 1, 32000), "mp3", "libmp3lame", 32000)))
 
 
+def test_a_cover_picture_after_an_mp3_is_no_damage(tmp_path):
+    cover = b"\xff\xfb\x90\x64" + b"\xff" * 413  # Bytes of a picture that look like the start of a frame.
+    assert_whole(read(tmp_path, encoded(two_notes(44100), "mp3", "libmp3lame", 44100) + cover * 30))
+
+
 def test_a_title_in_an_old_encoding_does_no_harm(tmp_path):
     with soundfile.SoundFile(file := io.BytesIO(), "w", 48000, 1, format="WAV") as out:
         out.title = "xxxx"
