@@ -1,7 +1,7 @@
 """Released names that have changed. Each still imports, and gives the same object as its new name."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from operator import attrgetter
@@ -45,6 +45,13 @@ def _renamed(new: str) -> property:
     return property(attrgetter(new), lambda self, value: setattr(self, new, value))
 
 
+def _taking_a_club(method: Callable[..., object]) -> Callable[..., object]:
+    """A function that has become a method of the evening keeps its first argument's name."""
+    if method.__name__ == "rematch":
+        return lambda club, *, start=False: method(club, start=start)
+    return lambda club: method(club)
+
+
 class _WithOldNames(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
@@ -55,8 +62,7 @@ class _WithOldNames(SourceFileLoader):
                 raise AttributeError(f"module {module.__name__!r} has no attribute {old!r}")
             home, _, new = names[old].rpartition(":")
             found = attrgetter(new)(import_module(f"narrator.{home}") if home else module)
-            # A function of the evening that has become its method keeps its first argument's name.
-            return (lambda club, **options: found(club, **options)) if new.startswith("Evening.") else found
+            return _taking_a_club(found) if new.startswith("Evening.") else found
 
         vars(module)["__getattr__"] = look_up
         for old, new in names.items():

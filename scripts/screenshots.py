@@ -165,7 +165,10 @@ def _no_host(words: Language) -> Iterator[Shot]:
     stage.until("vote")
     yield stage.shot("no-host-vote", level=None)
     link = Address.parse("192.168.1.20:8080").link()
-    rows, note = (Item(words.text("host.menu.display_room")),), f"{link.url}\n{words.text('host.menu.display_link')}"
+    rows, note = (
+        (Item(words.text("host.menu.display_room")),),
+        f"{words.text('host.menu.display_link')}\n{link.url[:-1]}",
+    )
     yield stage.shot("display", page=Page(words.text("host.menu.display"), rows, 0, note, code=link.qr_code))
 
 

@@ -10,7 +10,7 @@ from narrator import folders, hearing, records, rulesets, tournament
 from narrator.errors import Worded
 from narrator.game.commands import Command, Verb
 from narrator.game.ruleset import Ruleset
-from narrator.game.state import Phase
+from narrator.game.state import MASKED, Phase
 from narrator.host import faults, games, listening
 from narrator.host.audio_devices import AudioDevices
 from narrator.host.equipment import Equipment
@@ -25,6 +25,8 @@ from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.view import View
 
+_AT_NIGHT_WITH_NO_HOST = {Verb.TARGET, Verb.MISS, Verb.NEXT, Verb.PAUSE, Verb.RESUME, Verb.REPEAT, Verb.MORE_TIME}
+
 
 @lru_cache(maxsize=8)
 def _spoken_commands(words: Language, players: int) -> tuple[Command, ...]:
@@ -34,6 +36,13 @@ def _spoken_commands(words: Language, players: int) -> tuple[Command, ...]:
 @lru_cache(maxsize=2)
 def _record(journal: Journal, entries: int) -> records.Record:
     return records.record_of(journal.header, journal.entries[:entries])
+
+
+def _barred_with_no_host(view: View) -> frozenset[Verb]:
+    """Whoever keys a role knows it, and at night nobody sees who gives an order."""
+    if view.phase is Phase.SETUP:
+        return frozenset({Verb.ROLE, Verb.UNDO, Verb.SWAP})
+    return frozenset(Verb) - _AT_NIGHT_WITH_NO_HOST if view.phase in MASKED else frozenset()
 
 
 class Evening(Equipment):
@@ -52,8 +61,7 @@ class Evening(Equipment):
         """The table's view, with what the keys and the voice may do here. A start after the game is the rematch."""
         view = self.hosting.view()
         verbs = view.verbs | {Verb.START} if view.phase is Phase.OVER else view.verbs
-        # Whoever keys a role knows it.
-        return replace(view, verbs=verbs - {Verb.ROLE} if view.no_host else verbs)
+        return replace(view, verbs=verbs - _barred_with_no_host(view) if view.no_host else verbs)
 
     def record(self) -> records.Record:
         return _record(self.table.journal, len(self.table.journal.entries))
@@ -71,7 +79,7 @@ class Evening(Equipment):
 
     def pass_keypad(self, passed: Passed) -> None:
         """Aloud, so that the table notices a player who looks at another's role, or pretends to be the host."""
-        was, no_host = self.round, self.table.journal.header.no_host
+        was, no_host = self.round, self.state.no_host
         if no_host and not was:
             return
         if no_host and was and passed.seat is None and not was.is_done:
@@ -90,20 +98,24 @@ class Evening(Equipment):
 
     def submit(self, command: Command) -> None:
         """From a key, a menu or a flag."""
-        no_host = self.table.journal.header.no_host
-        if (self.round and command.verb is not Verb.DEAL) or (no_host and command.verb is Verb.ROLE):
+        if (self.round and command.verb is not Verb.DEAL) or self._is_barred(command):
             return
         if command.verb is Verb.START and self.state.phase is Phase.OVER:
             self.rematch()
         else:
             self.hosting.press(command)
-        if no_host and command.verb is Verb.DEAL:
+        if self.state.no_host and command.verb is Verb.DEAL:
             self._call_next_player()
         self.keep()
+
+    def _is_barred(self, command: Command) -> bool:
+        return self.state.no_host and command.verb in _barred_with_no_host(self.table.view())
 
     def hear(self, report: hearing.Heard | hearing.Unsure | hearing.NearMiss) -> None:
         match report:
             case _ if self._is_deaf:
+                pass
+            case hearing.Heard(command) if self._is_barred(command):
                 pass
             case hearing.Heard(Command(Verb.START)) if self.state.phase is Phase.OVER:
                 if not self.hosting.too_soon(report.began):
@@ -116,7 +128,7 @@ class Evening(Equipment):
     def takes_voice(self) -> bool:
         """With no host nobody wears the headset, so a command needs the wake word or the talk key."""
         settings = self.store.now.hearing
-        return not self.table.journal.header.no_host or settings.wake_word or settings.push_to_talk
+        return not self.state.no_host or settings.wake_word or settings.push_to_talk
 
     @property
     def _is_deaf(self) -> bool:
@@ -209,7 +221,7 @@ class Evening(Equipment):
             self.speech.say_now([Music(False), *fixture.lines(self.language)])
 
     def _no_host_under(self, rules: Ruleset, no_host: bool | None) -> bool:
-        return (self.table.journal.header.no_host if no_host is None else no_host) and not rules.needs_host
+        return (self.state.no_host if no_host is None else no_host) and not rules.needs_host
 
     def _next_table(self, rules: Ruleset, players: int, no_host: bool | None = None) -> Table:
         old = self.state
@@ -220,9 +232,9 @@ class Evening(Equipment):
 
     def keeps_roles(self, rules: Ruleset, players: int, no_host: bool | None = None) -> bool:
         """Whether the roles outlast this change. A host sees every role, so none passes to or from a game with one."""
-        state, header = self.state, self.table.journal.header
+        state = self.state
         then = rules.roles.keys(), players, self._no_host_under(rules, no_host)
-        return not state.roles or then == (state.rules.roles.keys(), state.players, header.no_host)
+        return not state.roles or then == (state.rules.roles.keys(), state.players, state.no_host)
 
     def change_rules(self, rules: Ruleset, players: int, no_host: bool | None = None) -> None:
         """The rules are in a journal's header, so other rules need another journal. Names and roles carry over."""
@@ -239,7 +251,7 @@ class Evening(Equipment):
             plain = rulesets.load(rules.name).options()
             options = {key: value for key, value in rules.options().items() if value != plain.get(key, value)}
             size = {"players": players, "short_table": players < rules.cast.full_table}
-            self.change(setting(rules=rules.name, options=options, no_host=table.journal.header.no_host, **size))
+            self.change(setting(rules=rules.name, options=options, no_host=table.state.no_host, **size))
 
     def rematch(self, *, start: bool = False) -> None:
         """The same rules and the same people, on new seats. With no seats or deal to wait for, `start` begins it."""

@@ -35,7 +35,7 @@ def scene_of(club: Evening, page: Page | None, warnings: tuple[str, ...], level:
     if passing := club.round:
         own = {seat: role for seat, role in club.state.roles.items() if seat == passing.seat and passing.seen}
         return Scene(club.language, view, replace(_NO_SECRETS, roles=own), names=club.names(), round=passing)
-    is_over = view.phase is Phase.OVER
+    placing = None if club.in_play else club.record().placing
     public = Scene(
         club.language,
         view,
@@ -49,8 +49,9 @@ def scene_of(club: Evening, page: Page | None, warnings: tuple[str, ...], level:
         level=level,
         push_to_talk=club.store.now.hearing.push_to_talk,
         late=hosting.late(),
-        results=results_of(club.record()) if is_over else (),
-        next_round=is_over and club.record().placing is not None,
+        results=results_of(club.record()) if view.phase is Phase.OVER else (),
+        placing=club.language.text("screen.placing", round=placing.round, table=placing.table) if placing else "",
+        announced=hosting.announced,
     )
     if not view.no_host:
         return replace(public, host=club.table.host_view(), secrets=hosting.secrets, refusal=hosting.refusal)

@@ -26,6 +26,7 @@ from narrator.table.view import View
 CHECKPOINT_SECONDS = 2
 REFUSAL_SECONDS = 4
 BOUNCE_SECONDS = 0.4
+OBJECTION_SECONDS = 1.5
 STOOD_SECONDS = 20
 """A spoken command that is not taken back within this time was heard rightly."""
 _COUNTS = (Verb.VOTES, Verb.VOTES_AGAINST, Verb.VOTES_FOR)
@@ -72,6 +73,7 @@ class Hosting:
         self._speech_end: SpeechEnd | None = None
         self._spoken: deque[tuple[float, int]] = deque(maxlen=32)
         """When each spoken command began, and its entry's number."""
+        self._asked: tuple[Command | None, float] = (None, 0.0)
         self._refusal = ("", 0.0)
         self._checkpointed = clock()
 
@@ -86,6 +88,8 @@ class Hosting:
 
     def greet(self) -> None:
         self._speech.say([Music(self.asleep), *script.cues(self.language, script.greeting(self.table.state.phase))])
+        if self.asleep and self.table.state.no_host:
+            self._speech.say(self.language.aloud("host", "someone_resume"))
 
     def press(self, command: Command) -> None:
         if command.verb is Verb.CONFIRM:
@@ -208,6 +212,10 @@ class Hosting:
         ended = self._speech_end
         return ended if ended and ended.held and ended.step == self.table.step else None
 
+    @property
+    def holds_speech(self) -> bool:
+        return self._held is not None
+
     def _end_held_speech(self, ended: SpeechEnd) -> None:
         assert ended.held
         outcome = self.table.submit(ended.held)
@@ -245,9 +253,16 @@ class Hosting:
         if command.verb is Verb.START and self.table.state.phase is Phase.OVER:
             key = "rematch"
         if key:
-            self._speech.say(self.language.aloud("host", f"sure.{key}", side=command.words, seat=command.seats[:1]))
+            lines = self.language.aloud("host", f"sure.{key}", side=command.words, seat=command.seats[:1])
+            self._speech.say(lines, lambda at: setattr(self, "_asked", (command, at + OBJECTION_SECONDS)))
         elif not self.asleep:
             self._speech.say([Tone.AGAIN])
+
+    @property
+    def announced(self) -> Command | None:
+        """The command that was last asked about aloud, once the table has had time to object."""
+        command, since = self._asked
+        return command if since <= self._clock() else None
 
     def _confirm(self, began: float) -> None:
         question, self.question = self.question, None

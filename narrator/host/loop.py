@@ -7,14 +7,16 @@ from collections.abc import Callable
 
 from narrator import folders, hearing
 from narrator.errors import Problem, Worded
-from narrator.game.commands import Command, Verb
+from narrator.game.commands import Command
 from narrator.game.state import FLOOR
+from narrator.hearing.learned.plan import in_use
 from narrator.host import faults, games
 from narrator.host.audio_devices import Report
 from narrator.host.evening import Evening
 from narrator.host.front_ends import FrontEnd, scene_of
 from narrator.host.menus import main as main_menu
 from narrator.host.menus.navigator import Navigator
+from narrator.keypad import tasks
 from narrator.keypad.dealing import Passed
 from narrator.keypad.scene import Action, Awarded, MenuKey, Quit, Scene, Talk
 from narrator.language.cues import Music
@@ -35,7 +37,8 @@ class Loop:
         self.on_ready: Callable[[], None] = lambda: None
         self.ready = False
         self._working: dict[str, bool] = {}
-        self._recogniser = ""
+        self._hearing: hearing.Status | None = None
+        self._vocabulary_for: tuple[str, int] | None = None
         self._bugs: deque[float] = deque(maxlen=_BUGS_IN_A_ROW)
         self._scene: Scene | None = None
         self._scene_due = self._save_due = 0.0
@@ -79,8 +82,7 @@ class Loop:
             self._act(action)
         if self.pad.asking is not self._asked:
             self._asked = self.pad.asking
-            # With no host the table hears who is about to declare, so nobody can test another's role.
-            if self._asked and (not self.pad.has_screen or self._asked.verb in (Verb.BOMB, Verb.MAYOR)):
+            if self._asked and (not self.pad.has_screen or tasks.needs_announcing(self._asked, club.view())):
                 club.hosting.ask_aloud(self._asked)
 
     def _act(self, action: Action) -> None:
@@ -144,9 +146,8 @@ class Loop:
 
     def _recogniser_changed(self, status: hearing.Status) -> None:
         club, code = self.club, self.club.language.code
-        self._working["recogniser"], self._recogniser = status.ready, status.recogniser
+        self._working["recogniser"] = status.ready
         club.faults.clear("recogniser")
-        club.faults.clear("vocabulary")
         if status.cause in ("no_lesson", "damaged_lesson"):
             text = club.language.text(f"lesson.{status.cause}", name=club.store.now.hearing.host)
             club.faults.raise_("recogniser", "problem", status.problem or "", text=text)
@@ -155,15 +156,27 @@ class Loop:
             club.faults.raise_("recogniser", key, status.problem or "", code=code)
         elif status.problem:
             club.note_problem(status.problem)
-        lost = [*map(str, status.missing_seats), *dict.fromkeys(map(str, status.missing))]
+        self._hearing, self._vocabulary_for = status, None
+
+    def _warn_of_unheard(self) -> None:
+        """Of the commands that the recogniser cannot hear, those that this game has a use for."""
+        club, status = self.club, self._hearing
+        rules, players = club.state.rules, club.state.players
+        if not status or self._vocabulary_for == (rules.name, players):
+            return
+        self._vocabulary_for = rules.name, players
+        club.faults.clear("unspeakable")
+        commands = (it for it in status.missing if in_use(it, rules) and max(it.numbers, default=0) <= players)
+        lost = [*(str(seat) for seat in status.missing_seats if seat <= players), *dict.fromkeys(map(str, commands))]
         if lost:
-            detail = f"the speech model knows no spelling for these, so use the keypad: {', '.join(lost)}"
-            club.faults.raise_("vocabulary", "unspeakable", detail, text=", ".join(lost[:6]) + "…" * (len(lost) > 6))
+            some = ", ".join(lost[:6]) + "…" * (len(lost) > 6)
+            club.passing("unspeakable", f"the recogniser cannot hear these, so use the keypad: {some}", text=some)
 
     def _watch(self, now: float) -> None:
         club = self.club
         club.listen()
-        club.display.show(club.table, club.language)
+        self._warn_of_unheard()
+        club.display.show(club.table, club.language, time_is_up=club.hosting.holds_speech)
         if now >= self._save_due:
             self._save_due = now + SAVE_SECONDS
             club.save()
@@ -186,11 +199,11 @@ class Loop:
             club.speech.say(club.faults.to_tell(club.language))
 
     def _become_ready(self) -> None:
-        working = self._working
+        working, status = self._working, self._hearing
         if not (working["speaker"] or working["microphone"] or self.pad.has_screen or self.club.is_appliance):
             raise Problem("There is no speaker, microphone or screen. Try `narrator doctor`, or `narrator console`.")
         self.ready = True
-        hears = f"listening with {self._recogniser}" if working["microphone"] and working["recogniser"] else None
+        hears = f"listening with {status.recogniser}" if working["microphone"] and status and status.ready else None
         speaks = f"speaking with {self.club.audio.voice.name}" if working["speaker"] else "no speaker"
         path = self.club.table.journal.path
         journal = f" Journal: {path}" if path and path.parent != folders.prepared() else ""

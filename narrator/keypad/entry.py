@@ -14,6 +14,8 @@ DRAFT_SECONDS = 20
 """A forgotten key must not colour an entry made minutes later."""
 QUESTION_SECONDS = 10
 SECOND_DIGIT_SECONDS = 0.6
+LAST_MOMENT = 1.0
+"""Seconds before a call ends."""
 MAX_DIGITS = 3
 """One more than any seat or count, so that a stutter is refused and not cut down to a real seat."""
 _NO_OK = ("more", "waking", Verb.ROLE, Verb.FOUL, *(verb for verb, it in VERBS.items() if it.confirm == "always"))
@@ -70,10 +72,17 @@ class Entry:
             return Draft(task, late.step)
         return Draft(task, view.step, speaker=view.seat if task is Verb.NOMINATE else None)
 
+    @staticmethod
+    def must_wait(asking: Command, scene: Scene) -> bool:
+        # By identity, so that the same question asked a second time is heard a second time.
+        return tasks.needs_announcing(asking, scene.view) and scene.announced is not asking
+
     def follow(self, scene: Scene, now: float) -> list[Action]:
         """Keep up with the clock, and with what other devices have done."""
         view, draft, asking, waited = scene.view, self.draft, self.asking, now - self._touched
         earlier, self._nominees, self._late = self._nominees, view.nominees, scene.late
+        if asking and self.must_wait(asking, scene):
+            self._touched, waited = now, 0
         if asking and (waited > QUESTION_SECONDS or (asking.step != view.step and asking.verb not in tasks.ANY_STEP)):
             self.clear()
         if self._hinted and not (draft and draft.task is Verb.NOMINATE and int(draft.digits or 0) == self._hinted):
@@ -85,8 +94,10 @@ class Entry:
             return []
         # With no host, the next to look at the screen must not find the seat that a role had touched.
         is_exposed = view.no_host and not draft.chosen and (draft.is_late(view) or (view.call and view.paused))
-        if waited > DRAFT_SECONDS or is_exposed:
+        if is_exposed or (waited > DRAFT_SECONDS and not (view.no_host and draft.task is Verb.TARGET)):
             self.clear()
+        elif view.no_host and draft.task is Verb.TARGET and view.seconds is not None and view.seconds < LAST_MOMENT:
+            return self._enter(draft, scene)  # The player touched a seat, and forgot OK.
         elif draft.task is Verb.NOMINATE and draft.digits and not draft.is_late(view):
             seat = int(draft.digits)
             may_grow = seat * 10 <= view.players and waited < SECOND_DIGIT_SECONDS
@@ -101,6 +112,9 @@ class Entry:
     def press(self, key: Key, scene: Scene, now: float) -> list[Action]:
         view, draft, asking = scene.view, self.draft, self.asking
         self._touched, self.asking = now, None
+        if asking and key is Key.ENTER and self.must_wait(asking, scene):
+            self.asking = asking
+            return []
         # After a game `+` does not confirm: it ended the last word, and may be pressed once too often.
         if asking and (key is Key.ENTER or (key is Key.NEXT and asking.verb is Verb.START and not view.winner)):
             return [asking]
@@ -116,7 +130,7 @@ class Entry:
             case Key.ESCAPE:
                 self.clear()
             case Key.NEXT:
-                return self._next(view)
+                return self._next(scene)
             case Key.PAUSE:
                 return [Command(Verb.RESUME if view.paused else Verb.PAUSE, step=view.step)]
             case Key.FOUL:
@@ -157,7 +171,8 @@ class Entry:
             self.asking = order
         return []
 
-    def _next(self, view: View) -> list[Action]:
+    def _next(self, scene: Scene) -> list[Action]:
+        view = scene.view
         if view.paused:
             return [Command(Verb.RESUME, step=view.step)]
         if self.draft and (self.draft.task not in tasks.ANY_STEP or view.phase is Phase.SETUP):
@@ -168,7 +183,7 @@ class Entry:
             # Undo does not take a start back.
             self.asking = Command(Verb.START, step=view.step)
             return []
-        return [Command(Verb.NEXT, step=view.step)]
+        return self._give(Command(Verb.NEXT, step=view.step), scene)
 
     def _enter(self, draft: Draft, scene: Scene) -> list[Action]:
         if not draft.digits:

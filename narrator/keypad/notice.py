@@ -38,7 +38,11 @@ class Notice:
 def notice(scene: Scene, entry: Entry, turn: int = 0) -> Notice:
     """`turn` counts up slowly, to page through notes that do not fit at once."""
     if entry.asking:
-        return Notice(_question(scene, entry.asking), answer="confirm", can_cancel=True)
+        return Notice(
+            _question(scene, entry.asking),
+            answer="" if entry.must_wait(entry.asking, scene) else "confirm",
+            can_cancel=True,
+        )
     if entry.draft:
         return _typing(scene, entry.draft)
     if scene.question:
@@ -59,7 +63,7 @@ def in_turn(pages: Sequence[str], turn: int) -> str:
 def _question(scene: Scene, order: Command) -> str:
     key: str = DRAW if order.words == (DRAW,) else order.verb
     if order.verb is Verb.START and scene.view.winner:
-        key = "next_round" if scene.next_round else "rematch"
+        key = "next_round" if scene.placing else "rematch"
     if order.verb is Verb.UNDO and scene.host.undo_wakes_table:
         key = "wake_table"
     seat, *others = order.numbers or (0,)
@@ -131,8 +135,10 @@ def _standing(scene: Scene) -> Notice:
         return _before_the_game(scene)
     if view.phase is Phase.NIGHT and Verb.NEXT in view.verbs:
         return Notice(detail=language.text("screen.to_skip"))
+    if view.no_host and view.call and view.paused:
+        return Notice(detail=language.text("host.someone_resume"))
     if view.no_host and view.call:
-        is_awake = not (scene.late or view.paused) and task != "none"
+        is_awake = not scene.late and task != "none"
         return Notice(detail=language.text("screen.no_host.touch") if is_awake else "")
     if task == "waking" and view.call:
         keyed = [seat for seat, role in sorted(scene.host.keyed.items()) if role == view.call.role]

@@ -47,23 +47,15 @@ class Painter:
         # The timer and the meter change all the time, and have their own small redraws.
         # A language is compared by its code, since `within` makes a new one each time.
         still = replace(view, seconds=None), scene.host, page, dict(scene.names), scene.heard, scene.warnings
-        drawn = (
-            *still,
-            scene.results,
-            scene.late,
-            scene.language.code,
-            scene.level is None,
-            scene.push_to_talk,
-            told,
-            controls.state,
-        )
+        ending, hearing = (scene.results, scene.placing), (scene.level is None, scene.push_to_talk)
+        drawn = (*still, *ending, *hearing, scene.late, scene.language.code, told, controls.state)
         seconds, bars = None if view.seconds is None else math.ceil(view.seconds), table_screen.lit_bars(scene.level)
         stale, timer_moved, meter_moved = drawn != self._drawn, seconds != self._seconds, bars != self._bars
         self._drawn, self._seconds, self._bars = drawn, seconds, bars
         if not (stale or timer_moved or meter_moved):
             return []
 
-        dark = view.phase in MASKED or (controls.round is not None and not page)
+        dark = view.phase in MASKED or (controls.round is not None and not page) or bool(page and page.dark)
         canvas = Canvas(self.surface, NIGHT if dark else DAY, scene.language.about.direction == "rtl")
         if stale:
             self.surface.fill(canvas.theme.ground)

@@ -36,6 +36,8 @@ class Page:
     """Show the microphone's level large."""
     code: tuple[tuple[bool, ...], ...] = ()
     """A QR code to show beside the items, by rows; True is dark."""
+    dark: bool = False
+    """The table is masked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,8 +87,10 @@ class Scene:
     late: Late | None = None
     results: tuple[SeatResult, ...] = ()
     """Once the game is over."""
-    next_round: bool = False
-    """A tournament's next game follows, and not a rematch."""
+    placing: str = ""
+    """In a tournament: the round and the table. Its next round then takes the rematch's place."""
+    announced: Command | None = None
+    """With no host: the command that the table has heard about, and has had time to object to."""
 
 
 class MenuKey(Enum):

@@ -96,7 +96,7 @@ def _whose_turn(scene: Scene) -> str:
         name = scene.names.get(view.seat, "")
         return language.text("screen.seat", seat=view.seat) + (f" · {name}" if name else "")
     if view.phase is Phase.SETUP:
-        return f"{language.text('screen.players', players=view.players)} · {view.rules.name}"
+        return scene.placing or f"{language.text('screen.players', players=view.players)} · {view.rules.name}"
     return language.text("screen.winner") if view.winner else ""
 
 
@@ -185,7 +185,7 @@ def _strip(canvas: Canvas, box: Box, scene: Scene) -> None:
 def draw_bar(canvas: Canvas, box: Box, scene: Scene) -> None:
     language, view = scene.language, scene.view
     nobody = tasks.for_nobody(tasks.of_step(view), view)
-    onward = {Phase.SETUP: "start", Phase.OVER: "next_round" if scene.next_round else "rematch"}.get(
+    onward = {Phase.SETUP: "start", Phase.OVER: "next_round" if scene.placing else "rematch"}.get(
         view.phase, "resume" if view.paused else "next"
     )
     if view.no_host and view.phase is Phase.SETUP and not view.has_roles:
@@ -194,12 +194,17 @@ def draw_bar(canvas: Canvas, box: Box, scene: Scene) -> None:
     roles = "/ •", "buttons.roles", Press(Key.ROLES), view.has_roles
     explain = "?", "buttons.explain", Press(Key.ROLES), Verb.EXPLAIN in view.verbs
     buttons: list[tuple[str, str, Input, bool]] = [
-        ("⌫", "buttons.undo", Press(Key.BACK), True),
+        ("⌫", "buttons.undo", Press(Key.BACK), Verb.UNDO in view.verbs),
         ("−", "buttons.foul", Press(Key.FOUL), playing),
         ("/", "buttons.more", Press(Key.MORE), True),
         ("∗", "buttons.resume" if view.paused else "buttons.pause", Press(Key.PAUSE), playing),
         explain if view.no_host else roles,
-        ("0 ↵", f"tasks.{nobody or Verb.MISS}", Pick(None), nobody in view.verbs and onward != "deal"),
+        (
+            "0 ↵",
+            f"tasks.{nobody or Verb.MISS}",
+            Pick(None),
+            nobody in view.verbs and not (view.no_host and nobody is Verb.DEAL),
+        ),
         ("+", f"buttons.{onward}", Press(Key.NEXT), onward != "next" or Verb.NEXT in view.verbs),
     ]
     for (key, label, gives, works), cell in zip(buttons, box.grid(len(buttons), 1, 6), strict=True):

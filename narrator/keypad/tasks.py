@@ -5,7 +5,7 @@ from typing import Literal
 
 from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.ruleset import DRAW, MAFIA, TOWN, Ruleset
-from narrator.game.state import Phase
+from narrator.game.state import MASKED, Phase
 from narrator.keypad.scene import Scene
 from narrator.table.confirming import needs_confirming
 from narrator.table.view import View
@@ -133,4 +133,12 @@ def command(verb: Verb, numbers: Sequence[int], step: int, rules: Ruleset) -> Co
 
 def is_grave(order: Command, scene: Scene) -> bool:
     """Whether it needs a second press."""
-    return needs_confirming(order, scene.view, scene.host)
+    # With no host nobody can take the end of a vote back.
+    ends_vote = scene.view.no_host and scene.view.phase is Phase.VOTE and order.verb in (Verb.NEXT, Verb.OUT, Verb.TIE)
+    return ends_vote or needs_confirming(order, scene.view, scene.host)
+
+
+def needs_announcing(order: Command, view: View) -> bool:
+    """With no host, the table hears of a command that shows a role before it can be confirmed."""
+    names_one = bool(order.seats) and order.verb is not Verb.TIE
+    return view.no_host and view.phase not in MASKED and (names_one or order.verb is Verb.RULING)

@@ -143,7 +143,7 @@ class Room:
             if fits and self.club.table.announcing != announced:
                 return self.run(0.5) if announced else self
             if not self.club.speech.busy and (due := self.club.hosting.next_due()):
-                self.clock.now = max(self.clock.now, due - 0.5)
+                self.clock.now = max(self.clock.now, due - 1.25)
             self.run(0.5, pace=0.5)
         raise AssertionError(f"never reached {phase}")
 

@@ -48,6 +48,6 @@ def test_five_friends_play_from_the_first_screen_to_the_last(room, touch):
     assert seats["citizen"] not in room.until("discussion").state.alive
     touch(Key.NEXT)
     room.until("vote")
-    touch(Pick(seats["mafia"]), Pick(3), Key.ENTER, Key.NEXT)
+    touch(Pick(seats["mafia"]), Pick(3), Key.ENTER, Key.NEXT, Key.ENTER)
     assert room.scene.view.winner == "town"
     assert {result.seat: result.role for result in room.scene.results} == room.state.roles

@@ -79,6 +79,7 @@ def test_real_cards_are_drawn_seat_by_seat_under_music(new_room):
     ]
     assert (len(calls), room.audio.music_on) == (20, True)
     assert room.choose("Start the game").until("night").audio.music_on
+    assert room.keys("3 Enter").scene.host.keyed == {3: "mafia"}
 
 
 def test_the_draw_can_wait_for_the_host_and_never_wakes_two_seats(new_room):

@@ -58,7 +58,7 @@ def test_a_role_sees_its_one_answer_only_while_it_is_awake(new_room):
     answer = room.notice
     assert ("1" in answer.headline, answer.large) == (True, "")
     assert room.touch(Pick(6), Key.ENTER).run(5).notice == answer
-    assert room.keys("*").notice == room.restart().notice == Notice()
+    assert room.keys("*").notice == room.restart().notice == Notice(detail=room.said[-1])
     assert room.keys("*").until("night").notice == answer
     room.keys("7").until("night", role="watcher", announced=False)
     assert room.notice == room.keys("8").run(0.25).notice == Notice()
@@ -74,17 +74,44 @@ def test_a_barred_choice_is_explained_in_silence(new_room):
 def test_a_dead_roles_call_looks_like_any_other_and_takes_no_choice(new_room):
     room = started(new_room).until("night", role="mafia").keys("3 Enter").until("night", role="detective")
     alive = room.notice
-    room.until("vote").keys("+").until("night", role="detective")
+    room.until("vote").keys("+ Enter").until("night", role="detective")
     assert (3 in room.state.alive, room.notice) == (False, alive)
     assert room.keys("1 Enter").scene.secrets == ()
 
 
 @pytest.mark.parametrize(("seat", "is_true"), [(8, True), (9, False)])
 def test_a_declaration_is_named_aloud_and_confirmed_and_a_false_one_costs_a_foul(new_room, seat, is_true):
-    room = started(new_room, "city", CITY, 14).until("discussion").keys(f"/ 8 Enter {seat} Enter")
-    assert ("confirm it yourself" in room.said[-1], room.state.mayors) == (True, frozenset())
-    room.keys("Enter")
+    room = started(new_room, "city", CITY, 14).until("discussion").keys(f"/ 8 Enter {seat} Enter Enter")
+    assert "confirm it yourself" in room.run(1).keys("Enter").said[-1]
+    assert (room.state.mayors, room.state.fouls) == (frozenset(), {})
+    room.run(2).keys("Enter")
     assert (seat in room.state.mayors, seat in room.state.fouls) == (is_true, not is_true)
+
+
+@pytest.mark.parametrize("keys", ["- - 3 Enter", "/ 4 Enter 3 Enter", "/ 6 Enter 1 Enter", "+", "/ 9 Enter 3 Enter"])
+def test_nothing_that_shows_a_role_is_done_by_a_quick_hand(new_room, keys):
+    room = started(new_room).until("vote").keys("3 Enter 5 Enter")
+    before = room.state
+    assert room.keys(keys if keys == "+" else f"{keys} Enter").state is before
+    assert room.run(6).keys("Enter").state is not before
+
+
+def test_the_player_who_is_awake_can_give_no_order_and_open_no_menu(new_room):
+    room = started(new_room).until("night", role="mafia")
+    before = room.state
+    assert room.give("remove 3", "foul 3", "black wins").keys("/ /").state is before
+    assert not room.loop.menu.is_open
+
+
+def test_a_touched_seat_counts_though_ok_was_forgotten(new_room):
+    room = started(new_room).until("night", role="mafia").touch(Pick(6))
+    assert 6 not in room.until("discussion").state.alive
+
+
+def test_roles_that_outlast_a_change_of_rules_cannot_be_undone_one_by_one(new_room):
+    room = new_room(flags="--no-host").deal()
+    roles = room.state.roles
+    assert room.choose("Table decisions", "A split vote").leave_menu().keys("Backspace Enter").state.roles == roles
 
 
 @pytest.mark.parametrize("guard", [{}, {"wake_word": True}, {"push_to_talk": True}])

@@ -49,10 +49,13 @@ class CardDraw:
     def _page(self) -> Menu:
         words = self._menu.words
         if self._is_done:
-            start = Row(words("start"), lambda: self._club.submit(Command(Verb.START)))
-            return Menu(words("draw_cards"), [start], words("cards_drawn"))
+            return Menu(words("draw_cards"), [Row(words("start"), self._start)], words("cards_drawn"), dark=True)
         waits = Row(words("wait_for_me"), lambda: setattr(self, "_waits", not self._waits), ticked=self._waits)
-        return Menu(words("seat", seat=self._seat), [Row(words("next_seat"), self._skip), waits])
+        return Menu(words("seat", seat=self._seat), [Row(words("next_seat"), self._skip), waits], dark=True)
+
+    def _start(self) -> None:
+        self._club.submit(Command(Verb.START))
+        self._menu.close()
 
     def _leave(self) -> None:
         if not self._club.in_play:

@@ -23,6 +23,8 @@ def _page(club: Evening, menu: Navigator) -> Source:
         if not link:
             return Menu(words("display"), rows, words("display_note"))
         note = words("display_local" if link.is_local else "display_link")
-        return Menu(words("display"), rows, Words(f"{link.url}\n{note.text}", note.lines), code=link.qr_code)
+        return Menu(
+            words("display"), rows, Words(f"{note.text}\n{link.url.removesuffix('/')}", note.lines), code=link.qr_code
+        )
 
     return page

@@ -52,7 +52,7 @@ def rows(club: Evening, menu: Navigator) -> list[Row]:
         if rules.needs_host:
             menu.tell(words("needs_referee"))
 
-    no_host = club.table.journal.header.no_host
+    no_host = state.no_host
     name = (
         Words.of(club.language, f"pages.rulesets.{rules.name}")
         if rules.name in rulesets.BUILT_IN

@@ -9,7 +9,7 @@ from narrator.host import faults
 from narrator.host.evening import Evening
 from narrator.keypad.scene import Item, MenuKey, Page, Touched, Typed
 from narrator.language import Language
-from narrator.language.cues import Cue, Line, Spoken, Tone
+from narrator.language.cues import Cue, Spoken, Tone
 from narrator.language.words import PublicTable
 
 
@@ -29,7 +29,7 @@ class Words:
 
     @classmethod
     def plain(cls, text: str) -> "Words":
-        return cls(text, [Spoken(Line(text))])
+        return cls(text, Language.verbatim(text))
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Menu:
     meter: bool = False
     code: tuple[tuple[bool, ...], ...] = ()
     """A QR code, by rows."""
+    dark: bool = False
 
 
 Source = Callable[[], Menu]
@@ -90,6 +91,8 @@ class Navigator:
 
     def open(self, source: Source) -> None:
         club = self._club
+        if club.state.no_host and club.hosting.asleep and not club.table.paused:
+            return  # The one player who is awake would hide the screen from the roles after them.
         if self._spoken and club.in_play and not club.table.paused:
             # A spoken menu would talk over a player, or break the night's silence.
             if club.hosting.asleep:
@@ -210,4 +213,6 @@ class Navigator:
         menu = level.menu
         items = tuple(Item(row.label.text, row.value.text, row.adjust is not None, row.ticked) for row in menu.rows)
         note = self._message.text or (menu.rows and menu.rows[level.cursor].note.text) or menu.note.text
-        return Page(menu.title.text, items, level.cursor, note, menu.typed is not None, menu.meter, menu.code)
+        return Page(
+            menu.title.text, items, level.cursor, note, menu.typed is not None, menu.meter, menu.code, menu.dark
+        )
