@@ -79,7 +79,8 @@ def _open(args: argparse.Namespace, clock: VirtualClock) -> Opened:
 def _keep(table: Table) -> None:
     """Before the answer, so that a program which has read it can count on the game being stored."""
     journal = table.journal
-    handed_in = tournament.hand_in(journal) if table.state.phase is Phase.OVER else None
+    is_undone = journal.entries and journal.entries[-1].undoes
+    handed_in = tournament.hand_in(journal) if table.state.phase is Phase.OVER or is_undone else None
     for notice in filter(None, (journal.notice, handed_in)):
         print(f"narrator: {notice}", file=sys.stderr)
     journal.notice = None

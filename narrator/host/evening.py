@@ -153,7 +153,9 @@ class Evening(Equipment):
                 journal.add_note(records.notes.ended())
             self._kept = journal, len(journal.entries)
             self._files.keep(self.table)
-            if self.state.phase is Phase.OVER and (notice := tournament.hand_in(journal)):
+            # An undo may have reopened a game that the tournament has been given.
+            is_undone = journal.entries and journal.entries[-1].undoes
+            if (self.state.phase is Phase.OVER or is_undone) and (notice := tournament.hand_in(journal)):
                 self.note_problem(notice)
         for began in self.hosting.stood():
             self.audio.ear.stood(began)

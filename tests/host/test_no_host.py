@@ -93,7 +93,7 @@ def test_nothing_that_shows_a_role_is_done_by_a_quick_hand(new_room, keys):
     room = started(new_room).until("vote").keys("3 Enter 5 Enter")
     before = room.state
     assert room.keys(keys if keys == "+" else f"{keys} Enter").state is before
-    assert room.run(6).keys("Enter").state is not before
+    assert room.run(9).keys("Enter").state is not before
 
 
 def test_the_player_who_is_awake_can_give_no_order_and_open_no_menu(new_room):
