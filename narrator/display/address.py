@@ -69,9 +69,8 @@ class Address:
 
         host = _own_address() if self.host.is_unspecified else self.host
         url = f"http://{Address(host, self.port)}/"
-        return ViewersLink(
-            url, tuple(tuple(map(bool, row)) for row in segno.make_qr(url).matrix_iter()), host.is_loopback
-        )
+        rows = tuple(tuple(map(bool, row)) for row in segno.make_qr(url).matrix_iter())
+        return ViewersLink(url, rows, host.is_loopback)
 
 
 def _own_address() -> IPv4Address:

@@ -72,7 +72,7 @@ class Server:
         server = web.Server(
             self._answer, handler_cancellation=True, keepalive_timeout=PATIENCE_SECONDS, logger=_log, access_log=None
         )
-        self._publish()
+        self._loop.call_soon(self._publish)  # As a callback, so that a bug in the page cannot end this thread.
         accepting = asyncio.create_task(self._accept(server))
         await self._closing.wait()
         accepting.cancel()

@@ -112,3 +112,11 @@ def test_a_stalled_viewer_holds_nobody_up_and_loses_its_place(monkeypatch):
             serving.show(replace(content, names={2: f"Fox{number}" + "x" * 300_000}))
             viewer.until("board", f"Fox{number}x")
         admitted(port).close()
+
+
+def test_a_bug_in_the_page_does_not_reach_the_game(watch, monkeypatch):
+    monkeypatch.setattr(server.rendering, "board", lambda _: 1 / 0)
+    watched = watch(sport())
+    assert watched.state["phase"] == "night"
+    watched.game.until("speech")
+    assert watched.state["phase"] == "speech"
