@@ -15,7 +15,7 @@ from narrator.records.ratings import LEADERS
 from narrator.records.record import Record, record_of
 from narrator.table.journal import Journal
 from narrator.tournament import journals, merging
-from narrator.tournament.folder import Tournament
+from narrator.tournament.folder import Tournament, holds_tournament
 from narrator.tournament.folder_format import SEATS
 from narrator.tournament.results import Results
 from narrator.tournament.standings import standings
@@ -113,14 +113,21 @@ def next_fixture(record: Record) -> Fixture | None:
 
 
 def hand_in(journal: Journal) -> Worded | None:
-    """Give a finished game, or its amendment, to its tournament. Returns a notice if a folder could not take it."""
+    """Give a finished or amended game to its tournament, or take back one that an undo has reopened.
+
+    Returns a notice if a folder could not follow. The journal in the data folder still holds everything then.
+    """
     try:
-        record = record_of(journal.header, journal.entries)
-        if not (record.placing and record.finished):
+        record, path = record_of(journal.header, journal.entries), journal.path or Path()
+        if not record.placing or not (record.finished or journals.reopened_at(journal.entries)):
             return None
         tournament = own_copy(record.placing)
-        content = journals.content_of(journal.header, journal.entries)
-        journals.store(tournament.folder, journals.copy_of(tournament, journal.path or Path(), content))
+        merging.take_in(tournament, record, journal.entries, path)
+        opened = merging.last_opened(record.placing.tournament)
+        there = Tournament(opened) if not record.finished and opened and holds_tournament(opened) else None
+        if there and record.placing.tournament in there.ids:
+            # Before the merge, which would bring the old journal back.
+            merging.take_in(there, record, journal.entries, path)
     except (Problem, OSError) as problem:
         return Worded("tournament.notices.not_merged", cause=problem if isinstance(problem, Worded) else str(problem))
     return merging.catch_up(tournament.folder)

@@ -12,7 +12,7 @@ from narrator.records import names
 from narrator.records.additions import Stage
 from narrator.rulesets import validation
 from narrator.tournament import folder_format as stored
-from narrator.tournament.folder_format import SEATS, Change, Final, Plan, Seated, Substitution, Tables
+from narrator.tournament.folder_format import SEATS, Change, Final, Plan, Reopening, Seated, Substitution, Tables
 
 _SEARCH_DEPTHS = ("", "*/", "*/*/")
 
@@ -49,7 +49,7 @@ class Tournament:
             self.notices.append(Worded("tournament.notices.two_finals"))
         latest = max((it.number for it in self.changes if isinstance(it, Substitution)), default=0)
         used = set()
-        for change in self.changes:
+        for change in (it for it in self.changes if not isinstance(it, Reopening)):
             if isinstance(change, Final):
                 self.rounds[len(self.plan.rounds) :] = [(game,) for game in change.games]
                 continue

@@ -63,7 +63,15 @@ class Final(_Change, frozen=True, kw_only=True, tag="final"):
     games: Annotated[tuple[Seated, ...], Meta(min_length=1, max_length=MAX_GAMES)]
 
 
-Change = Substitution | Final
+class Reopening(_Change, frozen=True, kw_only=True, tag="reopening"):
+    """An undo has taken back a game's end. It counts again once a journal with that undo is over."""
+
+    game: str
+    moves: int
+    """The number of the journal's commands, up to and with the undo."""
+
+
+Change = Substitution | Final | Reopening
 
 
 def digest(content: bytes) -> str:

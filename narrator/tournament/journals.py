@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,13 +12,14 @@ from typing import Any
 import msgspec
 
 from narrator.errors import Problem, Worded
+from narrator.game.public import GameOver
 from narrator.records.additions import Placing
 from narrator.records.archive import Game, game_in
 from narrator.records.notes import Note
 from narrator.table import entries
 from narrator.table.entries import Entry, Header
 from narrator.tournament import folder_format as stored
-from narrator.tournament.folder import Tournament, write
+from narrator.tournament.folder import Tournament, store_change, write
 
 _KEPT = "kept"
 _RESULT = ("result", "None")
@@ -111,21 +112,63 @@ def read(tournament: Tournament, notices: list[Worded]) -> Iterator[Copy]:
                     notices.append(problem)
 
 
-def store(folder: Path, copy: Copy, *, tidy_up: bool = True) -> Path | None:
-    """None if the folder holds all of it already. `tidy_up` deletes the files that the new one begins with."""
-    stem = f"round{copy.placing.round:02}-table{copy.placing.table:02}-{re.sub('[^0-9a-z]', '', copy.id)[:6]}"
-    earlier = {}
+def _stem(placing: Placing, header: Header) -> str:
+    return f"round{placing.round:02}-table{placing.table:02}-{re.sub('[^0-9a-z]', '', header.game)[:6]}"
+
+
+def _files_of(folder: Path, stem: str) -> dict[Path, bytes]:
+    found = {}
     for path in stored.files(folder / "journals", f"{stem}-*.jsonl"):
         with suppress(Worded):
-            earlier[path] = stored.content_of(path)
+            found[path] = stored.content_of(path)
+    return found
+
+
+def _delete_beginnings(files: Mapping[Path, bytes], whole: bytes) -> None:
+    for path, content in files.items():
+        if whole.startswith(content):
+            with suppress(OSError):
+                path.unlink()
+
+
+def reopened_at(written: Sequence[Entry]) -> int | None:
+    """The number of commands up to and with the undo that took back the game's latest end."""
+    moves = [entry for entry in written if entry.note is None]
+    ends = [at for at, entry in enumerate(moves) if any(event.kind == GameOver.kind for event in entry.events)]
+    return next((at + 1 for at, entry in enumerate(moves) if ends and at > ends[-1] and entry.undoes), None)
+
+
+def withdraw(tournament: Tournament, placing: Placing, header: Header, written: Sequence[Entry]) -> None:
+    """If an unfinished game was over before, its result no longer counts, and its roles leave the folder."""
+    if moves := reopened_at(written):
+        # Other copies may hold the old journal already, so they have to be told.
+        change = stored.Reopening(tournament=placing.tournament, number=0, game=header.game, moves=moves)
+        if change not in tournament.changes:
+            store_change(tournament.folder, change)
+        _delete_beginnings(_files_of(tournament.folder, _stem(placing, header)), content_of(header, written))
+
+
+def without_reopened(tournament: Tournament, copies: Sequence[Copy]) -> list[Copy]:
+    running = {
+        it.game
+        for it in tournament.changes
+        if isinstance(it, stored.Reopening)
+        and not any(copy.id == it.game and len(copy.moves) >= it.moves for copy in copies)
+    }
+    return [copy for copy in copies if copy.id not in running]
+
+
+def store(folder: Path, copy: Copy, *, tidy_up: bool = True) -> Path | None:
+    """None if the folder holds all of it already. `tidy_up` deletes the files that the new one begins with."""
+    stem = _stem(copy.placing, copy.game.record.header)
+    earlier = _files_of(folder, stem)
     if any(content.startswith(copy.content) for content in earlier.values()):
         return None
     target = folder / "journals" / f"{stem}-{len(copy.game.contents.entries):04}-{copy.digest}.jsonl"
     write(target, copy.content)
-    for path, content in earlier.items():
-        if tidy_up and path != target and copy.content.startswith(content):
-            with suppress(OSError):
-                path.unlink()
+    earlier.pop(target, None)
+    if tidy_up:
+        _delete_beginnings(earlier, copy.content)
     return target
 
 

@@ -96,7 +96,7 @@ class StandingsListing(_Listing):
         self.game_headings += [self.text(f"columns.{key}") for key in _GAME_COLUMNS]
         self._roles = {role: capital(self.words.role(role)) for role in self.tournament.rules.roles}
         self._results = {result: self.text(f"pages.{result}") for result in ("won", "lost", "draw")}
-        self._figures: dict[float, str] = {0: NONE}
+        self._figures: dict[float, str] = {}
         self.awards = [
             (
                 self.text("pages.best_in_role", role=it.role) if it.role else self.text("pages.best_player"),
@@ -106,21 +106,21 @@ class StandingsListing(_Listing):
             for it in awards(self.entrants, list(self.tournament.rules.roles))
         ]
 
-    def _figure(self, value: float) -> str:
+    def _figure(self, value: float, zero: str = NONE) -> str:
         # Thousands of cells hold a few dozen figures.
         if value not in self._figures:
             self._figures[value] = self.words.number(value)
-        return self._figures[value]
+        return self._figures[value] if value else zero
 
     def cells(self, entrant: Entrant) -> list[str]:
         points, *others = entrant.columns.values()
-        return [self.words.number(points), *map(self._figure, others)]
+        return [self._figure(points, "0"), *map(self._figure, others)]
 
     def game_cells(self, game: Appearance) -> list[str]:
         where = [self.round_label(game.round), str(game.table), str(game.seat)]
-        figures = [self._figure(game.columns[key]) for key in _GAME_COLUMNS[:-1]]
+        *figures, points = map(game.columns.__getitem__, _GAME_COLUMNS)
         role = self._roles.get(game.role, game.role)
-        return [*where, role, self._results[game.result], *figures, self.words.number(game.points)]
+        return [*where, role, self._results[game.result], *map(self._figure, figures), self._figure(points, "0")]
 
     def lines(self, *, games: bool = False, only: str | None = None) -> Iterator[str]:
         """`games` adds each player's games. `only` gives one player's alone."""

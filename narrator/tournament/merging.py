@@ -1,14 +1,16 @@
 """Bringing copies of a tournament together. Every machine that hosts a table keeps a copy of its own."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from narrator import folders
 from narrator.errors import Problem, Worded
 from narrator.records.archive import Game, game_at
+from narrator.records.record import Record
 from narrator.table import entries
+from narrator.table.entries import Entry
 from narrator.table.journal import journals_in
 from narrator.tournament import folder_format as stored
 from narrator.tournament import journals
@@ -87,7 +89,7 @@ def copy_on(tournament: Tournament, drive: Path) -> Path:
 
 def own_games(tournament: Tournament) -> Iterator[Game]:
     """The tournament's games in this machine's data folder, finished or not."""
-    for path in (*journals_in(folders.games()), *journals_in(folders.data() / "prepared")):
+    for path in (*journals_in(folders.games()), *journals_in(folders.prepared())):
         with suppress(OSError, Problem), path.open("rb") as file:
             content = file.read(entries.MAX_BYTES)
             if any(it.encode() in content for it in tournament.ids):
@@ -100,10 +102,18 @@ def collect(tournament: Tournament) -> int:
     """Store every finished game that this machine has hosted, even one that ended just before a power cut."""
     copied = 0
     for game in own_games(tournament):
-        if game.record.finished:
-            content = journals.content_of(game.contents.header, game.contents.entries)
-            copied += bool(journals.store(tournament.folder, journals.copy_of(tournament, game.path, content)))
+        copied += take_in(tournament, game.record, game.contents.entries, game.path)
     return copied
+
+
+def take_in(tournament: Tournament, record: Record, written: Sequence[Entry], path: Path) -> bool:
+    """Store a finished game, or withdraw one that an undo has reopened. True if a journal was stored."""
+    assert record.placing
+    if not record.finished:
+        journals.withdraw(tournament, record.placing, record.header, written)
+        return False
+    content = journals.content_of(record.header, written)
+    return bool(journals.store(tournament.folder, journals.copy_of(tournament, path, content)))
 
 
 def open_here(folder: Path) -> tuple[Tournament, Worded | None]:

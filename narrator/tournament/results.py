@@ -20,7 +20,7 @@ class Results:
         self.notices = list(tournament.notices)
         self.copies: dict[Slot, list[Copy]] = defaultdict(list)
         """Every round and table that has been played."""
-        for copy in journals.read(tournament, self.notices):
+        for copy in journals.without_reopened(tournament, list(journals.read(tournament, self.notices))):
             self.copies[copy.placing.round, copy.placing.table].append(copy)
         self.copies = dict(sorted(self.copies.items()))
         self.games: dict[Slot, Copy] = {}
