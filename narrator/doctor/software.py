@@ -80,6 +80,7 @@ def language(lang: str) -> Findings:
 
 def voice(lang: str) -> Findings:
     from narrator.sound.engines import Espeak, Piper, voice_file
+    from narrator.sound.voice import espeak_voice_of
 
     words, settings = _in_force(lang)
     own, name = settings.sound.voice, words.about.piper_voice
@@ -102,7 +103,7 @@ def voice(lang: str) -> Findings:
         finally:
             piper.rest()
     try:
-        Espeak(words.about.espeak_voice or words.code).render("1")
+        Espeak(espeak_voice_of(words)).render("1")
     except Problem as problem:
         if isinstance(problem.__cause__, OSError):
             problem = Problem("espeak-ng, the stand-in voice, is missing")

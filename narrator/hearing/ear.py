@@ -44,7 +44,7 @@ class Ear(Supervisor):
         self._early: deque[_Call] = deque(maxlen=_MOST_EARLY)
         self._state: dict[str, tuple[Any, ...]] = {}
         self._lines: deque[_Call] = deque(maxlen=16)
-        self._ready = False
+        self._ready = self._fell_behind = False
         self._damage: str | None = None
         self._failed_loads, self._retry_s, self._started = 0, _RETRY_S[0], time.monotonic()
         self.start()
@@ -99,6 +99,7 @@ class Ear(Supervisor):
                 self._sent_bytes += child.send(*self._held)
                 self._held.clear()
             if min(child.unsent_bytes, self._sent_bytes) > _BACKLOG_BYTES:
+                self._fell_behind = True
                 child.kill()
 
     def _report(self, report: Any) -> None:
@@ -106,7 +107,7 @@ class Ear(Supervisor):
             self._deliver(report)
 
     def _follow(self, child: Child) -> None:
-        self._started = time.monotonic()
+        self._started, self._fell_behind = time.monotonic(), False
         child.send((self._language, self._settings))
         status = child.receive(None)
         assert isinstance(status, Status)
@@ -142,7 +143,7 @@ class Ear(Supervisor):
             self._settings = settings
         elif self._failed_loads <= 1:
             problem = "The recogniser stopped or fell behind, and is starting again. The keypad still works."
-            logging.getLogger(__name__).warning("%s (%s)", problem, lost)
+            logging.getLogger(__name__).warning("%s (%s)", problem, "it fell behind" if self._fell_behind else lost)
             self._report(Status(False, "", problem, cause="restarting"))
         steady = time.monotonic() - self._started > _STEADY_S
         self._retry_s = _RETRY_S[0] if steady else min(2 * self._retry_s, _RETRY_S[1])

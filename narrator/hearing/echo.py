@@ -38,7 +38,6 @@ _ALARM = 100
 _MOST_DOUBT = 2.0
 _PRIOR = np.outer(0.3 * 0.75 ** np.maximum(np.arange(_PARTS) - 4, 0), np.ones(FRAME + 1)).astype(np.float32)
 
-Spectra = NDArray[np.complex64]
 
 
 class Canceller:
@@ -105,7 +104,7 @@ class Canceller:
         self._doubt *= (1 - _CHANGE) * (1 - 0.5 * gain * power)
         self._doubt += _CHANGE * np.abs(self._path) ** 2
 
-    def _notice_a_wrong_path(self, error: Spectra, power: Samples) -> None:
+    def _notice_a_wrong_path(self, error: NDArray[np.complexfloating], power: Samples) -> None:
         """What is left keeps step with the speaker only if the path is wrong: it is new, or a device lost samples."""
         product = self._spectra[:, _SPEECH].conj() * error[_SPEECH]
         self._in_step += _STEP_RATE * (product / (np.abs(product) + _SILENT) - self._in_step)

@@ -21,6 +21,17 @@ IDLE_SECONDS = 10.0
 """Piper leaves after this long with nothing to render."""
 
 
+def espeak_voice_of(language: Language) -> str:
+    """A club's language that names none, and whose code espeak-ng does not know, is read in English."""
+    if language.about.espeak_voice:
+        return language.about.espeak_voice
+    try:
+        Espeak(language.code).identify()
+    except Problem:
+        return "en"
+    return language.code
+
+
 class Voice:
     def __init__(self, file: Path | None, espeak_voice: str) -> None:
         """Speak with this Piper voice, or with espeak-ng if there is none. Raises `Problem` if it cannot."""
@@ -43,7 +54,7 @@ class Voice:
     @classmethod
     def load(cls, language: Language, own: str = "") -> "Voice":
         """The user's own voice file, else the language's Piper voice if it is installed and whole, else espeak-ng."""
-        piper_voice, espeak_voice = language.about.piper_voice, language.about.espeak_voice or language.code
+        piper_voice, espeak_voice = language.about.piper_voice, espeak_voice_of(language)
         if own:
             return cls(Path(own).expanduser(), espeak_voice)
         reason = f"the voice {piper_voice} is not installed" if piper_voice else "this language names no Piper voice"
