@@ -15,7 +15,7 @@ from narrator.records import roster
 from tests.downloads import CHECKOUT
 from tests.fuzzing.mutations import mutated
 
-CASES = {"journal": 25, "ruleset": 40, "language": 8, "roster": 40, "list": 40, "settings": 20}
+CASES = {"journal": 25, "ruleset": 40, "language": 8, "roster": 40, "list": 40, "settings": 20, "tournament": 10}
 
 
 def python(folder, *arguments):
