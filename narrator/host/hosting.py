@@ -242,7 +242,8 @@ class Hosting:
         self._refusal = (self.language.text("host.too_soon"), self._clock() + REFUSAL_SECONDS)
 
     def _ask(self, command: Command, phrase: str) -> None:
-        self.question = Question(command, phrase, self._clock())
+        shown = self.language.text("screen.questions.wake_table") if command.verb is Verb.UNDO else phrase
+        self.question = Question(command, shown, self._clock())
         self.ask_aloud(command)
 
     def ask_aloud(self, command: Command) -> None:

@@ -32,6 +32,8 @@ def draw(canvas: Canvas, scene: Scene, scoring: Scoring | None) -> None:
 
     if scene.warnings and not award:
         table_screen.draw_warnings(canvas, layout.strip, scene)
+    elif not (award or scene.results[0].role):
+        canvas.text(layout.strip, language.text("screen.end.no_roles"), 18, theme.alarm)
     else:
         advice = language.text("screen.end.keys" if award else "screen.end.choose", seat=chosen)
         canvas.text(layout.strip, scene.refusal or advice, 18, theme.alarm if scene.refusal else theme.muted)

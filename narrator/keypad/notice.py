@@ -66,6 +66,8 @@ def _question(scene: Scene, order: Command) -> str:
         key = "next_round" if scene.placing else "rematch"
     if order.verb is Verb.UNDO and scene.host.undo_wakes_table:
         key = "wake_table"
+    if order.verb is Verb.UNDO and scene.view.winner:
+        key = "reopen"
     seat, *others = order.numbers or (0,)
     return scene.language.text(f"screen.questions.{key}", seat=seat, other=others, side=order.words)
 
