@@ -13,13 +13,13 @@ from narrator.records import Archive, Game, Roster, notes
 from narrator.records.sheet import Sheet
 from narrator.table.journal import Journal
 from narrator.tournament import Results, Tournament, fixtures, folder, folder_format, journals, standings
-from narrator.tournament.journals import Copy
+from narrator.tournament.journals import JournalCopy
 
 
 @dataclass(frozen=True)
 class ChosenGame:
     game: Game
-    in_folder: tuple[Results, Copy] | None = None
+    in_folder: tuple[Results, JournalCopy] | None = None
 
     def amended(self, additions: Sequence[notes.Note]) -> "ChosenGame":
         if self.in_folder:

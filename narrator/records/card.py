@@ -6,12 +6,12 @@ from math import ceil
 from typing import NamedTuple
 
 from narrator.game import cast, night
-from narrator.game.commands import Command, Verb
+from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.ruleset import DRAW, Ruleset
 from narrator.language import Language
 from narrator.language.folding import unvowelled
 from narrator.records import pages
-from narrator.records.wording import Wording, capital
+from narrator.records.wording import PageWording, capital
 from narrator.rulesets import describing
 
 LARGEST = 9.0
@@ -37,9 +37,6 @@ class NightCall(NamedTuple):
     role: str
     what: str
     seconds: int
-
-
-Call = NightCall
 
 
 class CastRole(NamedTuple):
@@ -72,7 +69,7 @@ def _in_use(rules: Ruleset) -> dict[str, bool]:
 class Card:
     def __init__(self, rules: Ruleset, players: int, language: Language) -> None:
         self.rules, self.players = rules, players
-        self.words = words = Wording(language, rules.vocabulary)
+        self.words = words = PageWording(language, rules.vocabulary)
         self.ruleset = words.ruleset(rules.name)
         self._dealt = Counter(cast.suggested(rules, players))
         self._in_use = _in_use(rules)
@@ -135,7 +132,7 @@ class Card:
         for name in self.words.language.tables["pages"]["card"]["says"]:
             if name in set(Verb) and self._in_use.get(name, True):
                 verb = Verb(name)
-                commands = [Command(verb, _SAMPLES.get(verb, (3,)))]
+                commands = [Command(verb, _SAMPLES.get(verb, (3,) * VERBS[verb].least))]
                 if verb is Verb.RULING:
                     commands = [Command(verb, words=(side,)) for side in (*self.rules.sides, DRAW)]
                 if said := [unvowelled(it) for it in map(phrasebook.example, commands) if it]:

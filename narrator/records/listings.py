@@ -10,7 +10,7 @@ from narrator.records.names import tidy
 from narrator.records.ratings import Ratings
 from narrator.records.roster import Roster
 from narrator.records.sheet import RoundRow, Sheet
-from narrator.records.wording import Wording, capital
+from narrator.records.wording import PageWording, capital
 
 
 def sheet_lines(sheet: Sheet) -> Iterator[str]:
@@ -68,13 +68,13 @@ def _round_lines(sheet: Sheet, row: RoundRow) -> Iterator[str]:
 
 
 def games_lines(games: Iterable[Game], language: Language) -> list[str]:
-    plain = Wording(language)
-    by_vocabulary: dict[str, Wording] = {}
+    plain = PageWording(language)
+    by_vocabulary: dict[str, PageWording] = {}
     rows = [[plain(f"games.{key}") for key in ("number", "started", "rules", "players", "winner", "id", "remark")]]
     for game in games:
         record, vocabulary = game.record, game.record.rules.vocabulary
         if vocabulary not in by_vocabulary:
-            by_vocabulary[vocabulary] = Wording(language, vocabulary)
+            by_vocabulary[vocabulary] = PageWording(language, vocabulary)
         rows.append(
             [
                 str(game.number),
@@ -90,12 +90,12 @@ def games_lines(games: Iterable[Game], language: Language) -> list[str]:
 
 
 def ratings_lines(ratings: Ratings, language: Language) -> Iterator[str]:
-    plain = Wording(language)
+    plain = PageWording(language)
     yield " · ".join(filter(None, [plain("ratings.title"), columns.period(ratings, plain)]))
     if not ratings.rankings:
         yield plain("ratings.none")
     for ranking in ratings.rankings:
-        words = Wording(language, ranking.vocabulary)
+        words = PageWording(language, ranking.vocabulary)
         yield from ("", f"{words.ruleset(ranking.ruleset)} · {columns.summary(ranking, words)}")
         for table in (columns.overall(ranking, words), columns.by_role(ranking, words)):
             rows = [[words("ratings.place"), words("sheet.player"), *(capital(it.heading) for it in table)]]
@@ -108,14 +108,14 @@ def ratings_lines(ratings: Ratings, language: Language) -> Iterator[str]:
 
 
 def roster_lines(roster: Roster, language: Language) -> list[str]:
-    words = Wording(language)
+    words = PageWording(language)
     rows = [[it.name, words("ratings.guest") if it.guest else "", words.listing(it.also)] for it in roster.players]
     heading = [words("sheet.player"), capital(words("ratings.guest")), words("players.also")]
     return terminal.table([heading, *rows]) if rows else [words("players.none")]
 
 
 def seating_lines(seating: Seating, language: Language) -> list[str]:
-    words = Wording(language)
+    words = PageWording(language)
     rows = [[words("sheet.seat"), words("sheet.player")], *([str(seat), name] for seat, name in seating.names.items())]
     waiting = [words("spoken.sit_out", names=seating.sat_out)] if seating.sat_out else []
     return [*terminal.table(rows, right=(0,)), *waiting]

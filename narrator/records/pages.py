@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from narrator.records.wording import Wording, capital
+from narrator.records.wording import PageWording, capital
 
 PAGE_POINTS = 770
 """The height of A4 inside its margins is 785 pt."""
@@ -35,5 +35,5 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def render(template: str, words: Wording, **values: Any) -> str:
+def render(template: str, words: PageWording, **values: Any) -> str:
     return _environment().get_template(f"{template}.html").render(t=words, about=words.language.about, **values) + "\n"

@@ -7,7 +7,7 @@ from math import ceil, floor
 from narrator.language import Language
 from narrator.records import columns, pages
 from narrator.records.ratings import Ranking, Ratings
-from narrator.records.wording import Wording
+from narrator.records.wording import PageWording
 
 LINES = 8
 LEFT, RIGHT, TOP, BOTTOM = 44, 590, 14, 234
@@ -37,7 +37,7 @@ def _step(span: float) -> float:
     return next(step for step in steps if span <= 5 * step)
 
 
-def chart(ranking: Ranking, words: Wording) -> Chart:
+def chart(ranking: Ranking, words: PageWording) -> Chart:
     """A point for each evening; or for each game, while there are too few evenings to draw a line."""
     last_games = {evening: game for game, evening in enumerate(ranking.evenings)}
     by_evening = len(last_games) > 3
@@ -70,9 +70,9 @@ def chart(ranking: Ranking, words: Wording) -> Chart:
 
 
 def html(ratings: Ratings, language: Language) -> str:
-    plain, sections = Wording(language), []
+    plain, sections = PageWording(language), []
     for ranking in ratings.rankings:
-        words = Wording(language, ranking.vocabulary)
+        words = PageWording(language, ranking.vocabulary)
         sections.append(
             {
                 "title": words.ruleset(ranking.ruleset),

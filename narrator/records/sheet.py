@@ -13,8 +13,8 @@ from narrator.records.additions import Rated, Result, Roles
 from narrator.records.archive import Game, damage_named
 from narrator.records.names import tidy
 from narrator.records.roster import Roster
-from narrator.records.story import Round, story_of
-from narrator.records.wording import NONE, Wording, capital
+from narrator.records.story import NightAndDay, story_of
+from narrator.records.wording import NONE, PageWording, capital
 
 MARKS = {"killed": "×", "voted": "●", "removed": "■", "went_home": "○", "blew_up": "▲", "dragged": "▼"}
 
@@ -55,16 +55,13 @@ class RoundRow:
     results: list[str]
 
 
-Row = RoundRow
-
-
 class Sheet:
     def __init__(
         self, game: Game, language: Language, roster: Roster, compensation: Mapping[int, float] | None = None
     ) -> None:
         """`compensation` is by seat, as the game's tournament stands."""
         self.record = record = game.record
-        self.words = words = Wording(language, record.rules.vocabulary)
+        self.words = words = PageWording(language, record.rules.vocabulary)
         self._roster, self._compensation = roster, compensation or {}
         self.title = words("sheet.numbered", number=game.number) if game.number else words("sheet.title")
         self.ruleset = words.ruleset(record.rules.name)
@@ -165,7 +162,7 @@ class Sheet:
     def _when(self, day: int, at_night: bool) -> str:
         return self.words("sheet.night_number" if at_night else "sheet.day_number", number=day)
 
-    def _row(self, now: Round) -> RoundRow:
+    def _row(self, now: NightAndDay) -> RoundRow:
         words, ballots = self.words, [ballot for ballot in now.ballots if ballot]
         nominees = list(now.nominated) or sorted({seat for ballot in ballots for seat in ballot})
         counts = [(words("sheet.nominated_by"), [str(by) for by in now.nominated.values()])] if now.nominated else []
@@ -177,7 +174,7 @@ class Sheet:
         actions = [self._action(now, role) for role in self.called]
         return RoundRow(now.number, actions, now.dawned, died, nominees, counts, list(map(self._outcome, now.results)))
 
-    def _action(self, now: Round, name: str) -> tuple[str, str]:
+    def _action(self, now: NightAndDay, name: str) -> tuple[str, str]:
         record, words, action = self.record, self.words, now.actions.get(name)
         role = record.rules.roles[name]
         if not action or not action.seat:

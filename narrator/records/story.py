@@ -27,7 +27,7 @@ class Action:
 
 
 @dataclass
-class Round:
+class NightAndDay:
     """Night N and day N."""
 
     number: int
@@ -53,7 +53,7 @@ class Correction:
 
 @dataclass
 class Story:
-    rounds: list[Round] = field(default_factory=list)
+    rounds: list[NightAndDay] = field(default_factory=list)
     called: set[str] = field(default_factory=set)
     fouls: Counter[int] = field(default_factory=Counter)
     hidden_fouls: Counter[int] = field(default_factory=Counter)
@@ -71,7 +71,7 @@ def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None 
     for entry in stands:
         for event in events[entry.n]:
             if isinstance(event, public.Nightfall):
-                story.rounds.append(Round(event.day))
+                story.rounds.append(NightAndDay(event.day))
             elif story.rounds:
                 _take(story, story.rounds[-1], event)
     for correction, number in _corrections(entries, events, {entry.n for entry in stands}):
@@ -83,7 +83,7 @@ def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None 
     return story
 
 
-def _take(story: Story, now: Round, event: Event) -> None:
+def _take(story: Story, now: NightAndDay, event: Event) -> None:
     match event:
         case public.RoleCalled(purpose="act"):
             story.called.add(event.role)
@@ -117,7 +117,7 @@ def _take(story: Story, now: Round, event: Event) -> None:
         now.results.append(event)
 
 
-def _take_voting(now: Round, event: Event) -> None:
+def _take_voting(now: NightAndDay, event: Event) -> None:
     match event:
         case public.SpeechOpened():
             now.speakers.append(event.seat)
@@ -166,3 +166,6 @@ def _require_sense(story: Story, header: Header) -> None:
         raise Senseless("a role is not in the rules")
     if not {action.seat for _, action in actions} <= {None, *range(1, header.players + 1)}:
         raise Senseless("a seat is not at this table")
+
+
+Round = NightAndDay

@@ -17,7 +17,7 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-class Wording:
+class PageWording:
     def __init__(self, language: Language, vocabulary: str = "town") -> None:
         self.language = language.within(vocabulary)
 
@@ -58,3 +58,6 @@ class Wording:
 
     def date(self, day: date) -> str:
         return self("format.date", day=f"{day.day:02}", month=f"{day.month:02}", year=str(day.year))
+
+
+Wording = PageWording

@@ -80,7 +80,8 @@ class Tournament:
         """Who is in the tournament during a round, whether playing or not."""
         present = {names.key(name): name for tables in self.plan.rounds for name in chain(*tables)}
         for change in (it for it in self.changes if isinstance(it, Substitution)):
-            if change.first_round <= number and present.pop(names.key(change.leaves), None):
+            if change.first_round <= number and names.key(change.leaves) in present:
+                del present[names.key(change.leaves)]
                 present[names.key(change.enters)] = change.enters
         return set(present.values())
 

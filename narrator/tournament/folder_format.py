@@ -30,12 +30,12 @@ Seated = Annotated[tuple[str, ...], Meta(min_length=SEATS, max_length=SEATS)]
 Tables = Annotated[tuple[Seated, ...], Meta(min_length=1, max_length=MAX_PLAYERS // SEATS)]
 
 
-class _Versioned(Struct, frozen=True, kw_only=True):
+class _FileStamp(Struct, frozen=True, kw_only=True):
     format: str = FORMAT
     version: int = VERSION
 
 
-class Plan(_Versioned, frozen=True, kw_only=True):
+class Plan(_FileStamp, frozen=True, kw_only=True):
     """What `narrator tournament new` decides."""
 
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
@@ -46,7 +46,7 @@ class Plan(_Versioned, frozen=True, kw_only=True):
     rounds: Annotated[tuple[Tables, ...], Meta(min_length=1)]
 
 
-class _Change(_Versioned, frozen=True, kw_only=True, tag_field="kind"):
+class _Change(_FileStamp, frozen=True, kw_only=True, tag_field="kind"):
     tournament: str
     """The plan's id, since another tournament's files may be copied in by mistake."""
     number: int
@@ -101,7 +101,7 @@ def content_of(path: Path) -> bytes:
 def decoded(path: Path, decoder: msgspec.json.Decoder[T]) -> T:
     content = content_of(path).removeprefix(b"\xef\xbb\xbf")
     try:
-        if (version := msgspec.json.decode(content, type=_Versioned).version) != VERSION:
+        if (version := msgspec.json.decode(content, type=_FileStamp).version) != VERSION:
             raise Worded("tournament.problems.newer", path=str(path), found=str(version), known=VERSION)
         return decoder.decode(content)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

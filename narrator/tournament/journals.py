@@ -26,7 +26,7 @@ _RESULT = ("result", "None")
 
 
 @dataclass(frozen=True)
-class Copy:
+class JournalCopy:
     """A finished game of the tournament, as one file holds it."""
 
     game: Game
@@ -55,14 +55,14 @@ class Copy:
         lists = (note.get("instead_of") for note in self.notes if note.get("kind") == _KEPT)
         return {str(digest) for listed in lists if isinstance(listed, list) for digest in listed}
 
-    def with_notes(self, notes: Iterable[Note]) -> "Copy":
+    def with_notes(self, notes: Iterable[Note]) -> "JournalCopy":
         numbered = enumerate(notes, len(self.game.contents.entries) + 1)
         added = [Entry(number, entries.NOTE, note=note) for number, note in numbered]
         content = self.content + b"".join(map(entries.line, added))
         contents = replace(self.game.contents, entries=[*self.game.contents.entries, *added], size=len(content))
-        return Copy(game_in(self.game.path, contents), self.placing, content)
+        return JournalCopy(game_in(self.game.path, contents), self.placing, content)
 
-    def kept_instead_of(self, others: Iterable["Copy"]) -> "Copy":
+    def kept_instead_of(self, others: Iterable["JournalCopy"]) -> "JournalCopy":
         return self.with_notes([{"version": 1, "kind": _KEPT, "instead_of": sorted(it.digest for it in others)}])
 
 
@@ -70,7 +70,7 @@ def content_of(header: Header, written: Sequence[Entry]) -> bytes:
     return entries.line(header) + b"".join(map(entries.line, written))
 
 
-def copy_of(tournament: Tournament, path: Path, content: bytes) -> Copy:
+def copy_of(tournament: Tournament, path: Path, content: bytes) -> JournalCopy:
     """Raises `Worded` with the reason why the journal does not count."""
     try:
         contents = entries.read_from(io.BytesIO(content), path)
@@ -84,14 +84,14 @@ def copy_of(tournament: Tournament, path: Path, content: bytes) -> Copy:
         raise Worded("tournament.notices.foreign", path=str(path))
     if not game.record.finished:
         raise Worded("tournament.notices.unfinished", path=str(path))
-    return Copy(game, placing, content[: game.contents.size].rstrip(b"\n") + b"\n")
+    return JournalCopy(game, placing, content[: game.contents.size].rstrip(b"\n") + b"\n")
 
 
 def _cause(problem: Problem) -> Worded | str:
     return problem if isinstance(problem, Worded) else str(problem)
 
 
-def read(tournament: Tournament, notices: list[Worded]) -> Iterator[Copy]:
+def read(tournament: Tournament, notices: list[Worded]) -> Iterator[JournalCopy]:
     """Without the copies that are only the beginning of another. What is wrong with a file goes to `notices`."""
     by_header: dict[bytes, list[tuple[Path, bytes]]] = defaultdict(list)
     for path in stored.files(tournament.folder, stored.JOURNALS):
@@ -148,7 +148,7 @@ def withdraw(tournament: Tournament, placing: Placing, header: Header, written: 
         _delete_beginnings(_files_of(tournament.folder, _stem(placing, header)), content_of(header, written))
 
 
-def without_reopened(tournament: Tournament, copies: Sequence[Copy]) -> list[Copy]:
+def without_reopened(tournament: Tournament, copies: Sequence[JournalCopy]) -> list[JournalCopy]:
     running = {
         it.game
         for it in tournament.changes
@@ -158,7 +158,7 @@ def without_reopened(tournament: Tournament, copies: Sequence[Copy]) -> list[Cop
     return [copy for copy in copies if copy.id not in running]
 
 
-def store(folder: Path, copy: Copy, *, tidy_up: bool = True) -> Path | None:
+def store(folder: Path, copy: JournalCopy, *, tidy_up: bool = True) -> Path | None:
     """None if the folder holds all of it already. `tidy_up` deletes the files that the new one begins with."""
     stem = _stem(copy.placing, copy.game.record.header)
     earlier = _files_of(folder, stem)
@@ -172,7 +172,7 @@ def store(folder: Path, copy: Copy, *, tidy_up: bool = True) -> Path | None:
     return target
 
 
-def united(copies: Sequence[Copy]) -> Copy | None:
+def united(copies: Sequence[JournalCopy]) -> JournalCopy | None:
     """One game with the amendments of all its copies. None if two copies amend the same thing differently."""
     if len(copies) == 1:
         return copies[0]

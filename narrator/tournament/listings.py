@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from narrator.language import Language
 from narrator.records import terminal
-from narrator.records.wording import NONE, Wording, capital
+from narrator.records.wording import NONE, PageWording, capital
 from narrator.tournament.folder import Tournament
 from narrator.tournament.results import Results
 from narrator.tournament.standings import COLUMNS, Appearance, Entrant, awards, standings
@@ -22,7 +22,7 @@ class RoundListing(NamedTuple):
 
 class _Listing:
     def __init__(self, tournament: Tournament, language: Language, kind: str) -> None:
-        self.tournament, self.words = tournament, Wording(language, tournament.rules.vocabulary)
+        self.tournament, self.words = tournament, PageWording(language, tournament.rules.vocabulary)
         self.title, self.kind = tournament.title, self.text(f"pages.{kind}")
 
     def text(self, key: str, /, **facts: object) -> str:

@@ -41,10 +41,10 @@ def games_for(
 ) -> list[list[int]]:
     """The players of each game, in the order of the rounds."""
 
-    def parted(pairs: Sequence[Pair]) -> tuple[_Search, set[Pair]]:
+    def parted(pairs: Sequence[Pair]) -> tuple[_SwapSearch, set[Pair]]:
         dice, tries = Random(seed), []
         for _ in range(_TRIES_TO_PART):
-            search = _Search(players, games_each, tables, pairs, dice)
+            search = _SwapSearch(players, games_each, tables, pairs, dice)
             tries.append(search.part())
             if not tries[-1]:
                 break
@@ -85,7 +85,7 @@ def _first_order(met: _Numbers, apart: _Numbers, dice: Random) -> _Numbers:
     return best
 
 
-class _Search:
+class _SwapSearch:
     """The places of all games stand in one row: ten to a game, and the games in the order of the rounds.
 
     A player's first game is in lap 0, the second in lap 1, and so on. Each round keeps its number of places in each
@@ -169,7 +169,8 @@ class _Search:
 
     def _clashing(self) -> NDArray[np.bool_]:
         """By place: whether its player shares the game with someone to be kept apart from."""
-        return self._burden[self._game, self._player] >= _APART
+        clashing: NDArray[np.bool_] = self._burden[self._game, self._player] >= _APART
+        return clashing
 
     def _step(self, movable: NDArray[np.bool_] | None = None) -> int:
         """Make the best swap that is allowed, even a bad one. Returns half of the change in the sum of squares."""

@@ -8,7 +8,7 @@ from narrator.records import names
 from narrator.records.notes import Note
 from narrator.tournament import journals
 from narrator.tournament.folder import Tournament
-from narrator.tournament.journals import Copy
+from narrator.tournament.journals import JournalCopy
 
 Slot = tuple[int, int]
 """A round and a table."""
@@ -18,14 +18,14 @@ class Results:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
         self.notices = list(tournament.notices)
-        self.copies: dict[Slot, list[Copy]] = defaultdict(list)
+        self.copies: dict[Slot, list[JournalCopy]] = defaultdict(list)
         """Every round and table that has been played."""
         for copy in journals.without_reopened(tournament, list(journals.read(tournament, self.notices))):
             self.copies[copy.placing.round, copy.placing.table].append(copy)
         self.copies = dict(sorted(self.copies.items()))
-        self.games: dict[Slot, Copy] = {}
+        self.games: dict[Slot, JournalCopy] = {}
         """Those with one undisputed game."""
-        self.counted: dict[Slot, Copy] = {}
+        self.counted: dict[Slot, JournalCopy] = {}
         self.conflicts: dict[Slot, list[str]] = {}
         """The rival journals, by their paths in the folder."""
         scheduled = {(number, table): seated for number, table, seated in tournament.games()}
@@ -37,7 +37,7 @@ class Results:
     def _notice(self, key: str, slot: Slot, **facts: object) -> None:
         self.notices.append(Worded(f"tournament.notices.{key}", round=slot[0], table=slot[1], **facts))
 
-    def _settle(self, slot: Slot, copies: Sequence[Copy]) -> None:
+    def _settle(self, slot: Slot, copies: Sequence[JournalCopy]) -> None:
         versions = _versions(copies)
         # A game that was marked unrated gives way to its replay.
         rated = [it for it in versions if len(it) > 1 or not it[0].game.record.unrated] or versions[:1]
@@ -62,7 +62,7 @@ class Results:
             if played != list(map(names.key, seated)):
                 self._notice("other_names", slot)
 
-    def at(self, slot: Slot) -> Copy:
+    def at(self, slot: Slot) -> JournalCopy:
         if slot in self.conflicts:
             listed = ", ".join(str(self.tournament.folder / it) for it in self.conflicts[slot])
             raise Problem(f"Round {slot[0]}, table {slot[1]} has more than one journal. Name one of them: {listed}.")
@@ -70,7 +70,7 @@ class Results:
             raise Problem(f"{self.tournament.folder} holds no finished game for round {slot[0]}, table {slot[1]}.")
         return self.games[slot]
 
-    def latest(self, copy: Copy) -> Copy:
+    def latest(self, copy: JournalCopy) -> JournalCopy:
         """A copy's game with all its amendments; or the copy itself, if it is disputed or was set aside."""
         copies = self.copies.get((copy.placing.round, copy.placing.table), [])
         for version in _versions(copies):
@@ -78,13 +78,13 @@ class Results:
                 return version[0]
         return next((it for it in copies if it.content.startswith(copy.content)), copy)
 
-    def amend(self, copy: Copy, notes: Sequence[Note]) -> Copy:
+    def amend(self, copy: JournalCopy, notes: Sequence[Note]) -> JournalCopy:
         amended = copy.with_notes(notes)
         # The file that the user named stays, so that the same path works again.
         journals.store(self.tournament.folder, amended, tidy_up=False)
         return amended
 
-    def keep(self, copy: Copy) -> None:
+    def keep(self, copy: JournalCopy) -> None:
         """Make this the game of its round and table. The other journals stay in the folder, and do not count."""
         rivals = self.copies.get((copy.placing.round, copy.placing.table), [])
         same_game = [it for it in rivals if it.id == copy.id]
@@ -93,12 +93,12 @@ class Results:
         journals.store(self.tournament.folder, chosen.kept_instead_of(rivals), tidy_up=False)
 
 
-def _versions(copies: Sequence[Copy]) -> list[list[Copy]]:
+def _versions(copies: Sequence[JournalCopy]) -> list[list[JournalCopy]]:
     """For each game that has not been set aside: its united copy, or all its copies if they disagree."""
     if len(copies) == 1:
         return [list(copies)]
     overruled = {digest for copy in copies for digest in copy.overruled}
-    by_game: dict[str, list[Copy]] = defaultdict(list)
+    by_game: dict[str, list[JournalCopy]] = defaultdict(list)
     for copy in sorted(copies, key=lambda it: it.content):
         if copy.digest not in overruled:
             by_game[copy.id].append(copy)

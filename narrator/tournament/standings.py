@@ -86,7 +86,7 @@ class Entrant:
         return it["points"], earned, it["wins"], it["don_or_sheriff_wins"], it["first_victim"]
 
 
-class Award(NamedTuple):
+class Prize(NamedTuple):
     role: str | None
     """None for the best player by extra points."""
     names: list[str]
@@ -125,12 +125,12 @@ def standings(results: Results) -> list[Entrant]:
     return ranked
 
 
-def awards(entrants: Sequence[Entrant], roles: Sequence[str]) -> list[Award]:
+def awards(entrants: Sequence[Entrant], roles: Sequence[str]) -> list[Prize]:
     """The most extra points, and the most points in each role. Equal players share an award."""
 
-    def best(role: str | None, points: Sequence[float]) -> Award:
+    def best(role: str | None, points: Sequence[float]) -> Prize:
         most = max(points)
-        return Award(role, [it.name for it, own in zip(entrants, points, strict=True) if own == most], most)
+        return Prize(role, [it.name for it, own in zip(entrants, points, strict=True) if own == most], most)
 
     found = [best(None, [it.columns["extra_points"] for it in entrants])]
     for role in roles:

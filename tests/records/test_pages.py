@@ -6,10 +6,11 @@ from datetime import timedelta
 
 import pytest
 
-from narrator import language, settings
+from narrator import language, rulesets, settings
 from narrator.records import Archive, Roster, notes, ranking_page, ratings, record_of, sheet_page
+from narrator.records.card import Card
 from narrator.records.sheet import Sheet
-from narrator.records.wording import Wording
+from narrator.records.wording import PageWording
 from tests.records.club import EVENING, NAMES, as_game, begin, done, random_game, ruled, run
 
 LANGUAGES = ["en", "ru", "de", "ar"]
@@ -29,6 +30,17 @@ def test_the_card_follows_the_rules(capsys):
     assert "There is no kill on the first night." in city and "/ 8 ↵ N ↵" in city and "Best move" not in city
 
 
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_the_card_has_a_phrase_for_each_command_of_the_rules(code):
+    words = language.load(code)
+    card = Card(rulesets.with_options(rulesets.load("tournament"), {"technical_fouls": True}), 10, words)
+    unused = {"votes_against", "votes_for", "out", "tie", "target", "bomb", "mayor"}
+    says = [words.text(f"pages.card.says.{it}") for it in words.tables["pages"]["card"]["says"] if it not in unused]
+    assert [does for _, does in card.phrases] == says
+    spoken = {command.verb for command in words.phrases().values()}
+    assert spoken - words.tables["pages"]["card"]["says"].keys() == {"hint"}
+
+
 def test_the_card_follows_the_settings_unless_told_otherwise(capsys):
     settings.save(settings.Settings(language="de", rules="party", players=6, options={"night_seconds": 25}))
     card = text_of(run(capsys, "card").out)
@@ -40,7 +52,7 @@ def test_the_chart_adds_up_the_leaders_points_by_evening():
     for week, winner in enumerate(["red", "black", "red", "red"]):
         ruled(winner, started=EVENING + timedelta(weeks=week))
     (ranking,) = ratings.rate(Archive().games(), Roster()).rankings
-    chart = ranking_page.chart(ranking, Wording(language.load()))
+    chart = ranking_page.chart(ranking, PageWording(language.load()))
     levels = dict(chart.levels)
     assert [levels[y] for _, y in chart.curves[0].points] == ["0", "1", "1", "2", "3"]
     assert [label for _, label in chart.ticks] == ["2026-04-04", "2026-03-28", "2026-03-21", "2026-03-14"]
@@ -80,7 +92,9 @@ def test_a_vote_over_every_seat_prints_on_one_page(tmp_path, capsys):
 
 
 @pytest.mark.devices
-@pytest.mark.parametrize("case", ["sport 10 en", "club 10 de", "club 10 ru", "party 15 ru", "city 14 ru", "city 14 ar"])
+@pytest.mark.parametrize(
+    "case", ["sport 10 en", "club 10 de", "tournament 10 ru", "party 15 ru", "city 14 ru", "city 14 ar"]
+)
 def test_the_card_prints_on_one_page(case, tmp_path, capsys):
     rules, players, code = case.split()
     (page,) = printed(run(capsys, "card", "--rules", rules, "--players", players, "--lang", code).out, tmp_path)
