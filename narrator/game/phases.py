@@ -125,11 +125,12 @@ MACHINE = Machine(
 )
 for _row in (*TABLE, *ORDERS):
     MACHINE.add_transition(_row.label, list(_row.sources), _row.dest, conditions=_holds(_row), before=_row.first)
+_LEAVING = {place: [row for row in TABLE if place in row.sources] for place in (*P, *J)}
 
 
 def end_step(state: State, by: Row | None = None) -> None:
     """Leave the present step, by the given row or else the first that fits, and open the next."""
-    rows = (row for row in ([by] if by else TABLE) if state.phase in row.sources)
+    rows = [by] if by else _LEAVING[state.phase]
     taken = next(row for row in rows if MACHINE.events[row.label].trigger(state, state))
     if isinstance(taken.dest, Junction):
         end_step(state)

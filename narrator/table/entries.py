@@ -147,6 +147,11 @@ def _header(first: bytes, path: Path) -> Header:
             raise msgspec.DecodeError(stamp.format)
         if stamp.version > VERSION:
             raise Worded("problems.journal.newer", path=str(path), found=f"{stamp.version}"[:20], version=VERSION)
-        return _HEADER.decode(first)
+        header = _HEADER.decode(first)
+        if not all(
+            it.sets and None not in map(header.rules.value_at, it.sets) for it in header.rules.decisions.values()
+        ):
+            raise msgspec.DecodeError("a decision names no setting")
+        return header
     except _UNREADABLE as error:
         raise Worded("problems.journal.no_header", path=str(path)) from error

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from narrator import rulesets
+from narrator.errors import Problem
 from narrator.game.events import Public, Secret
 from narrator.game.public import Nominated
 from narrator.table import entries
@@ -63,3 +64,9 @@ def test_the_python_pages_example_prints_what_the_page_says(capsys):
     code, printed = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     exec(code, {})
     assert capsys.readouterr().out == printed
+
+
+def test_a_header_whose_decision_names_no_setting_is_damaged(tmp_path):
+    (tmp_path / "g").write_bytes(SAMPLES[0].read_bytes().replace(b'"vote.quorum"', b'"vote.nothing"'))
+    with pytest.raises(Problem, match="first line is damaged"):
+        entries.read(tmp_path / "g")
