@@ -81,9 +81,9 @@ def test_any_file_that_loads_can_be_described_and_every_sentence_is_used(tmp_pat
     for rules in [
         *map(rulesets.load, rulesets.BUILT_IN),
         *(
-            rulesets.with_options(rules, {key: choice})
-            for rules in map(rulesets.load, ("sport", "party", "city"))
-            for key, decision in rules.decisions.items()
+            rulesets.with_options(base, {key: choice})
+            for base in map(rulesets.load, ("sport", "party", "city"))
+            for key, decision in base.decisions.items()
             for choice in decision.choices[1:]
         ),
         *(random_rules(dice, tmp_path / "a.toml") for _ in range(60)),
