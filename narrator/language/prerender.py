@@ -9,6 +9,7 @@ from narrator.game import cast, public
 from narrator.game.commands import Verb
 from narrator.game.events import KINDS, Public
 from narrator.game.ruleset import DRAW, Ruleset
+from narrator.game.usage import verb_in_use
 from narrator.language import script
 from narrator.language.cues import Line, Spoken
 from narrator.language.words import Language
@@ -127,8 +128,8 @@ def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
         first_day=vote.first_day != "usual",
     )
     causes = _those(killed=1, voted=1, removed=1, went_home=1, blew_up=bombs, dragged=drags)
-    unused = _those(best_move=not day.best_move, killed=not night.awaits_shot, bomb=not bombs, mayor=not mayors)
-    unused += ("votes", "votes_against", "nominate", "nominate_by", "withdraw") if free else ("out", "tie")
+    # A drag is declined with `miss`, and a called seat may be counted by its number.
+    undone = [Verb.MISS, Verb.VOTES_FOR, Verb.VOTES_AGAINST, *(it for it in Verb if verb_in_use(it, rules))]
 
     # At night a refusal is silent, and while a player talks it is a tone.
     plain = [f"not_in.{step}" for step in _those(setup=1, vote=1, over=1, lift=lifts, drag=drags)]
@@ -180,7 +181,7 @@ def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
         public.GameOver: [
             {"reason": _those(count=1, quiet=rules.victory.draws, misses=rules.victory.misses, lift=lifts)}
         ],
-        public.Undone: [{"verb": [verb for verb in Verb if verb not in unused]}],
+        public.Undone: [{"verb": undone}],
         public.RecapChoice: [{"role": night.order}],
         public.RefusedAloud: [
             {"key": plain, "details": [{}]},
