@@ -10,6 +10,9 @@ from narrator.hearing.gate import CLOSE_S
 _RINGS_S = 0.35
 """The narrator's line may go on this long in the microphone: the room rings, and a wireless speaker is late."""
 _GAP_S = 0.16
+_LETTER_S = 0.05
+"""Few people say a letter in less."""
+_HESITATION_S = 1.2
 _ABOVE_ROOM_DB = 12
 _RANGE_DB = 22
 
@@ -17,8 +20,8 @@ NoAnswer = Literal["silent", "long", "early"]
 """Nobody has spoken yet; the speech has not ended yet; or it began while the narrator was speaking."""
 
 
-def find_answer(sound: Samples, least_dbfs: float) -> Samples | NoAnswer:
-    """The answer, with the room around it."""
+def find_answer(sound: Samples, least_dbfs: float, text: str = "") -> Samples | NoAnswer:
+    """The answer, with the room around it. One that is too short for `text` is given longer to go on."""
     powers = sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
     if len(powers) < frames(_RINGS_S + CLOSE_S):
         return "silent"
@@ -27,10 +30,11 @@ def find_answer(sound: Samples, least_dbfs: float) -> Samples | NoAnswer:
     if peak < max(least_dbfs, room + _ABOVE_ROOM_DB):
         return "silent"
     loud = np.flatnonzero(powers > 10 ** (max(peak - _RANGE_DB, room + _ABOVE_ROOM_DB * 0.75) / 10))
-    if len(powers) - loud[-1] <= frames(CLOSE_S):
-        return "long"
     first = np.split(loud, np.flatnonzero(np.diff(loud) > frames(_GAP_S)) + 1)[0]
-    if first[0] > 0:
-        return sound
     # A take must never hold the narrator's voice, or only the end of the host's words.
-    return "early" if first[-1] >= frames(_RINGS_S) else sound[(first[-1] + frames(_GAP_S / 2)) * FRAME :]
+    start = 0 if first[0] > 0 else first[-1] + frames(_GAP_S / 2)
+    spoken = loud[loud >= start]
+    whole = len(spoken) and spoken[-1] - spoken[0] >= frames(_LETTER_S * sum(map(str.isalpha, text)))
+    if len(powers) - loud[-1] <= frames(CLOSE_S if whole else _HESITATION_S):
+        return "long"
+    return "early" if start > frames(_RINGS_S + _GAP_S / 2) or not len(spoken) else sound[start * FRAME :]

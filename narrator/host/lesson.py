@@ -116,7 +116,7 @@ class SpokenLesson(SoundCheck):
         text, failed = self._lines[at].text, list[str]()
         while len(failed) < TRIES:
             yield from self._ask(at, self._text(f"again.{failed[-1]}") if failed else Words())
-            answer = yield from self._answer()
+            answer = yield from self._answer(text)
             if self._pressed:
                 self._club.speech.cut()
                 return self._pressed
@@ -151,7 +151,7 @@ class SpokenLesson(SoundCheck):
         for line in self._lines[at + 1 : at + 2]:
             club.audio.voice.request(line.text)  # It is rendered while the host answers.
 
-    def _answer(self) -> Steps[Samples | NoAnswer]:
+    def _answer(self, text: str) -> Steps[Samples | NoAnswer]:
         audio, lesson, end = self._club.audio, self._lesson, time.monotonic() + _ANSWER_SECONDS
         known = len(lesson.takes) >= _ENOUGH_FOR_A_LEVEL
         least = lesson.level - _BELOW_HOST_DB if known else QUIETEST_HOST_DBFS
@@ -159,7 +159,7 @@ class SpokenLesson(SoundCheck):
         audio.tap = blocks.append
         while True:
             yield from self._wait(0.05)
-            answer = find_answer(joined(blocks), least)
+            answer = find_answer(joined(blocks), least, text)
             if not isinstance(answer, str) or answer == "early" or self._pressed or time.monotonic() > end:
                 audio.tap = lambda block: None
                 return answer

@@ -114,12 +114,12 @@ class SoundCheck:
         self._club.audio.tap = lambda block: None
         return joined(blocks)
 
-    def _take(self) -> Steps[Samples]:
+    def _take(self, phrase: str) -> Steps[Samples]:
         """Until the host has answered, or the time is up."""
         blocks: list[Samples] = []
         self._club.audio.tap = blocks.append
         yield from self._wait(
-            TAKE_SECONDS, lambda: not isinstance(find_answer(joined(blocks), QUIETEST_HOST_DBFS), str)
+            TAKE_SECONDS, lambda: not isinstance(find_answer(joined(blocks), QUIETEST_HOST_DBFS, phrase), str)
         )
         self._club.audio.tap = lambda block: None
         return joined(blocks)
@@ -153,7 +153,7 @@ class SoundCheck:
         for prompt in soundcheck.prompts(club.language):
             yield from self._say(Words.plain(prompt.phrase), Tone.DONE)
             yield from self._wait(0.15)
-            takes.append((yield from self._take()))
+            takes.append((yield from self._take(prompt.phrase)))
 
         yield from self._say(self._words("thinking"))
         words, hearing = club.language, club.store.now.hearing

@@ -211,3 +211,8 @@ def test_piper_starts_no_telemetry(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     engines.Piper(file).check()
     assert not list(user.iterdir())
+
+
+def test_a_clubs_language_that_espeak_does_not_know_is_read_in_english(tmp_path, opened):
+    (tmp_path / "ours.toml").write_text('about.name = "Ours"')
+    assert opened(Voice.load(language.load(tmp_path / "ours.toml"))).request("Good evening.").result(30).pcm
