@@ -26,6 +26,7 @@ NAMES = {
     "hearing.verifier.evidence": {"Finding": "BestPhrase"},
     "host.audio_devices": {"Rig": "AudioDevices"},
     "host.evening": {"Club": "Evening", "Evening.mouth": "speech", "Evening.rig": "audio"},
+    "host.hosting": {"BOUNCE_SECONDS": "host.announcer:BOUNCE_SECONDS"},
     "host.menus.people": {
         name: f"host.evening:Evening.{name}" for name in ("names", "record", "rematch", "seating_note")
     },

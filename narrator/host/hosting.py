@@ -1,21 +1,21 @@
-"""One game being hosted aloud. It has no device of its own: reports come in, and cues go to the speech queue."""
+"""The host's keys and phrases in one game: which step each belongs to, and which must be confirmed."""
 
 from collections import deque
 from dataclasses import dataclass, replace
-from functools import partial
 
 from narrator.game import public
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Secret
 from narrator.game.ruleset import DRAW
-from narrator.game.state import MASKED, Phase
+from narrator.game.state import Phase
 from narrator.hearing import Heard, NearMiss, Unsure
 from narrator.host import listening, private_notes
+from narrator.host.announcer import Announcer
 from narrator.host.speech_end import LATE_SECONDS, PHRASE_SECONDS, SpeechEnd
 from narrator.host.speech_queue import SpeechQueue
 from narrator.keypad.scene import Late
 from narrator.language import Language, script
-from narrator.language.cues import Cue, Line, Music, Rest, Tone
+from narrator.language.cues import Tone
 from narrator.table.confirming import needs_confirming
 from narrator.table.entries import standing
 from narrator.table.outcome import Outcome
@@ -25,7 +25,6 @@ from narrator.table.view import View
 
 CHECKPOINT_SECONDS = 2
 REFUSAL_SECONDS = 4
-BOUNCE_SECONDS = 0.4
 OBJECTION_SECONDS = 1.5
 STOOD_SECONDS = 20
 """A spoken command that is not taken back within this time was heard rightly."""
@@ -47,26 +46,12 @@ class Question:
     asked: float
 
 
-def _is_rule(cue: Cue) -> bool:
-    return isinstance(cue, Line) and cue.skippable
-
-
-class Hosting:
+class Hosting(Announcer):
     def __init__(self, table: Table, language: Language, mouth: SpeechQueue, clock: Clock) -> None:
-        self.table = table
-        self.language = language.within(table.state.rules.vocabulary)
+        super().__init__(table, language, mouth, clock)
         self.secrets: tuple[Secret, ...] = ()
         self.question: Question | None = None
         self.last_heard = ""
-        self.last_said = ""
-        self._speech, self._clock = mouth, clock
-        self._steps = deque([(float("-inf"), table.step)], maxlen=32)
-        """When each step came into force."""
-        self._announcement = 0
-        self._announced = float("-inf")
-        self._unsaid: list[Cue] = []
-        """News that a pause or a lost speaker has cut off."""
-        self._unsaid_opens_step = False
         self._seated = clock()
         self._speaker = self._present_speaker()
         self._hint: int | None = None
@@ -81,15 +66,6 @@ class Hosting:
     def refusal(self) -> str:
         text, until = self._refusal
         return text if self._clock() < until else ""
-
-    @property
-    def asleep(self) -> bool:
-        return self.table.state.phase in MASKED
-
-    def greet(self) -> None:
-        self._speech.say([Music(self.asleep), *script.cues(self.language, script.greeting(self.table.state.phase))])
-        if self.asleep and self.table.state.no_host:
-            self._speech.say(self.language.aloud("host", "someone_resume"))
 
     def press(self, command: Command) -> None:
         if command.verb is Verb.CONFIRM:
@@ -145,21 +121,6 @@ class Hosting:
             is_mended = any(entry.command.startswith((Verb.WITHDRAW, Verb.UNFOUL)) for entry in since[1:])
             found += [began] if since[0].n == number and not is_mended else []
         return found
-
-    def _step_at(self, moment: float) -> int:
-        return next((step for since, step in reversed(self._steps) if since <= moment), -1)
-
-    def too_soon(self, began: float) -> bool:
-        """A step cannot be ended before it is announced: such a command was meant for the step before."""
-        return self.table.announcing or began < max(self._announced, self._steps[-1][0] + BOUNCE_SECONDS)
-
-    @property
-    def is_called(self) -> bool:
-        """Whether the narrator has got through the news, and reached the line that opens this step."""
-        if not self.table.announcing:
-            return True
-        prompt = script.cues(self.language, self.table.state.prompt)
-        return len(script.spoken([*self._unsaid, *self._speech.unfinished()])) <= len(script.spoken(prompt))
 
     def _is_early(self, command: Command, began: float) -> bool:
         """A number that comes before its step is called was meant for the step before."""
@@ -229,15 +190,6 @@ class Hosting:
             return replace(view, verbs=view.verbs | {Verb.NEXT})
         return replace(view, seconds=0) if self._held else view
 
-    @property
-    def _reads_rules(self) -> bool:
-        return any(map(_is_rule, self._speech.unfinished()))
-
-    def _skip_rules(self) -> None:
-        rest = [cue for cue in self._speech.unfinished() if not _is_rule(cue)]
-        self._speech.cut()
-        self._announce(rest)
-
     def _refuse_softly(self) -> None:
         self._refusal = (self.language.text("host.too_soon"), self._clock() + REFUSAL_SECONDS)
 
@@ -303,54 +255,13 @@ class Hosting:
         is_news = not outcome.refusal and command.verb not in _NO_NEWS
         self._present(outcome, is_news=is_news, resumed=is_news and command.verb is Verb.RESUME)
 
-    def _cut_off(self) -> None:
-        if unfinished := self._speech.unfinished():
-            self._unsaid += unfinished
-            self._unsaid_opens_step |= self.table.announcing
-        self._speech.cut()
-
-    def _take_unsaid(self) -> list[Cue]:
-        unsaid, self._unsaid, self._unsaid_opens_step = self._unsaid, [], False
-        return unsaid
-
     def _present(self, outcome: Outcome, *, is_news: bool = False, resumed: bool = False) -> None:
-        table = self.table
-        new_step = table.step != self._steps[-1][1]
-        if new_step:
+        if (last_step := self._steps[-1][1]) != self.table.step:
             if self._speaker:
-                self._speech_end = SpeechEnd(self._steps[-1][1], self._speaker, self._clock(), self._hint)
-            self._steps.append((self._clock(), table.step))
+                self._speech_end = SpeechEnd(last_step, self._speaker, self._clock(), self._hint)
             self.secrets, self._refusal, self._speaker = (), ("", 0.0), self._present_speaker()
         self.secrets = (*self.secrets, *outcome.secrets)
-        cues = script.cues(self.language, outcome.public)
-        is_news = new_step or (is_news and bool(script.spoken(cues)))
-        if table.state.phase is Phase.OVER:
-            self._take_unsaid()
-        elif resumed and self._unsaid_opens_step:
-            cues = self._take_unsaid()
-        elif resumed or is_news:
-            # Later news must neither overtake what was cut off, nor wipe it out.
-            cues = [*self._take_unsaid(), *cues]
-        if resumed and self.asleep and table.state.no_host:
-            # Whoever resumed must have closed their eyes before the called role's answer is back on the screen.
-            cues = [*script.cues(self.language, [public.NightAgain()]), Rest(script.MASKING_SECONDS), *cues]
-        if lines := script.spoken(cues):
-            self.last_said = " ".join(lines)
-        if table.announcing and (new_step or resumed):
-            self._announce(cues)
-        else:
-            self._speech.say(cues, is_news=is_news)
-        if self._speech.music_on != self.asleep:
-            self._speech.say([Music(self.asleep)])
-
-    def _announce(self, cues: list[Cue]) -> None:
-        self._announcement += 1
-        self._speech.say(cues, partial(self._announcement_ended, self.table.step, self._announcement), is_news=True)
-
-    def _announcement_ended(self, step: int, announcement: int, at: float) -> None:
-        if (step, announcement) == (self.table.step, self._announcement):
-            self._announced = at
-            self.table.line_ended(at)
+        self._tell(outcome, is_news=is_news, resumed=resumed)
 
     def next_due(self) -> float | None:
         held = self._held
@@ -371,19 +282,3 @@ class Hosting:
         # A "confirm" that began in time is still on its way through the recogniser.
         if self.question and now > self.question.asked + listening.CONFIRM_SECONDS + 2:
             self.question = None
-
-    def lose_speaker(self) -> None:
-        self._cut_off()
-        if not self.table.paused:
-            self.table.submit(Command(Verb.PAUSE))
-        self.table.interrupt()
-
-    def regain_speaker(self) -> None:
-        """Say again what was lost. The host resumes, having seen that the table is ready."""
-        if self.table.paused and self.asleep:
-            # Masks may have come off in the silence, so no role is called until the host resumes.
-            self.greet()
-        elif self.table.paused:
-            again = self._take_unsaid() or script.cues(self.language, self.table.state.prompt)
-            self._speech.say([*again, Music(False)], is_news=True)
-            self._speech.say(script.cues(self.language, [public.Interrupted()]))
