@@ -25,7 +25,7 @@ from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.view import View
 
-_AT_NIGHT_WITH_NO_HOST = {Verb.TARGET, Verb.MISS, Verb.NEXT, Verb.PAUSE, Verb.RESUME, Verb.REPEAT, Verb.MORE_TIME}
+_AT_NIGHT_WITH_NO_HOST = {Verb.TARGET, Verb.MISS, Verb.NEXT, Verb.PAUSE, Verb.RESUME, Verb.REPEAT}
 
 
 @lru_cache(maxsize=8)
