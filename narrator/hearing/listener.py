@@ -20,6 +20,8 @@ from narrator.language import Language
 
 _SHORT_PHRASE_WAIT_S = 0.38
 """One or two words are often how a sentence opens: "Thank you, that was..."."""
+_DOUBTFUL_WAIT_S = 0.42
+"""While the host hesitates before a seat, the table's talk can pass for one."""
 _WAKE_WORD_PAUSE_S = 0.9
 _KEY_LEEWAY_S = 0.2
 _SURE = 0.3
@@ -157,6 +159,8 @@ class Listener:
             return None
         if not doubtful:
             wait = _wait_s(reading.phrase, self._grammar)
+            if self._recogniser.name == LEARNED and reading.confidence < _SURE:
+                wait = max(wait, _DOUBTFUL_WAIT_S)
             return _Pending(Heard(command, phrase, utterance.began, utterance.ended), wait, utterance.level)
         if command.verb is Verb.HINT:
             return None

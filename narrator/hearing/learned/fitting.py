@@ -1,7 +1,7 @@
 """Fits a host's templates to the takes of a lesson. Nobody marks where the words are: that is found here too."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from narrator.hearing.audio import FRAME
 from narrator.hearing.learned.encoder import Encoder, Matrix
 from narrator.hearing.learned.network import GAP, Indices, Network
-from narrator.hearing.learned.rooms import Rooms, levelled
+from narrator.hearing.learned.rooms import NOISE_MARGIN, Rooms, levelled, noises
 from narrator.hearing.learned.takes import MARGIN, Take, powers
 from narrator.hearing.learned.templates import Templates, laid_out, unit_length
 
 _FRAMES_A_STATE = 2.0
 _SHRINKAGE = 0.25
 """The spread within a state is known from few takes, so this share of it is taken to be alike in all directions."""
-_ROOM_KINDS = 12
+_ROOM_KINDS, _NOISE_KINDS = 12, 24
 _ROUNDS = 4
 _TAKES_AT_ONCE = 20
 _FAINT = 10 ** (-20 / 10)
@@ -42,7 +42,8 @@ class Example:
     @cached_property
     def outline(self) -> Matrix:
         """The take as it was, with the two halves of each row added: enough to find the words, and much quicker."""
-        return np.add(*np.split(self.rows[: self.frames], 2, axis=1), dtype=np.float32)
+        first, second = np.split(self.rows[: self.frames].astype(np.float32), 2, axis=1)
+        return first + second
 
 
 def examples(takes: Sequence[Take], whole_phrases: Collection[str], encoder: Encoder) -> Iterator[Example]:
@@ -56,7 +57,12 @@ def examples(takes: Sequence[Take], whole_phrases: Collection[str], encoder: Enc
         yield Example(take, units, rows.astype(np.float16), source)
 
 
-def fit(lesson: Sequence[Example]) -> Templates:
+def encoded_noises(encoder: Encoder) -> Matrix:
+    return np.concatenate([encoder.encode(noise)[NOISE_MARGIN:-NOISE_MARGIN] for noise in noises()])
+
+
+def fit(lesson: Sequence[Example], noise: Matrix) -> Templates:
+    """`noise` is from `encoded_noises`. Without it a cough would be taken for the shortest command."""
     bounds = _guessed_bounds(lesson)
     for turn in range(_ROUNDS):
         # The first rounds spread each word evenly over its states, so that a bad guess does not take root.
@@ -68,7 +74,8 @@ def fit(lesson: Sequence[Example]) -> Templates:
         labels = [new[0] if new else old for new, old in zip(aligned, labels, strict=True)]
         bounds = [new[1] if new else old for new, old in zip(aligned, bounds, strict=True)]
     labels = [each[example.source] for each, example in zip(labels, lesson, strict=True)]
-    return _estimate([example.rows for example in lesson], labels, columns, _SHRINKAGE)
+    templates = _estimate([example.rows for example in lesson], labels, columns, _SHRINKAGE)
+    return replace(templates, room=np.concatenate([templates.room, _kinds(templates.project(noise), _NOISE_KINDS)]))
 
 
 def _guessed_bounds(lesson: Sequence[Example]) -> list[list[range]]:
@@ -140,17 +147,20 @@ def _estimate(
         means[state] = means[state - 1]  # Every take skipped it.
     centre = means[GAP + 1 :].mean(axis=0)
     means -= centre
-    within += np.eye(width) * (shrinkage * np.trace(within) / width + 1e-6)
-    projection = np.linalg.inv(np.linalg.cholesky(within)).T.astype(np.float32)
-    centre = centre.astype(np.float32)
-    room = _kinds(unit_length((np.concatenate(gaps) - centre) @ projection))
-    return Templates(columns, centre, projection, unit_length(means.astype(np.float32) @ projection), room)
+    shrunk = within + np.eye(width) * (shrinkage * np.trace(within) / width + 1e-6)
+    projection = np.linalg.inv(np.linalg.cholesky(shrunk).astype(np.float32)).T
+    centre, states = centre.astype(np.float32), means.astype(np.float32) @ projection
+    strength, spread = (states * states).sum(axis=1), ((within.astype(np.float32) @ projection) * projection).sum()
+    room = _kinds(unit_length((np.concatenate(gaps) - centre) @ projection), _ROOM_KINDS)
+    return Templates(
+        columns, centre, projection, unit_length(states), np.sqrt(strength / (strength + spread + 1e-6)), room
+    )
 
 
-def _kinds(rows: Matrix) -> Matrix:
+def _kinds(rows: Matrix, count: int) -> Matrix:
     """Spherical k-means."""
-    kinds = rows[np.linspace(0, len(rows) - 1, _ROOM_KINDS).astype(int)]
+    kinds = rows[np.linspace(0, len(rows) - 1, count).astype(int)]
     for _ in range(6):
         nearest = (rows @ kinds.T).argmax(axis=1)
-        kinds = unit_length((nearest == np.arange(_ROOM_KINDS)[:, None]).astype(np.float32) @ rows)
+        kinds = unit_length((nearest == np.arange(count)[:, None]).astype(np.float32) @ rows)
     return kinds

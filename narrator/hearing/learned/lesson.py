@@ -78,7 +78,7 @@ class Lesson:
 
     def add(self, text: str, sound: Samples) -> None:
         """`sound` has a little of the room at each end. Silence is ignored, and so is a take that is already here."""
-        take = cut(fold(text), np.round(sound * _FULL_SCALE) / _FULL_SCALE)
+        take = cut(fold(text), (np.round(sound * _FULL_SCALE) / _FULL_SCALE).astype(np.float32))
         if not (take and take.text) or take.too_long or any(take.repeats(other) for other in self.takes):
             return
         if len(self.takes) >= MOST_TAKES:
@@ -96,7 +96,7 @@ class Lesson:
 
 
 def _stored_take(text: str, archive: ZipFile, index: int) -> Take:
-    samples = np.frombuffer(archive.read(f"takes/{index}.pcm"), "<i2").astype(np.float32) / _FULL_SCALE
+    samples = np.frombuffer(archive.read(f"takes/{index}.pcm"), "<i2") / _FULL_SCALE
     if not text.strip() or len(samples) % FRAME or len(samples) <= 2 * MARGIN * FRAME:
         raise ValueError(text)
-    return Take(text, samples)
+    return Take(text, samples.astype(np.float32))

@@ -52,7 +52,8 @@ class Network:
             np.maximum(moved, best.take(self._steps), out=moved)
             best = np.maximum(moved, best, out=moved)
             best += frame.take(self.states)
-        return np.maximum(best[self._ends], best[self._ends - 1])
+        ended: Matrix = best[self._ends]
+        return ended
 
     def path(self, likeness: Matrix) -> Indices | None:
         """The first phrase's place in `states` at each frame. None if there are too few frames for it."""

@@ -123,11 +123,11 @@ def _fillings(shape: str, seats: int) -> list[tuple[int, ...]]:
 def _parts(line: LessonLine) -> list[str]:
     """What a take of the line teaches: its words if it has a number, and otherwise the whole phrase.
 
-    A word sounds different at the end of a phrase, and counts once more there, with a full stop.
+    A word sounds different at each end of a phrase, and counts once more there, with a full stop.
     """
     assert line.command
     words = line.text.lower().split()
-    return [*words, f"{words[-1]}."] if line.command.numbers else [f"{' '.join(words)}!"]
+    return [*words, f"{words[0]} ...", f"{words[-1]}."] if line.command.numbers else [f"{' '.join(words)}!"]
 
 
 def _wanted(lines: Iterable[LessonLine]) -> dict[str, int]:
@@ -149,7 +149,7 @@ def _wanted(lines: Iterable[LessonLine]) -> dict[str, int]:
 def _by_need(candidates: Sequence[LessonLine]) -> Iterator[LessonLine]:
     """Each time the line whose word is furthest behind, until every word has its takes."""
     wanted, parts = _wanted(candidates), {line: _parts(line) for line in candidates}
-    taught = Counter(part for part in wanted if part[-1] == ".")  # One take at the end is enough.
+    taught = Counter(part for part in wanted if part[-1] == ".")  # One take at each end is enough.
     asked, framed = Counter[LessonLine](), Counter[tuple[str, ...]]()
     frames = {
         line: tuple(part for part in parts[line] if wanted[part] != _NUMBER_TAKES and part[-1] != ".")

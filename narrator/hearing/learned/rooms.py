@@ -1,7 +1,8 @@
 """Copies of a take as it might sound on another evening: faster or slower, in another room, over the table's talk."""
 
 import itertools
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,8 @@ from narrator.hearing.learned.takes import MARGIN, Take
 
 LEVEL_DBFS = -26
 """As `Utterance.gain` brings speech to."""
+NOISE_MARGIN = frames(0.2)
+_NOISES = 24
 _TALK_S = 20
 _TABLES = ((4, 11), (1, 18), (0, 0), (3, 14))
 """For each copy in turn: how many people talk, and how many dB below the host they are together."""
@@ -92,6 +95,23 @@ class Rooms:
         time = np.arange(int(seconds * RATE / 2)) / RATE
         tail = self._chance.standard_normal(len(time)) * 10 ** (-3 * time / seconds) * (time > 0.004)
         return np.asarray(tail / np.linalg.norm(tail), np.float32)
+
+
+def noises() -> Iterator[Samples]:
+    """Rough coughs, knocks and hums at the host's level, each with a moment of quiet round it."""
+    chance = np.random.default_rng(0)
+    for _ in range(_NOISES):
+        time = np.arange(int(chance.uniform(0.2, 0.6) * RATE)) / RATE
+        buzz = chance.uniform(90, 280) * time % 1 - 0.5
+        source = chance.choice((0, 1, 1)) * buzz + chance.choice((0.02, 0.1, 1)) * chance.standard_normal(len(time))
+        hertz = np.fft.rfftfreq(len(time), 1 / RATE)
+        peaks = np.exp(chance.uniform(math.log(250), math.log(4000), chance.integers(1, 4)))
+        colour = np.prod([0.15 + 1 / np.hypot(1, 8 * (hertz / peak - 1)) for peak in peaks], axis=0)
+        sound = (
+            np.fft.irfft(np.fft.rfft(source) * colour) * np.exp(-time / chance.uniform(0.04, 0.4))[: len(time) // 2 * 2]
+        )
+        sound = np.pad(sound / sound.std(), NOISE_MARGIN * FRAME)
+        yield levelled(sound + 0.015 * chance.standard_normal(len(sound)), 0)
 
 
 def _convolved(sound: Samples, echo: Samples) -> Samples:

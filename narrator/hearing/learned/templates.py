@@ -9,6 +9,8 @@ import numpy as np
 from narrator.hearing.learned.encoder import FEATURES, Matrix
 from narrator.hearing.learned.network import GAP
 
+_PARTS = ("centre", "projection", "states", "usual", "room")
+
 
 def unit_length(rows: Matrix) -> Matrix:
     result: Matrix = rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-9)
@@ -35,22 +37,25 @@ class Templates:
     projection: Matrix
     states: Matrix
     """A row of unit length for each column. The row of `GAP` is unused."""
+    usual: Matrix
+    """For each state, its likeness to the lesson's own frames. It is low for a state that is never said the same."""
     room: Matrix
     """A few kinds of sound that are not the host's speech."""
 
     @classmethod
     def unpacked(cls, counts: Mapping[str, int], read: Callable[[str], bytes]) -> "Templates":
         """Raises `ValueError` if the parts do not fit together."""
-        rows = {"projection": FEATURES, "states": sum(counts.values()) + 1, "room": -1}
-        centre = np.frombuffer(read("centre.f32"), "<f4").reshape(FEATURES)
-        parts = [np.frombuffer(read(f"{name}.f32"), "<f4").reshape(count, FEATURES) for name, count in rows.items()]
-        if min(counts.values()) < 2 or not all(part.size and np.isfinite(part).all() for part in (centre, *parts)):
+        count = sum(counts.values()) + 1
+        shapes = [(FEATURES,), (FEATURES, FEATURES), (count, FEATURES), (count,), (-1, FEATURES)]
+        parts = [
+            np.frombuffer(read(f"{name}.f32"), "<f4").reshape(shape) for name, shape in zip(_PARTS, shapes, strict=True)
+        ]
+        if min(counts.values()) < 2 or not all(part.size and np.isfinite(part).all() for part in parts):
             raise ValueError
-        return cls(laid_out(counts), centre, *parts)
+        return cls(laid_out(counts), *parts)
 
     def packed(self) -> dict[str, bytes]:
-        names = ("centre", "projection", "states", "room")
-        return {f"{name}.f32": getattr(self, name).astype("<f4").tobytes() for name in names}
+        return {f"{name}.f32": getattr(self, name).astype("<f4").tobytes() for name in _PARTS}
 
     def project(self, encoded: Matrix) -> Matrix:
         return unit_length((encoded - self.centre) @ self.projection)

@@ -61,13 +61,14 @@ def finish(lesson: Lesson, settings: HearingSettings) -> LessonVerdict:
     commands = {fold(phrase): command for phrase, command in language.phrases(15).items()}
     whole_phrases = {phrase for phrase, command in commands.items() if not command.numbers}
     examples = list(fitting.examples(lesson.takes, whole_phrases, encoder))
+    noise = fitting.encoded_noises(encoder)
     held = _held_back(examples, commands)
     scores, misheard = {}, []
     if held:
         rooms, allowed = Rooms(lesson.takes), {it for it in commands.values() if it.verb in DAYTIME}
         # Every other one is heard over the table, since the recognisers differ most there.
         trials = [(it.take.text, rooms.scene(it.take, loud=at % 2 == 1)) for at, it in enumerate(held)]
-        learned = Learned(fitting.fit([example for example in examples if example not in held]), encoder)
+        learned = Learned(fitting.fit([example for example in examples if example not in held], noise), encoder)
         for name, recogniser in [(LEARNED, learned), *_others(language, settings)]:
             listener = Listener(language, HearingSettings(LEVEL_DBFS), recogniser)
             listener.listen_for(allowed)
@@ -77,7 +78,7 @@ def finish(lesson: Lesson, settings: HearingSettings) -> LessonVerdict:
                 misheard = [
                     (text, it.phrase) for text, each in heard for it in each if it.command != commands.get(text)
                 ]
-    lesson.templates = fitting.fit(examples)
+    lesson.templates = fitting.fit(examples, noise)
     lesson.best = max(scores, key=lambda name: _merit(scores[name]), default=LEARNED)
     lesson.save()
     return LessonVerdict(scores, lesson.best, [*_alike(lesson.templates, commands), *misheard])
