@@ -65,7 +65,7 @@ def test_a_death_is_not_announced_again(tmp_path):
     path = tmp_path / "game.jsonl"
     game = Game("sport", TEN, path=path).until("speech").night(mafia=3)
     assert "Number three died in the night." in game.said
-    game.close()
+    game.play("wait 2").close()
     assert not any("died" in line for line in Game(path=path).play("resume").transcript)
 
 
@@ -195,7 +195,7 @@ def test_games_keep_their_order_and_their_files_whatever_the_wall_clock_says(tmp
     assert journal.journals_in(tmp_path) == made
 
 
-@pytest.mark.parametrize("rules", rulesets.BUILT_IN)
+@pytest.mark.parametrize("rules", ["sport", "club", "party", "city"])
 def test_a_journal_of_version_1_replays_whole(tmp_path, rules):
     path = Path(shutil.copy(SAMPLES / f"{rules}-v1.jsonl", tmp_path))
     last = json.loads(path.read_text().splitlines()[-1])

@@ -34,7 +34,7 @@ def test_no_accepted_command_is_lost_to_a_kill(tmp_path):
     for name in rulesets.BUILT_IN:
         rulesets.load(name), language.load("en")
     for kill in range(KILLS):
-        path, rules = tmp_path / f"{games}.jsonl", rulesets.BUILT_IN[games % 4]
+        path, rules = tmp_path / f"{games}.jsonl", rulesets.BUILT_IN[games % len(rulesets.BUILT_IN)]
         reading, writing = os.pipe()
         # A fork costs milliseconds where a new interpreter costs a quarter of a second.
         if not (child := os.fork()):
