@@ -8,6 +8,7 @@ from typing import NamedTuple
 from narrator.game import cast, night
 from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.ruleset import DRAW, Ruleset
+from narrator.game.usage import verb_in_use
 from narrator.language import Language
 from narrator.language.folding import unvowelled
 from narrator.records import pages
@@ -47,23 +48,8 @@ class CastRole(NamedTuple):
 
 
 def _in_use(rules: Ruleset) -> dict[str, bool]:
-    """By verb or by key, those that only some rules need."""
-    roles, speeches, method = rules.roles.values(), rules.day.talk == "speeches", rules.vote.method
-    return {
-        **dict.fromkeys((Verb.NOMINATE, Verb.NOMINATE_BY, Verb.ACCEPTED), speeches),
-        Verb.WITHDRAW: speeches and rules.day.withdrawals,
-        Verb.VOTES: method != "at_once",
-        Verb.VOTES_AGAINST: method == "for_or_against",
-        **dict.fromkeys((Verb.VOTES_FOR, Verb.OUT, Verb.TIE), method == "at_once"),
-        **dict.fromkeys((Verb.KILLED, Verb.MISS), rules.night.awaits_shot),
-        Verb.BEST_MOVE: rules.day.best_move > 0,
-        Verb.TARGET: any(role.drags or role.bombs != "never" for role in roles),
-        Verb.BOMB: any(role.bombs == "any_time" for role in roles),
-        Verb.MAYOR: any(role.extra_votes for role in roles),
-        Verb.TECHNICAL: rules.fouls.technical,
-        Verb.FORFEIT: rules.fouls.forfeits,
-        "card": rules.cast.cards_only,
-    }
+    """By verb, or by the name of a row of keys."""
+    return {"card": rules.cast.cards_only, **{str(verb): verb_in_use(verb, rules) for verb in Verb}}
 
 
 class Card:

@@ -21,6 +21,8 @@ _Numbers = NDArray[np.int64]
 _SWAPS_IN_A_STEP = 4000
 _SWAPS_IN_ALL = 4_000_000
 _MOST_STEPS = 4000
+_PATIENCE, _SHAKES = 500, 60
+"""After so many steps with no gain the search may be trapped, and makes so many swaps at random."""
 _STEPS_TO_PART = 400
 _TRIES_TO_PART = 4
 _APART = 1 << 12
@@ -152,12 +154,13 @@ class _SwapSearch:
         if self._batches:
             steps = max(min(_MOST_STEPS, _SWAPS_IN_ALL // self._batches[0].shape[1]), len(self._player))
         best, above_best, perfect = self._player.copy(), 0, self._is_perfect()
+        last_gain = 0
         for step in range(steps):
             if perfect:
                 break
-            above_best += self._step()
+            above_best += self._step(at_random=(step - last_gain) % (_PATIENCE + _SHAKES) >= _PATIENCE)
             if above_best < 0 and not self._clashing().any():
-                best, above_best, perfect = self._player.copy(), 0, self._is_perfect()
+                best, above_best, perfect, last_gain = self._player.copy(), 0, self._is_perfect(), step
             progress(step / steps)
         progress(1)
         return [[int(player) for player in game] for game in best.reshape(-1, SEATS)]
@@ -172,7 +175,7 @@ class _SwapSearch:
         clashing: NDArray[np.bool_] = self._burden[self._game, self._player] >= _APART
         return clashing
 
-    def _step(self, movable: NDArray[np.bool_] | None = None) -> int:
+    def _step(self, movable: NDArray[np.bool_] | None = None, *, at_random: bool = False) -> int:
         """Make the best swap that is allowed, even a bad one. Returns half of the change in the sum of squares."""
         self._steps += 1
         one, other = self._batches[self._steps % len(self._batches)]
@@ -188,6 +191,8 @@ class _SwapSearch:
             allowed &= movable[one] | movable[other]
         noise = self._noise[below(self._dice, _SWAPS_IN_A_STEP) :][: len(one)]
         best = np.where(allowed, change * _TIES + noise, _BARRED).argmin()
+        if at_random and len(harmless := np.flatnonzero(allowed & (change < _APART // 2))):
+            best = harmless[below(self._dice, len(harmless))]
         if not allowed[best]:
             return 0
         self._swap(one[best], other[best])
