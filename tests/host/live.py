@@ -1,10 +1,12 @@
 """`narrator play` as a real process on a private PulseAudio, watched through its output and its journal."""
 
+import json
 import subprocess
 import sys
 import tempfile
 import threading
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -88,14 +90,11 @@ class Live:
         self.wait_for_silence()
 
     def say(self, *phrases, command):
-        """As a host does, say it again if nothing happens."""
+        """Each phrase is said once: a missed one fails the test."""
         before = len(self.commands)
-        for _ in range(4):
-            for phrase in phrases:
-                self.say_once(phrase)
-            if len(self.commands) > before:
-                break
-        assert self.commands[before:] == [command]
+        for phrase in phrases:
+            self.say_once(phrase)
+        assert until(lambda: self.commands[before:], 30) == [command]
 
     def wait_for_silence(self, seconds=0.9):
         with self.pulse.record() as tape:
@@ -106,3 +105,36 @@ class Live:
                     len(heard := tape.samples) > span and (abs(heard[-span:]).max() < 0.003 or len(heard) > 5 * span)
                 )
             )
+
+
+class Watched(Live):
+    """Also knows what the narrator is saying, and when it waits for the host."""
+
+    def __init__(self, pulse, journal, *flags, verb="play", first="", named=True, **more):
+        self._events = Path(tempfile.mkstemp(dir=pulse.folder)[1])
+        command = ("-P", str(Path(__file__).with_name("watched.py")), str(self._events), first, verb)
+        super().__init__(pulse, journal, *flags, command=command, named=named and verb == "play", **more)
+
+    def events(self, key):
+        whole_lines = self._events.read_text().split("\n")[:-1]
+        return [event for event in map(json.loads, whole_lines) if key in event]
+
+    def waits(self):
+        """Until the narrator has said all that it has to say about the journal's last entry."""
+        until(lambda: self.events("waiting")[-1:] == [{"waiting": True, "entries": len(self.entries)}], 90)
+        return self
+
+    def say_once(self, phrase):
+        self.waits()
+        before = len(self.events("heard"))
+        self.pulse.play(spoken(phrase))
+        until(lambda: self.events("heard")[before:], 30)
+
+    def asks(self):
+        """Each line of a sound check or a lesson, as its answer is awaited. Ends with the process."""
+        answered = 0
+        while asked := until(lambda: self.events("asks")[answered:] or self.process.poll() is not None, 300):  # noqa: B023
+            if asked is True:
+                return
+            answered += len(asked)
+            yield asked[-1]["asks"]

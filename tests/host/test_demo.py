@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import pytest
@@ -20,11 +21,14 @@ class Silence:
         pass
 
 
+load_rules, load_language = cache(rulesets.load), cache(language.load)
+
+
 def transcript(capsys, rules, players, code="en", seed=1):
-    demo = Demo(rulesets.load(rules), players, language.load(code), Silence(), seed)
+    demo = Demo(load_rules(rules), players, load_language(code), Silence(), seed)
     demo.run()
     ending = script.spoken(
-        script.cues(language.load(code).within(demo.table.state.rules.vocabulary), demo.table.state.prompt)
+        script.cues(load_language(code).within(demo.table.state.rules.vocabulary), demo.table.state.prompt)
     )
     lines = capsys.readouterr().out.splitlines()
     assert lines[-1] == ending[-1]

@@ -10,7 +10,7 @@ import pytest
 
 from narrator import folders, install, language, settings
 from tests.downloads import english_voice
-from tests.host.live import Live
+from tests.host.live import Live, Watched
 from tests.playing import TEN, Game
 from tests.sound.pulse import Pulse, until
 
@@ -37,25 +37,26 @@ def resumed(live):
 
 
 def test_a_killed_narrator_leaves_no_process_or_lock_and_its_game_is_offered(pulse, journal):
-    with Live(pulse, journal, named=False) as live:
+    with Watched(pulse, journal, named=False) as live:
         resumed(live).say("foul number eight", command="foul 8")
         at_foul, since = live.entries[-1].left, journal.stat().st_mtime
         with Live(pulse, journal, named=False) as second:
             assert second.process.wait(30) == 2
             second.printed("open in another narrator")
-        time.sleep(8)
+        # The timer is written down beside the journal.
+        until(lambda: max(path.stat().st_mtime for path in journal.parent.iterdir()) > since + 3, 30)
         children, left = live.children, at_foul - (time.time() - since)
         live.process.kill()
         assert children
         until(lambda: not any(child.is_running() and child.status() != psutil.STATUS_ZOMBIE for child in children))
     game = Game(path=journal)
     assert (game.paused, game.fouls) == (True, {"8": 1})
-    assert game.seconds == pytest.approx(left, abs=5)
+    assert game.seconds == pytest.approx(left, abs=5) and game.seconds < at_foul - 2
 
 
 @pytest.mark.parametrize(("fail", "mend"), [("kill", "start"), ("freeze", "thaw")])
 def test_a_lost_sound_server_pauses_the_game_and_both_devices_come_back(pulse, journal, fail, mend):
-    with Live(pulse, journal) as live:
+    with Watched(pulse, journal) as live:
         resumed(live)
         getattr(pulse, fail)()
         until(lambda: live.commands[-1] == "pause")
@@ -66,21 +67,20 @@ def test_a_lost_sound_server_pauses_the_game_and_both_devices_come_back(pulse, j
             live.printed("the speaker is back")
             live.printed("the microphone is back")
             until(lambda: tape.loud_seconds() > 0.5)
-        live.wait_for_silence()
         live.say("foul number eight", command="foul 8")
 
 
 def test_a_killed_recogniser_is_restarted(pulse, journal):
-    with Live(pulse, journal) as live:
+    with Watched(pulse, journal) as live:
         resumed(live)
         next(child for child in live.children if "narrator.hearing.worker" in child.cmdline()).kill()
         live.printed("recogniser stopped")
-        time.sleep(2)
+        until(lambda: [event["listening"] for event in live.events("listening")] == [True, False, True], 60)
         live.say("foul number eight", command="foul 8")
 
 
 def test_on_a_full_disk_the_game_goes_on_and_is_written_later(pulse, journal):
-    with Live(pulse, journal) as live:
+    with Watched(pulse, journal) as live:
         resumed(live)
         # Python ignores SIGXFSZ, so the kernel's refusal reaches it as a failed write, as on a full disk.
         narrator = psutil.Process(live.process.pid)
@@ -94,8 +94,6 @@ def test_on_a_full_disk_the_game_goes_on_and_is_written_later(pulse, journal):
 
 
 WITH_A_BUG = """
-import sys
-from narrator.cli import main
 from narrator.game import day, engine
 from narrator.game.commands import Verb
 from narrator.game.state import Phase
@@ -105,16 +103,14 @@ def broken(state, command):
     raise KeyError(str(state.roles))
 
 engine._BY_PHASE[Phase.SPEECH][Verb.NOMINATE] = broken
-sys.exit(main())
 """
 
 
 def test_after_a_bug_the_game_is_rebuilt_and_paused_and_the_log_holds_no_role(pulse, journal):
-    with Live(pulse, journal, command=("-c", WITH_A_BUG, "play")) as live:
+    with Watched(pulse, journal, first=WITH_A_BUG) as live:
         resumed(live).say("foul number eight", command="foul 8")
         live.say_once("number five accepted")
         live.printed("the game is rebuilt", 10)
-        live.wait_for_silence()
         # It listens for this only while paused.
         live.say("resume the game", command="resume")
     log = (folders.data() / "narrator.log").read_text()
@@ -148,11 +144,10 @@ def test_after_its_first_run_it_opens_no_network_socket(pulse, journal):
     english_voice()
     install.first_run(language.load("en"), print)
     spy = (
-        "import os, socket, sys; from narrator.cli import main; "
-        "sys.addaudithook(lambda event, args: event in ('socket.connect', 'socket.getaddrinfo') and os._exit(9)); "
-        "sys.exit(main())"
+        "import os, sys; "
+        "sys.addaudithook(lambda event, args: event in ('socket.connect', 'socket.getaddrinfo') and os._exit(9))"
     )
-    with Live(pulse, journal, command=("-c", spy, "play")) as live:
+    with Watched(pulse, journal, first=spy) as live:
         resumed(live)
         assert not [it for process in live.children for it in process.net_connections("inet")]
 

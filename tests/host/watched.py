@@ -1,0 +1,54 @@
+"""`narrator`, writing down what a test may wait for.
+
+The arguments are the file, some Python to run first, and then the narrator's own.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+from narrator.cli import main
+from narrator.hearing import Heard, Status
+from narrator.host.lesson import SpokenLesson
+from narrator.host.loop import Loop
+from narrator.host.soundcheck import SoundCheck
+from narrator.sound.reports import Speaking
+
+
+def watch(file):
+    take, turn, last = Loop._take, Loop.turn, {}
+
+    def note(**event):
+        print(json.dumps(event), file=file, flush=True)
+
+    def watched_take(loop, report):
+        take(loop, report)
+        if isinstance(report, Speaking):
+            note(says=report.text, began=report.began, ended=report.ended)
+        elif isinstance(report, Heard):
+            note(heard=str(report.command))
+        elif isinstance(report, Status):
+            note(listening=report.ready)
+
+    def watched_turn(loop):
+        turn(loop)
+        club = loop.club
+        waiting = not (club.speech.busy or club.hosting.too_soon(time.monotonic()))
+        if last != (state := {"waiting": waiting, "entries": len(club.table.journal.entries)}):
+            club.listen()
+            last.update(state)
+            note(**state)
+
+    def noting_the_line(record):
+        return lambda check, line: (note(asks=line), record(check, line))[1]
+
+    Loop._take, Loop.turn = watched_take, watched_turn
+    SoundCheck._take, SpokenLesson._answer = noting_the_line(SoundCheck._take), noting_the_line(SpokenLesson._answer)
+
+
+if __name__ == "__main__":
+    with Path(sys.argv[1]).open("w") as events:
+        watch(events)
+        exec(sys.argv[2], {})
+        sys.exit(main(sys.argv[3:]))
