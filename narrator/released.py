@@ -33,6 +33,8 @@ NAMES = {
     "host.speech_queue": {"Mouth": "SpeechQueue"},
     "records.card": {"Call": "NightCall"},
     "records.sheet": {"Row": "RoundRow"},
+    "records.story": {"Round": "NightAndDay"},
+    "records.wording": {"Wording": "PageWording"},
     "language.prerender": {"repertoire": "game_lines"},
 }
 """By a module's present name. A new name is in the same module or class, or is written `module:name`."""

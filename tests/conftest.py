@@ -3,6 +3,8 @@ import socket
 import pytest
 from hypothesis import HealthCheck, settings
 
+import narrator  # noqa: F401  (It limits the threads of numpy, so it must be imported first.)
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )

@@ -39,7 +39,6 @@ _MOST_DOUBT = 2.0
 _PRIOR = np.outer(0.3 * 0.75 ** np.maximum(np.arange(_PARTS) - 4, 0), np.ones(FRAME + 1)).astype(np.float32)
 
 
-
 class Canceller:
     def __init__(self) -> None:
         self._played = np.zeros(_KEPT, np.float32)

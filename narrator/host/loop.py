@@ -195,7 +195,7 @@ class Loop:
         if not self.ready and len(self._working) == 3 and not club.speech.busy:
             self._become_ready()
         may_speak = club.table.paused or not (club.hosting.asleep or club.state.phase in FLOOR)
-        if self.ready and may_speak and not (self.pad.has_screen or club.speech.busy):
+        if self.ready and may_speak and not (self.pad.has_screen or club.speech.busy or club.audio.tap):
             club.speech.say(club.faults.to_tell(club.language))
 
     def _become_ready(self) -> None:

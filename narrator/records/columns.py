@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from narrator.records.ratings import Ranking, Ratings, Standing
-from narrator.records.wording import NONE, Wording
+from narrator.records.wording import NONE, PageWording
 
 _MOST_NUMBERS = 12
 
@@ -15,7 +15,7 @@ class Column(NamedTuple):
     cell: Callable[[Standing], str]
 
 
-def _shares(ranking: Ranking, words: Wording, group: str, headings: dict[str, str]) -> list[Column]:
+def _shares(ranking: Ranking, words: PageWording, group: str, headings: dict[str, str]) -> list[Column]:
     """One column for each side or role that somebody has played."""
 
     def cell(key: str, standing: Standing) -> str:
@@ -25,7 +25,7 @@ def _shares(ranking: Ranking, words: Wording, group: str, headings: dict[str, st
     return [Column(heading, partial(cell, key)) for key, heading in headings.items() if key in used]
 
 
-def overall(ranking: Ranking, words: Wording) -> list[Column]:
+def overall(ranking: Ranking, words: PageWording) -> list[Column]:
     penalties = Column(
         words("sheet.penalty"), lambda it: words.number(it.penalty_points) if it.penalty_points else NONE
     )
@@ -42,7 +42,7 @@ def overall(ranking: Ranking, words: Wording) -> list[Column]:
     ]
 
 
-def by_role(ranking: Ranking, words: Wording) -> list[Column]:
+def by_role(ranking: Ranking, words: PageWording) -> list[Column]:
     columns = _shares(ranking, words, "roles", {role: words.role(role) for role in ranking.roles})
     columns += _shares(ranking, words, "checks", {it: words("ratings.hits", role=it) for it in ranking.checkers})
     if any(standing.best_moves.tries for standing in ranking.standings):
@@ -50,17 +50,17 @@ def by_role(ranking: Ranking, words: Wording) -> list[Column]:
     return columns
 
 
-def summary(ranking: Ranking, words: Wording) -> str:
+def summary(ranking: Ranking, words: PageWording) -> str:
     wins = words.listing(f"{words.side(side)} {count}" for side, count in ranking.winners.most_common())
     return words("ratings.summary", games=ranking.games, wins=wins)
 
 
-def period(ratings: Ratings, words: Wording) -> str:
+def period(ratings: Ratings, words: PageWording) -> str:
     evenings = ratings.evenings
     return " – ".join(map(words.date, dict.fromkeys(evenings[:1] + evenings[-1:])))
 
 
-def left_out(ratings: Ratings, words: Wording) -> list[str]:
+def left_out(ratings: Ratings, words: PageWording) -> list[str]:
     return [
         words(
             "ratings.left_out",

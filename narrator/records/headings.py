@@ -17,7 +17,7 @@ _KINDS = ("first_name", "middle_name", "nickname", "last_name", "either_name", "
 
 
 @dataclass(frozen=True)
-class Layout:
+class NameColumns:
     row: int | None
     """The index of the headings among the filled rows. None if there are none."""
     sources: list[list[int]]
@@ -60,7 +60,7 @@ def _candidates(rows: Rows) -> list[int]:
     return [row for row, cells in top if sum(map(bool, cells)) > 1]
 
 
-def _layout(rows: Rows, row: int) -> Layout:
+def _layout(rows: Rows, row: int) -> NameColumns:
     cells = rows[row][1]
     at = {_kind(cell): column for column, cell in reversed(list(enumerate(cells))) if cell}
     for part in at.keys() & {"first_name", "last_name", "name"} if at.keys() & {"either_name", "nickname"} else ():
@@ -76,37 +76,37 @@ def _layout(rows: Rows, row: int) -> Layout:
     # "Name" is the first name beside "Surname", the last beside "Vorname", and the whole name beside both.
     whole = [parts.pop(1)] if len(parts) == 3 else []
     sources = [*([at[kind]] for kind in ("nickname", "name") if kind in at), whole, parts]
-    return Layout(row, list(filter(None, sources)), at.get("middle_name"))
+    return NameColumns(row, list(filter(None, sources)), at.get("middle_name"))
 
 
-def recognised(rows: Rows) -> Layout | None:
+def recognised(rows: Rows) -> NameColumns | None:
     candidates = _candidates(rows)
     layouts = [layout for row in candidates if (layout := _layout(rows, row)).sources]
     # "Players" is often a title, so it heads the names only if nothing else does.
     lists = ((row, column) for row in candidates for column, cell in enumerate(rows[row][1]) if _kind(cell) == "list")
     if not layouts:
-        return next((Layout(row, [[column]]) for row, column in lists), None)
+        return next((NameColumns(row, [[column]]) for row, column in lists), None)
     # A title such as "Player, Fox" knows fewer headings than the real row below it.
     return max(layouts, key=lambda layout: sum(map(len, layout.sources)))
 
 
-def asked_for(rows: Rows, column: str) -> Layout | None:
+def asked_for(rows: Rows, column: str) -> NameColumns | None:
     """`column` is a heading or a number, or several joined by +."""
     parts = [part.strip() for part in column.split("+")]
     if all(part.isdecimal() and 0 < int(part[:9]) <= max(len(cells) for _, cells in rows) for part in parts):
         found = recognised(rows)
-        return Layout(found.row if found else None, [[int(part) - 1 for part in parts]])
+        return NameColumns(found.row if found else None, [[int(part) - 1 for part in parts]])
     for row in _candidates(rows):
         cells = [squeezed(cell) for cell in rows[row][1]]
         for wanted in ([squeezed(column)], list(map(squeezed, parts))):
             if all(wanted) and set(wanted) <= set(cells):
-                return Layout(row, [list(map(cells.index, wanted))])
+                return NameColumns(row, [list(map(cells.index, wanted))])
     return None
 
 
-def only_column(rows: Rows) -> Layout | None:
+def only_column(rows: Rows) -> NameColumns | None:
     """Of a file with no heading: the one column that holds more than a running number."""
     filled = {index for _, cells in rows for index, cell in enumerate(cells) if cell}
     if len(filled) > 1 and all(cells[0].rstrip(".").isdecimal() for _, cells in rows):
         filled.remove(0)
-    return Layout(None, [list(filled)]) if len(filled) == 1 else None
+    return NameColumns(None, [list(filled)]) if len(filled) == 1 else None

@@ -9,7 +9,7 @@ from pathlib import Path
 from narrator.errors import Problem
 from narrator.language import fold
 from narrator.records import headings, names, spreadsheets
-from narrator.records.headings import Layout, squeezed, words
+from narrator.records.headings import NameColumns, squeezed, words
 from narrator.records.spreadsheets import MAX_BYTES, Grid, Rows
 
 __all__ = ["MAX_BYTES", "Imported", "Rows", "read_players"]
@@ -55,7 +55,7 @@ def read_players(
     return imported
 
 
-def _find_names(grids: list[Grid], column: str | None, path: Path) -> tuple[Grid, Layout]:
+def _find_names(grids: list[Grid], column: str | None, path: Path) -> tuple[Grid, NameColumns]:
     for grid in grids:
         if layout := headings.asked_for(grid.rows, column) if column else headings.recognised(grid.rows):
             return grid, layout
@@ -90,7 +90,7 @@ def _is_total(text: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, grid: Grid, layout: Layout, path: Path) -> None:
+    def __init__(self, grid: Grid, layout: NameColumns, path: Path) -> None:
         self._grid, self._layout, self._path = grid, layout, path
         self._headings = [] if layout.row is None else grid.rows[layout.row][1]
         self._body = grid.rows[0 if layout.row is None else layout.row + 1 :]

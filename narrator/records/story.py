@@ -166,6 +166,3 @@ def _require_sense(story: Story, header: Header) -> None:
         raise Senseless("a role is not in the rules")
     if not {action.seat for _, action in actions} <= {None, *range(1, header.players + 1)}:
         raise Senseless("a seat is not at this table")
-
-
-Round = NightAndDay

@@ -58,6 +58,3 @@ class PageWording:
 
     def date(self, day: date) -> str:
         return self("format.date", day=f"{day.day:02}", month=f"{day.month:02}", year=str(day.year))
-
-
-Wording = PageWording
