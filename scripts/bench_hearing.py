@@ -42,6 +42,7 @@ def requirement(text: str) -> tuple[str, float]:
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=list(scenes.HOSTS), default="reporting", help="which voices and remarks")
+    parser.add_argument("--without", nargs="+", default=[], metavar="VOICE", help="leave out these, such as flite:slt")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--takes", type=int, default=2, help="rooms of each kind for each voice")
     parser.add_argument("--table-minutes", type=int, default=60)
@@ -85,6 +86,8 @@ def corpus(args: argparse.Namespace, words: language.Language) -> Iterator[scene
 
 def main() -> None:
     args = arguments()
+    for voices in (scenes.HOSTS, scenes.PLAYERS):
+        voices[args.split] = [voice for voice in voices[args.split] if voice not in args.without]
     words, settings = language.load(args.lang), HearingSettings(args.host_level, model=args.model, host=args.host)
     systems = {}
     for name in registry.installed(words, settings) or ["vosk"]:

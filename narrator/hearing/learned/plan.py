@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from narrator.game.commands import SHAPES, Command, Verb
 from narrator.game.ruleset import Ruleset
+from narrator.game.usage import verb_in_use
 from narrator.language import Language, fold
 from narrator.language.phrases import Wording
 
@@ -77,23 +78,9 @@ def _made_up_remarks(decoys: Sequence[str], candidates: Sequence[LessonLine]) ->
 
 def in_use(command: Command, rules: Ruleset) -> bool:
     """Whether the host ever says this command under these rules."""
-    roles, speeches, method = rules.roles.values(), rules.day.talk == "speeches", rules.vote.method
-    return {
-        Verb.HINT: False,  # A player says it.
-        **dict.fromkeys((Verb.NOMINATE, Verb.NOMINATE_BY, Verb.ACCEPTED), speeches),
-        Verb.WITHDRAW: speeches and rules.day.withdrawals,
-        Verb.VOTES: method != "at_once",
-        Verb.VOTES_AGAINST: method == "for_or_against",
-        **dict.fromkeys((Verb.VOTES_FOR, Verb.OUT, Verb.TIE), method == "at_once"),
-        **dict.fromkeys((Verb.KILLED, Verb.MISS), rules.night.awaits_shot),
-        Verb.BEST_MOVE: rules.day.best_move > 0,
-        Verb.TARGET: any(role.drags or role.bombs != "never" for role in roles),
-        Verb.BOMB: any(role.bombs == "any_time" for role in roles),
-        Verb.MAYOR: any(role.extra_votes for role in roles),
-        Verb.TECHNICAL: rules.fouls.technical,
-        Verb.FORFEIT: rules.fouls.forfeits,
-        Verb.RULING: command.words[:1] in [(side,) for side in (*rules.sides, "draw")],
-    }.get(command.verb, True)
+    if command.verb is Verb.RULING:
+        return command.words[0] in (*rules.sides, "draw")
+    return command.verb is not Verb.HINT and verb_in_use(command.verb, rules)
 
 
 def _candidates(language: Language, rules: Ruleset, seats: int) -> Iterator[LessonLine]:
