@@ -184,3 +184,11 @@ def test_bad_settings_are_refused(table):
 def test_the_settings_load_without_numpy():
     code = "import sys, narrator.hearing.settings; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(("pause", "heard"), [(0.4, "best move 1 4"), (0.7, "best move 1")])
+def test_a_best_move_waits_for_the_next_suspect(pause, heard):
+    listener = listener_with(
+        Scripted("best move one", "best move one four"), {parse("best move 1"), parse("best move 1 4")}
+    )
+    assert outcome(listener, 1, noise(0.8), pause, noise(0.3), 1)[0] == heard

@@ -22,7 +22,8 @@ _QUIETER_DB = 9
 """Than the lesson so far. The gate would not open for such a take."""
 _SETTLED = 3
 """Takes after which the lesson's level is known."""
-_LEAST_LIKENESS = 0.3
+_LEAST_LIKENESS = 0.42
+"""Two takes of one line are mostly above 0.6, and nine in ten pairs of different lines are below this."""
 
 
 def sound_fault(take: Take | None) -> TakeFault | None:

@@ -17,7 +17,7 @@ from narrator import language
 from narrator.cli import main
 from narrator.hearing import Heard, HearingSettings
 from narrator.hearing.audio import RATE
-from narrator.hearing.learned import refining, store
+from narrator.hearing.learned import refining, rooms, store
 from narrator.hearing.learned.judging import fault
 from narrator.hearing.learned.lesson import Lesson
 from narrator.hearing.learned.verdict import finish
@@ -60,7 +60,13 @@ def narrator(*arguments):
 
 
 @pytest.fixture(scope="module")
-def taught(tmp_path_factory):
+def few_copies():
+    with mock.patch.object(rooms, "_COPIED_S", 0):
+        yield
+
+
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory, few_copies):
     """The host says "weiter" whenever the lesson asks for "danke", and leaves one line out."""
     folder = tmp_path_factory.mktemp("taught")
     (folder / "club.toml").write_text(CLUB, "utf-8")
