@@ -37,7 +37,8 @@ class Child:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,  # ALSA, mpg123 and ONNX Runtime all chatter there.
-                env=os.environ | {"PYTHONPATH": path},
+                # glibc would give each thread a heap of its own: 10 MB more for the speaker's process.
+                env=os.environ | {"PYTHONPATH": path, "MALLOC_ARENA_MAX": "1"},
             )
         except OSError as error:
             raise Lost(f"its process could not start ({error.strerror})") from error
