@@ -21,6 +21,7 @@ _BACKLOG_BYTES = 3 * RATE * 4 * 2
 _MOST_HELD = 8
 _MOST_EARLY = 640
 """Blocks of the two streams that are kept while the recogniser loads: about 15 s."""
+_CATCH_UP_ROUNDS = 3
 _METER_FALL_DB_S = 40
 _RETRY_S = (0.1, 10.0)
 _STEADY_S = 30
@@ -120,17 +121,23 @@ class Ear(Supervisor):
     def _warm_up(self, child: Child) -> None:
         """The greeting is spoken during the loading, and the echo canceller should learn from it.
 
-        That sound is sent before the commands to listen for, so nothing that was said so long ago is obeyed.
+        That sound is sent before the commands to listen for, so nothing that was said so long ago is obeyed. A slow
+        machine needs seconds for it, and is not counted as behind until it has nearly caught up.
         """
+        for _ in range(_CATCH_UP_ROUNDS):
+            self._send_what_waits(child)
+            child.send(CAUGHT_UP)
+            while (report := child.receive(None)) != CAUGHT_UP:
+                self._report(report)
         with self._lock:
-            child.send(*self._early, CAUGHT_UP)
-            self._early.clear()
-        child.receive(None)
+            self._send_what_waits(child)
+            self._ready, self._held, self._sent_bytes = True, [], 0
+
+    def _send_what_waits(self, child: Child) -> None:
         with self._lock:
-            for call in (*self._early, *self._state.items(), *self._lines):
+            for call in (*self._lines, *self._early, *self._state.items()):
                 child.send(call)
             self._early.clear()
-            self._ready, self._held, self._sent_bytes = True, [], 0
 
     def _recover(self, lost: Lost) -> float | None:
         self._failed_loads = 0 if self._ready else self._failed_loads + 1
