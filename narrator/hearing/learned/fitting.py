@@ -148,7 +148,7 @@ def _estimate(
     centre = means[GAP + 1 :].mean(axis=0)
     means -= centre
     shrunk = within + np.eye(width) * (shrinkage * np.trace(within) / width + 1e-6)
-    projection = np.linalg.inv(np.linalg.cholesky(shrunk).astype(np.float32)).T
+    projection = np.linalg.inv(np.linalg.cholesky(shrunk).astype(np.float32)).astype(np.float32).T
     centre, states = centre.astype(np.float32), means.astype(np.float32) @ projection
     strength, spread = (states * states).sum(axis=1), ((within.astype(np.float32) @ projection) * projection).sum()
     room = _kinds(unit_length((np.concatenate(gaps) - centre) @ projection), _ROOM_KINDS)
@@ -159,7 +159,7 @@ def _estimate(
 
 def _kinds(rows: Matrix, count: int) -> Matrix:
     """Spherical k-means."""
-    kinds = rows[np.linspace(0, len(rows) - 1, count).astype(int)]
+    kinds: Matrix = rows[np.linspace(0, len(rows) - 1, count).astype(int)]
     for _ in range(6):
         nearest = (rows @ kinds.T).argmax(axis=1)
         kinds = unit_length((nearest == np.arange(count)[:, None]).astype(np.float32) @ rows)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import soxr
+from numpy.typing import NDArray
 
 from narrator.hearing.audio import FRAME, RATE, Samples, frames
 from narrator.hearing.learned.takes import MARGIN, Take
@@ -29,12 +30,12 @@ _MOST_POSITION = 40
 @dataclass(frozen=True)
 class Copy:
     samples: Samples
-    source: np.ndarray
+    source: NDArray[np.intp]
     """For each of its frames, the frame of the take that it shows."""
     position: int
 
 
-def levelled(sound: Samples, level: float, wanted: float = LEVEL_DBFS) -> Samples:
+def levelled(sound: NDArray[np.floating], level: float, wanted: float = LEVEL_DBFS) -> Samples:
     return (sound * 10 ** ((wanted - level) / 20)).astype(np.float32)
 
 
