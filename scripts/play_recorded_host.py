@@ -12,10 +12,12 @@ import io
 import itertools
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -70,6 +72,15 @@ def take_lesson(pulse: Pulse, say, flags: list, home: Path) -> None:
     print(*(line for line in live.output if "I understood" in line), end="")
 
 
+def learn_from_files(say, flags: list, home: Path) -> None:
+    command = [sys.executable, "-m", "narrator", "learn", *map(str, flags[:4])]
+    lines = subprocess.run([*command, "--list"], check=True, capture_output=True, text=True).stdout.splitlines()
+    (takes := home / "takes").mkdir()
+    for number, line in enumerate(lines):
+        soundfile.write(takes / f"{line}.{number}.wav", say(line), 16000)
+    subprocess.run([*command, "--from", takes], check=True)
+
+
 def host_a_day(pulse: Pulse, say, flags: list, home: Path) -> bool:
     phrases = language.load(flags[1]).phrasebook
     Game("sport", TEN, path=(journal := home / "game.jsonl")).until("speech").close()
@@ -89,6 +100,8 @@ def host_a_day(pulse: Pulse, say, flags: list, home: Path) -> bool:
         obeyed = live.commands[before:]
     print(ready.partition(" Journal")[0])
     print(f"Game: {len(obeyed)} of {len(DAY)} commands in {said} utterances: {', '.join(obeyed)}")
+    if obeyed != list(DAY):
+        print(*live.output, sep="", file=sys.stderr)
     return obeyed == list(DAY) and "listening with learned" in ready
 
 
@@ -97,6 +110,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--host", type=int, default=-1, metavar="N", help="which person, from 0 (default: the last)")
     parser.add_argument("--espeak-voice", default="ar", help="reads the lesson's lines (default: ar)")
+    parser.add_argument("--quick", action="store_true", help="learn from files, in place of the spoken lesson")
     args = parser.parse_args()
     people = sorted(args.folder.glob("host-*.json"))
     if not -len(people) <= args.host < len(people):
@@ -109,7 +123,8 @@ def main() -> int:
         (lang := Path(home, "recorded.toml")).write_text(tomli_w.dumps(words), "utf-8")
         flags = ["--lang", lang, "--host", person.stem, "--voice-volume", 60]
         pulse.echo()
-        take_lesson(pulse, voice(person, slice(LESSON_TAKES)), flags, Path(home))
+        teach = learn_from_files if args.quick else partial(take_lesson, pulse)
+        teach(voice(person, slice(LESSON_TAKES)), flags, Path(home))
         return 0 if host_a_day(pulse, voice(person, slice(LESSON_TAKES, None)), flags, Path(home)) else 1
 
 

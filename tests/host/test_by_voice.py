@@ -63,7 +63,7 @@ def test_pause_the_game_cuts_a_line_short(tmp_path):
         pulse.play(spoken("pause the game"))
         assert until(lambda: live.commands[1:], 30) == ["pause"]
         live.waits()
-        assert live.events("says")[-1]["ended"] < line["ended"] - 2
+        assert time.monotonic() < line["ended"] - 2, "the speaker went on to the end of the line"
         assert not any(event.kind == "call_ended" for entry in live.entries for event in entry.events)
 
 
