@@ -92,7 +92,8 @@ def check(room):
     club, table = room.club, room.club.table
     if not (club.speech.busy or room.audio.tap):
         assert not table.announcing
-        assert not room.audio.works or room.audio.music_on == club.hosting.asleep
+        page = room.loop.menu.page()
+        assert not room.audio.works or room.audio.music_on == (club.hosting.asleep or bool(page and page.dark))
         assert table.paused or (table.state.seconds is None) == (table.next_due() is None)
     if club.in_play and not table.paused:
         assert not room.audio.tap
