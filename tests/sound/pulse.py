@@ -29,8 +29,8 @@ def until(condition, seconds=15):
     return value
 
 
-def _raw(rate):
-    return ["--raw", "--format=float32le", f"--rate={rate}", "--channels=1", "--latency-msec=30"]
+def _raw(rate, buffer_ms=30):
+    return ["--raw", "--format=float32le", f"--rate={rate}", "--channels=1", f"--latency-msec={buffer_ms}"]
 
 
 class Tape:
@@ -124,7 +124,8 @@ class Pulse:
             sound, rate = soundfile.read(sound, always_2d=True)
             sound = sound.mean(axis=1)
         data = np.asarray(sound, "<f4").tobytes()
-        subprocess.run(["pacat", "--device=room", *_raw(rate)], input=data, env=self.env, check=True)
+        # With a short buffer, a busy machine leaves gaps inside the words.
+        subprocess.run(["pacat", "--device=room", *_raw(rate, buffer_ms=1000)], input=data, env=self.env, check=True)
 
     def echo(self):
         """From now on the microphone hears the speaker too."""
