@@ -28,8 +28,10 @@ def test_a_lesson_fits_its_limits_and_has_every_word_twice(code, name):
     assert all(meanings.get(fold(line.text)) == line.command for line in lines)
     assert sum(line.command is None for line in lines) >= 8
     taught = Counter(word for line in lines if line.command for word in fold(line.text).split())
-    # Russian's free vote needs a second form of each of 14 seats, and the five minutes end two words short.
-    assert sum(count < 2 for count in taught.values()) == (2 if (code, name) == ("ru", "city") else 0)
+    once = {it.command.verb for it in lines if it.command and min(map(taught.get, fold(it.text).split())) < 2}
+    # Russian's free vote needs a second form of each of 14 seats, so the time runs out for four rare commands.
+    rare = {Verb.RULING, Verb.SHEET, Verb.CONFIRM, Verb.EXPLAIN}
+    assert once == (rare if (code, name) == ("ru", "city") else set())
     for seat in range(1, rules.cast.max_players + 1):
         assert set(fold(words.phrasebook.example(parse(f"foul {seat}"))).split()) <= set(taught)
 
