@@ -135,15 +135,17 @@ def test_a_russian_host_takes_the_lesson_and_hosts_a_whole_cards_only_game(at_mi
     room.leave_menu()
     assert host.is_listened_to().recogniser == "learned"
 
-    day = ["nominate 5", "next", "foul 8", "nominate 9", *["next"] * 9, "votes 6", "next"]
+    day = ["nominate 5", "next", "foul 8", "nominate 9", *["next"] * 9]
     host.gives("start")
     room.until("speech")
     for command in day:
         host.gives(command)
         host.sounds(1.5)  # A nomination just after a speech would be the last speaker's.
+    room.until("vote")
+    host.gives("votes 6", "next")
     room.until("dawn")
     host.gives("killed 3", "best move 1 4 8", "red wins", "confirm")
-    assert host.commands == ["start", *day, "killed 3", "best move 1 4 8", "red wins"]
+    assert host.commands == ["start", *day, "votes 6", "next", "killed 3", "best move 1 4 8", "red wins"]
     assert room.state.phase == "over"
 
 

@@ -23,7 +23,12 @@ def watch(file):
         print(json.dumps(event), file=file, flush=True)
 
     def watched_take(loop, report):
-        take(loop, report)
+        try:
+            take(loop, report)
+        finally:
+            note_report(report)
+
+    def note_report(report):
         if isinstance(report, Speaking):
             note(says=report.text, began=report.began, ended=report.ended)
         elif isinstance(report, Heard):
