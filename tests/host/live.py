@@ -80,7 +80,7 @@ class Live:
 
     @property
     def commands(self):
-        return [entry.command for entry in self.entries if entry.command != "expire"]
+        return [entry.command for entry in self.entries if entry.command not in ("expire", "note")]
 
     def reaches(self, kind, times=1, seconds=90):
         until(lambda: sum(event.kind == kind for it in self.entries for event in it.events) >= times, seconds)

@@ -111,6 +111,7 @@ def test_after_a_bug_the_game_is_rebuilt_and_paused_and_the_log_holds_no_role(pu
         resumed(live).say("foul number eight", command="foul 8")
         live.say_once("number five accepted")
         live.printed("the game is rebuilt", 10)
+        until(lambda: sum("is paused" in event["says"] for event in live.events("says")) == 2, 60)
         # It listens for this only while paused.
         live.say("resume the game", command="resume")
     log = (folders.data() / "narrator.log").read_text()

@@ -96,7 +96,7 @@ class Host:
 
     @property
     def commands(self):
-        return [it.command for it in self.room.club.table.journal.entries if it.command and it.command != "expire"]
+        return [it.command for it in self.room.club.table.journal.entries if it.command not in ("expire", "note")]
 
 
 @pytest.fixture
@@ -142,7 +142,9 @@ def test_a_russian_host_takes_the_lesson_and_hosts_a_whole_cards_only_game(at_mi
         host.gives(command)
         host.sounds(1.5)  # A nomination just after a speech would be the last speaker's.
     room.until("vote")
-    host.gives("votes 6", "next")
+    host.gives("votes 6")
+    room.until("last_word")
+    host.gives("next")
     room.until("dawn")
     host.gives("killed 3", "best move 1 4 8", "red wins", "confirm")
     assert host.commands == ["start", *day, "votes 6", "next", "killed 3", "best move 1 4 8", "red wins"]
