@@ -32,6 +32,8 @@ class WindowHost(Host):
         time.sleep(seconds)
         for _ in range(3):
             self.act(self.pad.update(self.scene))
+            while self.pad._unread:
+                self.act(self.pad.update(self.scene))
             time.sleep(0.003)
 
     def settle(self):
