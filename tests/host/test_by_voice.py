@@ -21,7 +21,9 @@ night.meetings = [{ role = "mafia", seconds = 1 }, { role = "don", seconds = 1 }
 def test_a_whole_cards_only_game_is_hosted_by_voice(tmp_path):
     (rules := tmp_path / "short.toml").write_text(SHORT_NIGHTS)
     journal = tmp_path / "game.jsonl"
-    with Pulse() as pulse, Watched(pulse, journal, "--rules", rules, "--voice-volume", 60) as live:
+    # Each phrase is said once, so the music is soft. The benchmark measures how many are lost over loud music.
+    volumes = ("--voice-volume", 40, "--music-volume", 10)
+    with Pulse() as pulse, Watched(pulse, journal, "--rules", rules, *volumes) as live:
         pulse.echo()
         assert "listening with" in live.ready().printed("Ready")
         given = []
