@@ -1,4 +1,8 @@
-"""Real speech, real streams and the real recogniser, with the narrator's speaker sounding in the microphone."""
+"""Real speech, real streams and the real recogniser.
+
+Each phrase is said once, into a headset that does not hear the speaker. PulseAudio's loopback changes its delay on a
+busy machine, so a phrase said into its echo is lost now and then. The benchmark measures recall over a steady echo.
+"""
 
 import time
 
@@ -21,10 +25,7 @@ night.meetings = [{ role = "mafia", seconds = 1 }, { role = "don", seconds = 1 }
 def test_a_whole_cards_only_game_is_hosted_by_voice(tmp_path):
     (rules := tmp_path / "short.toml").write_text(SHORT_NIGHTS)
     journal = tmp_path / "game.jsonl"
-    # Each phrase is said once, so the music is soft. The benchmark measures how many are lost over loud music.
-    volumes = ("--voice-volume", 40, "--music-volume", 10)
-    with Pulse() as pulse, Watched(pulse, journal, "--rules", rules, *volumes) as live:
-        pulse.echo()
+    with Pulse() as pulse, Watched(pulse, journal, "--rules", rules) as live:
         assert "listening with" in live.ready().printed("Ready")
         given = []
 
@@ -57,16 +58,26 @@ def test_pause_the_game_cuts_a_line_short(tmp_path):
     (wordy := tmp_path / "wordy.toml").write_text(f'extends = "en"\nscript.game_begins = "{long}"')
     flags = ("--lang", wordy, "--voice-volume", 40)
     with Pulse() as pulse, Watched(pulse, tmp_path / "game.jsonl", *flags) as live:
-        pulse.echo()
         live.ready().say("start the game", command="start")
         line = until(lambda: [event for event in live.events("says") if event["says"] == long], 90)[0]
-        # The echo canceller needs some seconds of the narrator's voice.
-        until(lambda: time.monotonic() > line["began"] + 5)
         pulse.play(spoken("pause the game"))
         assert until(lambda: live.commands[1:], 30) == ["pause"]
         live.waits()
         assert time.monotonic() < line["ended"] - 2, "the speaker went on to the end of the line"
         assert not any(event.kind == "call_ended" for entry in live.entries for event in entry.events)
+
+
+def test_the_narrator_does_not_obey_its_own_voice_in_the_microphone(tmp_path):
+    orders = '["Foul number three.", "Pause the game.", "More time.", "Foul number eight.", "Repeat that."]'
+    (bossy := tmp_path / "bossy.toml").write_text(f'extends = "en"\nscript.game_begins = {orders}')
+    (rules := tmp_path / "short.toml").write_text(SHORT_NIGHTS)
+    with Pulse() as pulse, Watched(pulse, tmp_path / "game.jsonl", "--lang", bossy, "--rules", rules) as live:
+        live.ready().say("start the game", command="start")
+        pulse.echo()
+        with pulse.record("room") as microphone:
+            live.reaches("call_ended")
+            assert microphone.loud_seconds() > 1
+        assert live.commands == ["start"]
 
 
 def test_the_sound_check_measures_the_host_and_stores_the_level(tmp_path):
