@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from narrator.settings import Settings
 
 LIBRARIES = (
-    *("anyascii", "av", "hassil", "jinja2", "msgspec", "numpy", "onnx", "onnxruntime", "openpyxl", "piper"),
-    *("platformdirs", "pocketsphinx", "portalocker", "pygame", "requests", "sounddevice", "soundfile", "soxr"),
-    *("tomli_w", "tqdm", "transitions", "vosk"),
+    *("aiohttp", "anyascii", "av", "hassil", "ifaddr", "jinja2", "markupsafe", "msgspec", "numpy", "onnx"),
+    *("onnxruntime", "openpyxl", "piper", "platformdirs", "pocketsphinx", "portalocker", "pygame", "requests"),
+    *("segno", "sounddevice", "soundfile", "soxr", "tomli_w", "tqdm", "transitions", "vosk"),
 )
 _FONT_SAMPLES = (("Number 5", False), ("Номер №5", False), ("رقم", True))
 _ESPEAK = "Install the espeak-ng program (on Debian: sudo apt install espeak-ng)."

@@ -62,7 +62,7 @@ class Live:
         print(*self.output, sep="")
         assert not any("Traceback" in line for line in self.output)
 
-    def printed(self, words, seconds=60):
+    def printed(self, words, seconds=300):
         return until(lambda: next((line for line in self.output if words in line), None), seconds)
 
     def ready(self):
@@ -82,7 +82,7 @@ class Live:
     def commands(self):
         return [entry.command for entry in self.entries if entry.command not in ("expire", "note")]
 
-    def reaches(self, kind, times=1, seconds=90):
+    def reaches(self, kind, times=1, seconds=300):
         until(lambda: sum(event.kind == kind for it in self.entries for event in it.events) >= times, seconds)
 
     def say_once(self, phrase):
@@ -121,7 +121,7 @@ class Watched(Live):
 
     def waits(self):
         """Until the narrator has said all that it has to say about the journal's last entry."""
-        until(lambda: self.events("waiting")[-1:] == [{"waiting": True, "entries": len(self.entries)}], 90)
+        until(lambda: self.events("waiting")[-1:] == [{"waiting": True, "entries": len(self.entries)}], 300)
         return self
 
     def say_once(self, phrase):

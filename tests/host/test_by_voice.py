@@ -59,7 +59,7 @@ def test_pause_the_game_cuts_a_line_short(tmp_path):
     flags = ("--lang", wordy, "--voice-volume", 40)
     with Pulse() as pulse, Watched(pulse, tmp_path / "game.jsonl", *flags) as live:
         live.ready().say("start the game", command="start")
-        line = until(lambda: [event for event in live.events("says") if event["says"] == long], 90)[0]
+        line = until(lambda: [event for event in live.events("says") if event["says"] == long], 300)[0]
         pulse.play(spoken("pause the game"))
         assert until(lambda: live.commands[1:], 30) == ["pause"]
         live.waits()

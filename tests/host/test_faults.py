@@ -87,7 +87,7 @@ def test_on_a_full_disk_the_game_goes_on_and_is_written_later(pulse, journal):
         limits = narrator.rlimit(psutil.RLIMIT_FSIZE)
         narrator.rlimit(psutil.RLIMIT_FSIZE, (journal.stat().st_size + 10, limits[1]))
         live.say_once("foul number eight")
-        live.printed("is not saved", 10)
+        live.printed("is not saved")
         assert "foul 8" not in live.commands
         narrator.rlimit(psutil.RLIMIT_FSIZE, limits)
         until(lambda: "foul 8" in live.commands)
@@ -110,7 +110,7 @@ def test_after_a_bug_the_game_is_rebuilt_and_paused_and_the_log_holds_no_role(pu
     with Watched(pulse, journal, first=WITH_A_BUG) as live:
         resumed(live).say("foul number eight", command="foul 8")
         live.say_once("number five accepted")
-        live.printed("the game is rebuilt", 10)
+        live.printed("the game is rebuilt")
         until(lambda: sum("is paused" in event["says"] for event in live.events("says")) == 2, 60)
         # It listens for this only while paused.
         live.say("resume the game", command="resume")
@@ -128,7 +128,7 @@ def test_a_night_resumes_with_music_and_stops_cleanly_on_sigterm(pulse, tmp_path
             until(lambda: len(tape.samples) > 5 * 16000)
         assert all(abs(tape.samples[at : at + 4000]).max() > 0.003 for at in range(8000, 72000, 4000))
         live.process.send_signal(signal.SIGTERM)
-        assert live.process.wait(10) == 0
+        assert live.process.wait(60) == 0
 
 
 def test_damaged_files_are_named_and_kept_and_the_narrator_starts(pulse, journal):

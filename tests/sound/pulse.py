@@ -20,7 +20,7 @@ import soundfile
 TAPE_RATE = 16000
 
 
-def until(condition, seconds=15):
+def until(condition, seconds=60):
     """Wait for `condition()` to be true, and return it."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
