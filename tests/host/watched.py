@@ -17,16 +17,14 @@ from narrator.sound.reports import Speaking
 
 
 def watch(file):
-    take, turn, last = Loop._take, Loop.turn, {}
+    take, turn, last, taken = Loop._take, Loop.turn, {}, []
 
     def note(**event):
         print(json.dumps(event), file=file, flush=True)
 
     def watched_take(loop, report):
-        try:
-            take(loop, report)
-        finally:
-            note_report(report)
+        taken.append(report)
+        take(loop, report)
 
     def note_report(report):
         if isinstance(report, Speaking):
@@ -36,14 +34,21 @@ def watch(file):
         elif isinstance(report, Status):
             note(listening=report.ready)
 
+    def state_of(loop):
+        busy = loop.club.speech.busy or loop.club.hosting.too_soon(time.monotonic())
+        return {"waiting": loop.ready and not busy, "entries": len(loop.club.table.journal.entries)}
+
     def watched_turn(loop):
-        turn(loop)
-        club = loop.club
-        waiting = not (club.speech.busy or club.hosting.too_soon(time.monotonic()))
-        if last != (state := {"waiting": waiting, "entries": len(club.table.journal.entries)}):
-            club.listen()
+        if loop.ready and state_of(loop) != last:
+            # The next turn would tell the recogniser what to listen for, and may have a fault to announce.
+            loop._watch(time.monotonic())
+        # The state goes first: a test that has seen a report must not find the state from before it.
+        if (state := state_of(loop)) != last:
             last.update(state)
             note(**state)
+        while taken:
+            note_report(taken.pop(0))
+        turn(loop)
 
     def noting_the_line(record):
         return lambda check, line: (note(asks=line), record(check, line))[1]
