@@ -1,5 +1,6 @@
 """The host's keys and phrases in one game: which step each belongs to, and which must be confirmed."""
 
+import math
 from collections import deque
 from dataclasses import dataclass, replace
 
@@ -26,6 +27,8 @@ from narrator.table.view import View
 CHECKPOINT_SECONDS = 2
 REFUSAL_SECONDS = 4
 OBJECTION_SECONDS = 1.5
+ASKING_SECONDS = 10
+"""A question that a stalled speaker never finishes must not stay open."""
 STOOD_SECONDS = 20
 """A spoken command that is not taken back within this time was heard rightly."""
 _COUNTS = (Verb.VOTES, Verb.VOTES_AGAINST, Verb.VOTES_FOR)
@@ -59,6 +62,7 @@ class Hosting(Announcer):
         self._spoken: deque[tuple[float, int]] = deque(maxlen=32)
         """When each spoken command began, and its entry's number."""
         self._asked: tuple[Command | None, float] = (None, 0.0)
+        """The command that was last asked about aloud, and when the question's line ended."""
         self._refusal = ("", 0.0)
         self._checkpointed = clock()
 
@@ -207,19 +211,30 @@ class Hosting(Announcer):
             key = "rematch"
         if key:
             lines = self.language.aloud("host", f"sure.{key}", side=command.words, seat=command.seats[:1])
-            self._speech.say(lines, lambda at: setattr(self, "_asked", (command, at + OBJECTION_SECONDS)))
+            self._asked = (command, math.inf)
+            self._speech.say(lines, lambda at: self._has_asked(command, at))
         elif not self.asleep:
             self._speech.say([Tone.AGAIN])
+
+    def _has_asked(self, command: Command, at: float) -> None:
+        if self._asked[0] is command:
+            self._asked = (command, at)
 
     @property
     def announced(self) -> Command | None:
         """The command that was last asked about aloud, once the table has had time to object."""
-        command, since = self._asked
-        return command if since <= self._clock() else None
+        command, ended = self._asked
+        return command if ended + OBJECTION_SECONDS <= self._clock() else None
+
+    def _last_moment(self, question: Question) -> float:
+        """A host lets the narrator finish, so the time to answer runs from the end of its line."""
+        command, ended = self._asked
+        since = min(ended, question.asked + ASKING_SECONDS) if command is question.command else question.asked
+        return since + listening.CONFIRM_SECONDS
 
     def _confirm(self, began: float) -> None:
         question, self.question = self.question, None
-        if question and question.asked <= began <= question.asked + listening.CONFIRM_SECONDS:
+        if question and question.asked <= began <= self._last_moment(question):
             self._submit(question.command)
 
     def _submit(self, command: Command) -> None:
@@ -280,5 +295,5 @@ class Hosting(Announcer):
             self._checkpointed = now
             self.table.checkpoint()
         # A "confirm" that began in time is still on its way through the recogniser.
-        if self.question and now > self.question.asked + listening.CONFIRM_SECONDS + 2:
+        if self.question and now > self._last_moment(self.question) + 2:
             self.question = None

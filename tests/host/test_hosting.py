@@ -4,7 +4,7 @@ import pytest
 
 from narrator.hearing import NearMiss, Unsure
 from narrator.language.cues import Line, Tone
-from tests.host.paper import Hosted
+from tests.host.paper import LINE_SECONDS, Hosted
 from tests.playing import TEN
 
 PARTY = {1: "mafia", 2: "detective", 3: "doctor"}
@@ -45,14 +45,25 @@ def test_a_count_said_twice_does_not_fall_on_the_next_nominee():
 
 
 @pytest.mark.parametrize(("order", "fouls"), [("remove 3", 0), ("leave 3", 0), ("foul 3", 3), ("red wins", 0)])
-def test_a_grave_phrase_needs_confirming_within_five_seconds(order, fouls):
+def test_a_grave_phrase_needs_confirming_within_five_seconds_of_the_question(order, fouls):
     table = speaking().press(*["foul 3"] * fouls)
     before = table.table.state
-    table.say(order).run(5.5).say("confirm")
+    table.say(order).run(LINE_SECONDS + 5.5).say("confirm")
     assert table.table.state is before
     assert table.lines[-1].endswith("Sure?")
-    table.say(order).run(4.5).say("confirm")
+    table.say(order).run(LINE_SECONDS + 4.5).say("confirm")
     assert 3 not in table.view.alive or table.view.winner == "town"
+
+
+def test_a_question_can_be_answered_before_its_end():
+    assert 3 not in speaking().say("remove 3").run(1).say("confirm").view.alive
+
+
+@pytest.mark.parametrize(("seconds", "is_taken"), [(14, True), (16, False)])
+def test_a_question_closes_though_the_speaker_has_stalled(seconds, is_taken):
+    table = speaking().say("remove 3")
+    table.clock.now += seconds
+    assert (3 not in table.say("confirm").view.alive) == is_taken
 
 
 def test_another_command_drops_the_question():
