@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from hearing_bench import scenes
+from hearing_bench import regression, scenes
 from hearing_bench.voices import Studio
-from scipy.optimize import minimize
 
 from narrator import folders, language
 from narrator.hearing.audio import FRAME, FRAME_S
@@ -42,13 +41,6 @@ def utterances(scene: scenes.Scene) -> Iterator[tuple[Utterance, str | None]]:
             yield whole[-1], None
 
 
-def fit(evidence: np.ndarray, said: np.ndarray) -> np.ndarray:
-    mean, spread = evidence.mean(axis=0), evidence.std(axis=0).clip(1e-9)
-    signed = np.c_[(evidence - mean) / spread, np.ones(len(said))] * np.where(said, 1, -1)[:, None]
-    best = minimize(lambda w: np.logaddexp(0, -signed @ w).sum() + SHRINKAGE / 2 * w @ w, np.zeros(signed.shape[1])).x
-    return best[:-1] / spread
-
-
 def row(finding: BestPhrase, grammar: Grammar, command: str | None, kind: str) -> tuple:
     heard = grammar.phrases[finding.phrase]
     rival = max((score for one, score in finding.scores.items() if grammar.phrases[one] != heard), default=-np.inf)
@@ -58,7 +50,7 @@ def row(finding: BestPhrase, grammar: Grammar, command: str | None, kind: str) -
 def report(name: str, rows: list[tuple], remarks: int) -> None:
     evidence, said, right, leads, kinds = map(np.array, zip(*rows, strict=True))
     # A wrong seat is for the lead over its rival to catch, not for these weights.
-    weights = fit(evidence[right | ~said], said[right | ~said])
+    weights = regression.fit(evidence[right | ~said], said[right | ~said], SHRINKAGE)
     bias = -np.sort(evidence[~said] @ weights)[-int(OBEYED_REMARKS[name] * remarks) - 1]
     print(f"\nWEIGHTS_{name} = Evidence{tuple(float(f'{weight:.3g}') for weight in weights)}\nBIAS_{name} = {bias:.2f}")
     odds = evidence @ weights + bias

@@ -1,16 +1,12 @@
 #!/usr/bin/env python3
 """A recorded person takes the spoken lesson, and then hosts a day of `narrator play`, through real audio streams.
 
-The folder holds `language.toml`, a language with no speech model, and for each person `host-NN.ogg` with
-`host-NN.json`, which gives the sample ranges of each word's takes. Phrases are spliced from single words. The first
-three takes of a word are for the lesson, and the others for the game. Needs what scripts/test installs.
+hearing_bench/people.py describes the folder. Its language has no speech model. Needs what scripts/test installs.
 """
 
 import argparse
 import contextlib
 import io
-import itertools
-import json
 import os
 import subprocess
 import sys
@@ -26,6 +22,8 @@ import tomli_w
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from hearing_bench import people
+
 from narrator import language
 from narrator.game.commands import parse
 from tests.host.live import Watched
@@ -37,7 +35,6 @@ DAY = (
     *("resume", "nominate 5", "foul 3", "next", "foul 8", "foul 6", "undo", "nominate 9", "next", "pause", "resume"),
     *("foul 1", "nominate 2", "next", "foul 4", "foul 2", "nominate 7", "next"),
 )
-LESSON_TAKES = 3
 TRIES = 3
 DECISION_SECONDS = 3
 
@@ -54,9 +51,8 @@ def transcript():
 
 
 def voice(path: Path, takes: slice):
-    sound, _ = soundfile.read(path.with_suffix(".ogg"), dtype="float32")
-    spans = {word: itertools.cycle(each[takes]) for word, each in json.loads(path.read_bytes()).items()}
-    return lambda text: np.pad(np.concatenate([sound[slice(*next(spans[word]))] for word in text.split()]), 3200)
+    person = people.Person(path, takes)
+    return lambda text: np.pad(person.say(text), 3200)
 
 
 def take_lesson(pulse: Pulse, say, flags: list, home: Path) -> None:
@@ -112,10 +108,10 @@ def main() -> int:
     parser.add_argument("--espeak-voice", default="ar", help="reads the lesson's lines (default: ar)")
     parser.add_argument("--quick", action="store_true", help="learn from files, in place of the spoken lesson")
     args = parser.parse_args()
-    people = sorted(args.folder.glob("host-*.json"))
-    if not -len(people) <= args.host < len(people):
-        parser.error(f"{args.folder} has {len(people)} files named host-NN.json")
-    person = people[args.host]
+    files = people.in_folder(args.folder)
+    if not -len(files) <= args.host < len(files):
+        parser.error(f"{args.folder} has {len(files)} files named host-NN.json")
+    person = files[args.host]
     with tempfile.TemporaryDirectory() as home, Pulse() as pulse:
         os.environ["NARRATOR_HOME"] = home
         words = tomllib.loads((args.folder / "language.toml").read_text("utf-8"))
@@ -124,8 +120,8 @@ def main() -> int:
         flags = ["--lang", lang, "--host", person.stem, "--voice-volume", 60]
         pulse.echo()
         teach = learn_from_files if args.quick else partial(take_lesson, pulse)
-        teach(voice(person, slice(LESSON_TAKES)), flags, Path(home))
-        return 0 if host_a_day(pulse, voice(person, slice(LESSON_TAKES, None)), flags, Path(home)) else 1
+        teach(voice(person, people.LESSON), flags, Path(home))
+        return 0 if host_a_day(pulse, voice(person, people.GAME), flags, Path(home)) else 1
 
 
 if __name__ == "__main__":

@@ -105,14 +105,21 @@ class Stage:
                 dry = self.studio.say(self.voice, f"{text.capitalize()}.", self.random.choice(paces))
             else:
                 dry = self.studio.say(self.voice, text)
-            dry = self._colour(soxr.resample(dry, RATE, RATE * self._size))
-            dry = signal.lfilter([1], [1, -self._dullness], dry)
+            dry = self._voiced(dry)
             gap = int(self.random.uniform(*gap_s) * RATE)
             parts += [np.zeros(gap, np.float32), at_level(dry, self._level + self.random.uniform(-2.5, 2.5))]
             labels.append(((position + gap) / RATE, (position + gap + len(dry)) / RATE, command or text))
             position += gap + len(dry)
         track = np.concatenate([*parts, np.zeros(RATE, np.float32)])
         return signal.oaconvolve(track, self._close)[: len(track)], labels
+
+    def rerecorded(self, sound: Sound) -> Sound:
+        """A recorded phrase, as if it were said in this room and into this microphone."""
+        dry = self._voiced(sound)
+        return signal.oaconvolve(dry, self._close)[: len(dry)].astype(np.float32)
+
+    def _voiced(self, dry: Sound) -> Sound:
+        return signal.lfilter([1], [1, -self._dullness], self._colour(soxr.resample(dry, RATE, RATE * self._size)))
 
     def table(self, samples: int, players: int, below_db: float) -> Sound:
         """Players who talk without end, over the hum of the room and the hiss of the microphone."""

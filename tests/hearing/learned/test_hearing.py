@@ -121,6 +121,11 @@ def test_other_talk_is_not_obeyed(club, text):
     assert commands(listening(club), 1, said(text), 1) == []
 
 
+@pytest.mark.parametrize(("voice", "obeyed"), [("de+m1", ["nominate 3"]), ("de+f1", []), ("de+f4", [])])
+def test_a_very_different_voice_is_refused_though_it_is_as_loud_as_the_host(club, voice, obeyed):
+    assert commands(listening(club), 1, said("Nummer drei angenommen", voice=voice), 1) == obeyed
+
+
 def test_a_host_may_hesitate_before_the_seat(club):
     assert commands(listening(club), 1, said("Foul für Nummer"), 0.6, said("vier"), 1) == ["foul 4"]
 
