@@ -1,5 +1,6 @@
 """Faults done for real to a running `narrator play`."""
 
+import json
 import signal
 import subprocess
 import sys
@@ -43,8 +44,8 @@ def test_a_killed_narrator_leaves_no_process_or_lock_and_its_game_is_offered(pul
         with Live(pulse, journal, named=False) as second:
             assert second.process.wait(30) == 2
             second.printed("open in another narrator")
-        # The timer is written down beside the journal.
-        until(lambda: max(path.stat().st_mtime for path in journal.parent.iterdir()) > since + 3, 30)
+        timer = journal.with_suffix(".jsonl.timer")
+        until(lambda: timer.exists() and json.loads(timer.read_bytes())["left"] < at_foul - 3, 30)
         children, left = live.children, at_foul - (time.time() - since)
         live.process.kill()
         assert children
