@@ -172,11 +172,13 @@ def test_a_display_fails_only_if_one_is_promised(examine, monkeypatch):
 
 
 def as_nobody(tmp_path, statement):
-    """Root may open anything, so it gives up its rights once the code is loaded."""
+    """Root may open anything, so it drops its rights. A checkout may be private: code and words load first."""
     source = f"""
 import os, encodings.utf_8_sig, pygame, narrator.keypad.window, narrator.keypad.devices, narrator.table.journal
 from pathlib import Path
 from narrator.doctor import devices, storage
+from narrator.language.loading import load_built_in
+load_built_in("en")
 os.chdir({str(tmp_path)!r}); os.environ["NARRATOR_HOME"] = "home"
 if os.getuid() == 0: os.setgid(65534); os.setuid(65534)
 print(*{statement})"""
