@@ -2,7 +2,7 @@
 
 import os
 import re
-import tempfile
+import secrets
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -65,18 +65,20 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     return result
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """The new file is readable by its owner alone."""
+def replace_file(path: Path, content: bytes, *, private: bool = True) -> None:
+    """A private file is readable by its owner alone. Any other follows the umask."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    handle = os.open(draft, flags, 0o600 if private else 0o666)
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(content)
             file.flush()
             os.fsync(handle)
-        Path(name).replace(path)
+        draft.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
 
 
 def sync_folder(folder: Path) -> None:
