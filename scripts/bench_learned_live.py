@@ -27,7 +27,7 @@ from narrator.cli import main
 from narrator.game.commands import parse
 from narrator.host.loop import Loop
 run = Loop.run
-Loop.run = lambda loop: (loop.club.submit(parse("resume")), run(loop))
+Loop.run = lambda loop: (loop.evening.submit(parse("resume")), run(loop))
 main()
 """
 

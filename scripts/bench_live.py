@@ -26,6 +26,7 @@ from narrator.game.state import Phase
 from narrator.host import games, rehearsal, running
 from narrator.settings import Store
 from narrator.sound.reports import Speaking
+from narrator.table.journal import new_header
 from tests.downloads import english_voice
 from tests.host.live import Live, spoken
 from tests.keypad.xvfb import Display, xvfb
@@ -110,7 +111,7 @@ def skip_timer(table) -> float:
 
 
 def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
-    club, table = loop.club, loop.club.table
+    evening, table = loop.evening, loop.evening.table
     table.submit(Command(Verb.START))
     while table.state.phase is not Phase.SPEECH:
         skip_timer(table)
@@ -121,8 +122,8 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
         spin(loop, lambda: table.step != step)
         print(f"a 60 s timer's error, with the recogniser busy: {1000 * (expired[0] - began - 60):.1f} ms")
 
-        heard, take, delays = [], club.speech.take, []
-        club.speech.take = lambda report: (heard.append((time.monotonic(), report)), take(report))
+        heard, take, delays = [], evening.speech.take, []
+        evening.speech.take = lambda report: (heard.append((time.monotonic(), report)), take(report))
         update, pressed = loop.pad.update, []
 
         def watched(scene):
@@ -133,7 +134,7 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
 
         watched.last, loop.pad.update = time.monotonic(), watched
         for _ in range(20):
-            spin(loop, lambda: not club.speech.busy)
+            spin(loop, lambda: not evening.speech.busy)
             # Past the breath that the narrator leaves between two lines.
             rested = time.monotonic() + 0.5
             spin(loop, lambda rested=rested: time.monotonic() > rested)
@@ -143,29 +144,29 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
             spin(loop, lambda: any(isinstance(report, Speaking) for _, report in heard))
             key.join()
             delays.append(next(at for at, report in heard if isinstance(report, Speaking)) - pressed[-1])
-        loop.pad.update, club.speech.take = update, take
+        loop.pad.update, evening.speech.take = update, take
     # A key is dated to the poll before the one that found it, and a sound to when the loop learns that it began.
     print(f"key to first sample, at most: p95 {1000 * statistics.quantiles(delays, n=20)[-1]:.0f} ms")
 
 
 def evening(loop, pulse: Pulse) -> None:
     """Every step is drawn, journalled and begun aloud, but its line is cut and its timer skipped."""
-    club, dice, played, count, marks = loop.club, random.Random(1), 0.0, 0, [0, 0.2, 0.6, 1]
+    evening, dice, played, count, marks = loop.evening, random.Random(1), 0.0, 0, [0, 0.2, 0.6, 1]
     with busy_room(pulse):
         while marks:
             if played >= marks[0] * EVENING_SECONDS:
                 print(f"evening, {marks.pop(0) * 5:g} h, {count} games: {footprint(psutil.Process())}")
-            club.new_game()
-            table, count = club.table, count + 1
+            evening.new_game()
+            table, count = evening.table, count + 1
             while table.state.phase is not Phase.OVER:
                 step = table.step
                 played += (table.view().seconds or 5) + 3
                 for command in [*rehearsal.moves(table.state, dice), Command(Verb.EXPIRE, step=step)]:
                     if table.step == step:
-                        club.hosting._submit(command)
+                        evening.hosting._submit(command)
                 end = time.monotonic() + 0.25
                 spin(loop, lambda end=end: time.monotonic() > end)
-                club.speech.cut()
+                evening.speech.cut()
 
 
 def main() -> None:
@@ -179,8 +180,10 @@ def main() -> None:
         subprocess.run([sys.executable, "-m", "narrator", "install", "en", "--warm"], capture_output=True, check=False)
         as_a_process(pulse, screen, Path(folder))
         store = Store()
-        with running.narrator(store, language.load(), games.new_table(*games.rules_in(store.now)), screen=True) as loop:
-            loop.club.prepare_lines()
+        with running.narrator(
+            store, language.load(), games.prepared_table(new_header(*games.rules_in(store.now))), screen=True
+        ) as loop:
+            loop.evening.prepare_lines()
             spin(loop, lambda: loop.ready)
             timer_and_keys(loop, pulse, screen)
             evening(loop, pulse)

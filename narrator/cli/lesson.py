@@ -52,16 +52,16 @@ def run(args: argparse.Namespace) -> int:
     print(f"The lesson of {lesson.host}. Ctrl-C stops it, and the same command goes on with it.", flush=True)
     finished = []
     with running.narrator(store, words, table, screen=not args.no_screen) as loop:
-        club = loop.club
+        evening = loop.evening
 
         def done(host_was_heard: bool) -> None:
             if host_was_heard:
-                club.change(setting("sound", speaker=store.now.sound.speaker, microphone=store.now.sound.microphone))
+                evening.change(setting("sound", speaker=store.now.sound.speaker, microphone=store.now.sound.microphone))
                 finished.append(True)
-            club.closing = True
+            evening.closing = True
 
-        spoken = SpokenLesson(club, loop.menu, lesson, lesson.remaining(lines_for(club, lesson)), done)
-        spoken.on_stop = lambda: setattr(club, "closing", True)
+        spoken = SpokenLesson(evening, loop.menu, lesson, lesson.remaining(lines_for(evening, lesson)), done)
+        spoken.on_stop = lambda: setattr(evening, "closing", True)
         spoken.on_step = lambda text: print(text, flush=True)
         loop.on_ready = spoken.begin
         loop.run(greets=False)

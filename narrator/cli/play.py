@@ -92,18 +92,18 @@ def _game(args: argparse.Namespace, header: Header, fixture: Fixture | None) -> 
     return Opened(games.prepared_table(header), warning)
 
 
-def _seat_players(args: argparse.Namespace, club: Evening, fixture: Fixture | None) -> Words:
+def _seat_players(args: argparse.Namespace, evening: Evening, fixture: Fixture | None) -> Words:
     """Returns the announcement. Seats that were drawn before a restart stand."""
-    record, present = club.record(), [name for name in re.split("[,،]", args.names or "") if name.strip()]
+    record, present = evening.record(), [name for name in re.split("[,،]", args.names or "") if name.strip()]
     if fixture and not record.placing:
         for note in fixture.notes:
-            club.add_note(note)
+            evening.add_note(note)
     if fixture:
-        return Words(fixture.text(club.language), fixture.lines(club.language))
-    if seats := tableflags.seats_of(args, club.state.players):
-        club.add_note(seats)
+        return Words(fixture.text(evening.language), fixture.lines(evening.language))
+    if seats := tableflags.seats_of(args, evening.state.players):
+        evening.add_note(seats)
     elif present and sorted(map(names.key, present)) != sorted(map(names.key, record.present)):
-        return people.draw(club, present)
+        return people.draw(evening, present)
     return Words()
 
 
@@ -126,24 +126,24 @@ def run(args: argparse.Namespace) -> int:
         if not args.appliance:
             devices.fetch_missing(words, store, listens=True)
         with running.narrator(store, words, opened.table, screen=not args.no_screen) as loop:
-            club = loop.club
-            club.is_appliance = args.appliance
+            evening = loop.evening
+            evening.is_appliance = args.appliance
             if opened.warning:
-                club.note_damage(opened.problem or opened.warning)
-            if fixture and club.table.journal.entries and not fixture.is_in(club.record()):
-                raise Problem(f"{club.table.journal.path} holds another game than this round's. It is unchanged.")
-            if club.state.phase is Phase.SETUP and not club.state.roles:
+                evening.note_damage(opened.problem or opened.warning)
+            if fixture and evening.table.journal.entries and not fixture.is_in(evening.record()):
+                raise Problem(f"{evening.table.journal.path} holds another game than this round's. It is unchanged.")
+            if evening.state.phase is Phase.SETUP and not evening.state.roles:
                 # First, since a refused list must leave no dealt game for the next start to reopen.
-                announcement = _seat_players(args, club, fixture)
+                announcement = _seat_players(args, evening, fixture)
                 if announcement.text:
                     print(announcement.text, flush=True)
-                    loop.on_ready = lambda: club.speech.say(announcement.lines)
+                    loop.on_ready = lambda: evening.speech.say(announcement.lines)
                 for command in filter(None, (chosen_set, args.deal and Command(Verb.DEAL))):
-                    club.submit(command)
+                    evening.submit(command)
                 if args.deal and not loop.pad.has_screen:
                     faults.report("the roles are dealt, but with no screen nobody can see them.")
             elif chosen_set or args.deal or args.names or args.seats:
                 faults.report("--set, --deal, --names and --seats are not used: this game has its roles or has begun.")
-            club.open_display()
+            evening.open_display()
             loop.run()
     return 0

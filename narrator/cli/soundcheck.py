@@ -23,19 +23,19 @@ def run(args: argparse.Namespace) -> int:
     devices.fetch_missing(words, store, listens=True)
     table = games.live_table(Journal(new_header(rulesets.load(), 10)))
     with running.narrator(store, words, table, screen=not args.no_screen) as loop:
-        club = loop.club
+        evening = loop.evening
 
         def done(host_was_heard: bool) -> None:
             if host_was_heard:
                 sound = store.now.sound
-                club.change(setting("sound", speaker=sound.speaker, microphone=sound.microphone))
+                evening.change(setting("sound", speaker=sound.speaker, microphone=sound.microphone))
                 heard.append(True)
                 if not store.unsaved:
                     print(f"The host's level, {store.now.hearing.host_level:g} dBFS, is stored in {settings.path()}.")
-            club.closing = True
+            evening.closing = True
 
-        check = SoundCheck(club, loop.menu, done)
-        check.on_stop = lambda: setattr(club, "closing", True)
+        check = SoundCheck(evening, loop.menu, done)
+        check.on_stop = lambda: setattr(evening, "closing", True)
         check.on_step = lambda text: print(text, flush=True)
         loop.on_ready = check.begin
         loop.run(greets=False)

@@ -24,9 +24,9 @@ def _in_hosts_words(words: Language, settings: Settings) -> Language:
 
 
 class Equipment:
-    def __init__(self, store: Store, words: Language, rig: AudioDevices, table: Table) -> None:
-        self.store, self.audio = store, rig
-        self.speech = SpeechQueue(rig)
+    def __init__(self, store: Store, words: Language, audio: AudioDevices, table: Table) -> None:
+        self.store, self.audio = store, audio
+        self.speech = SpeechQueue(audio)
         self.faults = Faults()
         self.display = PublicDisplay()
         self.has_screen = False

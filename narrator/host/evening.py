@@ -46,8 +46,8 @@ def _barred_with_no_host(view: View) -> frozenset[Verb]:
 
 
 class Evening(Equipment):
-    def __init__(self, store: Store, words: Language, rig: AudioDevices, table: Table) -> None:
-        super().__init__(store, words, rig, table)
+    def __init__(self, store: Store, words: Language, audio: AudioDevices, table: Table) -> None:
+        super().__init__(store, words, audio, table)
         self.closing = False
         self._files = GameFiles()
         self._kept: tuple[Journal, int] | None = None

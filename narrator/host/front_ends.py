@@ -29,34 +29,34 @@ class FrontEnd(Protocol):
     def update(self, scene: Scene) -> list[Action]: ...
 
 
-def scene_of(club: Evening, page: Page | None, warnings: tuple[str, ...], level: float | None) -> Scene:
+def scene_of(evening: Evening, page: Page | None, warnings: tuple[str, ...], level: float | None) -> Scene:
     """It holds only what the person at the screen may know."""
-    hosting, view = club.hosting, club.view()
-    if passing := club.round:
-        own = {seat: role for seat, role in club.state.roles.items() if seat == passing.seat and passing.seen}
-        return Scene(club.language, view, replace(_NO_SECRETS, roles=own), names=club.names(), round=passing)
-    placing = None if club.in_play else club.record().placing
+    hosting, view = evening.hosting, evening.view()
+    if passing := evening.round:
+        own = {seat: role for seat, role in evening.state.roles.items() if seat == passing.seat and passing.seen}
+        return Scene(evening.language, view, replace(_NO_SECRETS, roles=own), names=evening.names(), round=passing)
+    placing = None if evening.in_play else evening.record().placing
     public = Scene(
-        club.language,
+        evening.language,
         view,
-        replace(_NO_SECRETS, cast=to_deal(club.state) if view.phase is Phase.SETUP else ()),
+        replace(_NO_SECRETS, cast=to_deal(evening.state) if view.phase is Phase.SETUP else ()),
         page=page,
-        names=club.names(),
+        names=evening.names(),
         refusal="" if hosting.asleep else hosting.refusal,
         heard=hosting.last_heard,
         question=hosting.question.phrase if hosting.question else "",
         warnings=warnings,
         level=level,
-        push_to_talk=club.store.now.hearing.push_to_talk,
+        push_to_talk=evening.store.now.hearing.push_to_talk,
         late=hosting.late(),
-        results=results_of(club.record()) if view.phase is Phase.OVER else (),
-        placing=club.language.text("screen.placing", round=placing.round, table=placing.table) if placing else "",
+        results=results_of(evening.record()) if view.phase is Phase.OVER else (),
+        placing=evening.language.text("screen.placing", round=placing.round, table=placing.table) if placing else "",
         announced=hosting.announced,
     )
     if not view.no_host:
-        return replace(public, host=club.table.host_view(), secrets=hosting.secrets, refusal=hosting.refusal)
+        return replace(public, host=evening.table.host_view(), secrets=hosting.secrets, refusal=hosting.refusal)
     # Until its call, the role before may still have its eyes open. In a pause, anyone may.
-    awake = None if public.late or view.paused else club.table.role_view()
+    awake = None if public.late or view.paused else evening.table.role_view()
     return _for_role(public, awake, hosting.refusal) if awake else public
 
 

@@ -29,10 +29,6 @@ def live_table(journal: Journal) -> Table:
     return Table(journal, time.monotonic, speech_takes_time=True)
 
 
-def new_table(rules: Ruleset, players: int, after: Path | None = None) -> Table:
-    return live_table(Journal.in_folder(folders.games(), rules, players, after))
-
-
 def prepared_table(header: entries.Header) -> Table:
     return live_table(Journal(header, folders.prepared() / f"{header.game}.jsonl"))
 

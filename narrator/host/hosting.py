@@ -50,8 +50,8 @@ class Question:
 
 
 class Hosting(Announcer):
-    def __init__(self, table: Table, language: Language, mouth: SpeechQueue, clock: Clock) -> None:
-        super().__init__(table, language, mouth, clock)
+    def __init__(self, table: Table, language: Language, speech: SpeechQueue, clock: Clock) -> None:
+        super().__init__(table, language, speech, clock)
         self.secrets: tuple[Secret, ...] = ()
         self.question: Question | None = None
         self.last_heard = ""

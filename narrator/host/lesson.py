@@ -37,15 +37,15 @@ _MOST_CONFUSIONS = 4
 _Key = Literal["skip", "previous", "finish"]
 
 
-def lines_for(club: Evening, lesson: Lesson) -> list[LessonLine]:
+def lines_for(evening: Evening, lesson: Lesson) -> list[LessonLine]:
     """The whole lesson, for the rules in force."""
-    return plan(lesson.language, club.state.rules, club.state.players, club.store.now.hearing.wake_word)
+    return plan(lesson.language, evening.state.rules, evening.state.players, evening.store.now.hearing.wake_word)
 
 
 class SpokenLesson(SoundCheck):
     def __init__(
         self,
-        club: Evening,
+        evening: Evening,
         menu: Navigator,
         lesson: Lesson,
         lines: Sequence[LessonLine],
@@ -53,7 +53,7 @@ class SpokenLesson(SoundCheck):
     ) -> None:
         """Asks for `lines`, then gives the verdict and picks this host. Raises `Problem` without the encoder."""
         load_encoder()
-        super().__init__(club, menu, done)
+        super().__init__(evening, menu, done)
         self._lesson, self._lines = lesson, lines
         self._earlier = self._saved = len(lesson.takes)
         self._asked: Menu | None = None
@@ -61,7 +61,7 @@ class SpokenLesson(SoundCheck):
         self._answers: list[Samples] = []
 
     def _text(self, key: str, /, **facts: Any) -> Words:
-        return Words.of(self._club.language, f"lesson.{key}", **facts)
+        return Words.of(self._evening.language, f"lesson.{key}", **facts)
 
     def _page(self) -> Menu:
         return self._asked or Menu(self._text("title"), [self._row], self._note, meter=True)
@@ -72,10 +72,10 @@ class SpokenLesson(SoundCheck):
             try:
                 self._keep()
             except Problem as problem:
-                self._club.note_problem(problem)
+                self._evening.note_problem(problem)
 
     def _run(self) -> Steps[None]:
-        club, lesson = self._club, self._lesson
+        evening, lesson = self._evening, self._lesson
         room = (yield from self._check_room()) if self._lines and not lesson.templates else None
         if self._lines:
             yield from self._say(self._text("begin", count=len(self._lines)))
@@ -85,9 +85,9 @@ class SpokenLesson(SoundCheck):
         self._keep()
         yield from self._say(self._words("thinking"))
         verdict = yield from self._finish()
-        club.change(host_choice.pick(lesson.host, club.usual_language))
-        club.reload_hearing()
-        advice = soundcheck.level_advice(club.store.now.hearing.host_level, *room, self._answers) if room else []
+        evening.change(host_choice.pick(lesson.host, evening.usual_language))
+        evening.reload_hearing()
+        advice = soundcheck.level_advice(evening.store.now.hearing.host_level, *room, self._answers) if room else []
         told = [*self._verdict(verdict), *(self._words(it.key, **it.numbers) for it in advice)]
         yield from self._end(told, heard=True)
 
@@ -118,7 +118,7 @@ class SpokenLesson(SoundCheck):
             yield from self._ask(at, self._text(f"again.{failed[-1]}") if failed else Words())
             answer = yield from self._answer(text)
             if self._pressed:
-                self._club.speech.cut()
+                self._evening.speech.cut()
                 return self._pressed
             if isinstance(answer, str):
                 failed.append(answer)
@@ -136,7 +136,7 @@ class SpokenLesson(SoundCheck):
         return None
 
     def _ask(self, at: int, reason: Words) -> Steps[None]:
-        club, text, self._pressed = self._club, self._lines[at].text, None
+        evening, text, self._pressed = self._evening, self._lines[at].text, None
         keys: tuple[_Key, ...] = ("skip", "previous", "finish")
         rows = [*(Row(self._text(key), partial(setattr, self, "_pressed", key)) for key in keys)]
         place = self._text("place", number=at + 1, total=len(self._lines))
@@ -145,14 +145,14 @@ class SpokenLesson(SoundCheck):
         self._menu.refresh()
         for shown in filter(None, (reason.text, f"{at + 1}/{len(self._lines)} {text}")):
             self.on_step(shown)
-        club.speech.say([*reason.lines, *club.language.verbatim(text)])
-        while club.speech.busy and not self._pressed:
+        evening.speech.say([*reason.lines, *evening.language.verbatim(text)])
+        while evening.speech.busy and not self._pressed:
             yield
         for line in self._lines[at + 1 : at + 2]:
-            club.audio.voice.request(line.text)  # It is rendered while the host answers.
+            evening.audio.voice.request(line.text)  # It is rendered while the host answers.
 
     def _answer(self, text: str) -> Steps[Samples | NoAnswer]:
-        audio, lesson, end = self._club.audio, self._lesson, time.monotonic() + _ANSWER_SECONDS
+        audio, lesson, end = self._evening.audio, self._lesson, time.monotonic() + _ANSWER_SECONDS
         known = len(lesson.takes) >= _ENOUGH_FOR_A_LEVEL
         least = lesson.level - _BELOW_HOST_DB if known else QUIETEST_HOST_DBFS
         blocks: list[Samples] = []
@@ -179,12 +179,12 @@ class SpokenLesson(SoundCheck):
         self._save()
         if len(levels := [take.level for take in self._lesson.takes[self._earlier :]]) >= _ENOUGH_FOR_A_LEVEL:
             level = round(min(max(statistics.median(levels), QUIETEST_HOST_DBFS), LOUDEST_HOST_DBFS), 1)
-            self._club.change(host_choice.measured(self._lesson.host, level))
+            self._evening.change(host_choice.measured(self._lesson.host, level))
 
     def _finish(self) -> Steps[LessonVerdict]:
         try:
             with closing(Child("narrator.hearing.finishing")) as child:
-                child.send((self._lesson.host, self._club.usual_language, self._club.store.now.hearing))
+                child.send((self._lesson.host, self._evening.usual_language, self._evening.store.now.hearing))
                 result = yield from self._in_background(partial(child.receive, _FINISH_SECONDS))
         except Lost as lost:
             faults.report(f"the lesson could not be finished: {lost}")
@@ -203,5 +203,5 @@ class SpokenLesson(SoundCheck):
         yield self._text("kept") if verdict.best == registry.LEARNED else self._text("other_kept", name=verdict.best)
         for first, second in verdict.confused[:_MOST_CONFUSIONS]:
             yield self._text("confused", first=first, second=second)
-        if untaught := {line.text for line in self._lesson.untaught(lines_for(self._club, self._lesson))}:
+        if untaught := {line.text for line in self._lesson.untaught(lines_for(self._evening, self._lesson))}:
             yield self._text("untaught", count=len(untaught))

@@ -30,10 +30,10 @@ _BUG_SECONDS = 10
 
 
 class Loop:
-    def __init__(self, club: Evening, pad: FrontEnd) -> None:
-        self.club, self.pad = club, pad
-        club.has_screen = pad.has_screen
-        self.menu = Navigator(club, spoken=not pad.has_screen)
+    def __init__(self, evening: Evening, pad: FrontEnd) -> None:
+        self.evening, self.pad = evening, pad
+        evening.has_screen = pad.has_screen
+        self.menu = Navigator(evening, spoken=not pad.has_screen)
         self.on_ready: Callable[[], None] = lambda: None
         self.ready = False
         self._working: dict[str, bool] = {}
@@ -46,35 +46,37 @@ class Loop:
 
     def run(self, *, greets: bool = True) -> None:
         if greets:
-            self.club.hosting.greet()
-        self.club.prepare_lines()
-        self.club.note_voice()
-        while not self.club.closing:
+            self.evening.hosting.greet()
+        self.evening.prepare_lines()
+        self.evening.note_voice()
+        while not self.evening.closing:
             try:
                 self.turn()
             except Problem as problem:
                 if not self.ready:
                     raise
-                self.club.note_problem(problem)
+                self.evening.note_problem(problem)
             except Exception as error:
                 self._recover(error)
 
     def turn(self) -> None:
-        club, now = self.club, time.monotonic()
-        due = club.hosting.next_due()
+        evening, now = self.evening, time.monotonic()
+        due = evening.hosting.next_due()
         try:
-            report = club.audio.inbox.get(timeout=POLL_SECONDS if due is None else min(POLL_SECONDS, max(0, due - now)))
+            report = evening.audio.inbox.get(
+                timeout=POLL_SECONDS if due is None else min(POLL_SECONDS, max(0, due - now))
+            )
         except queue.Empty:
             pass
         else:
             self._take(report)
             self._scene = None
-        now, step = time.monotonic(), club.table.step
-        club.speech.tick(now)
-        club.hosting.tick()
+        now, step = time.monotonic(), evening.table.step
+        evening.speech.tick(now)
+        evening.hosting.tick()
         self.menu.tick(now)
-        club.keep()
-        if self._scene is None or now >= self._scene_due or step != club.table.step:
+        evening.keep()
+        if self._scene is None or now >= self._scene_due or step != evening.table.step:
             self._watch(now)
             self._scene, self._scene_due = self._compose(now), now + SCENE_SECONDS
         for action in self.pad.update(self._scene):
@@ -82,37 +84,37 @@ class Loop:
             self._act(action)
         if self.pad.asking is not self._asked:
             self._asked = self.pad.asking
-            if self._asked and (not self.pad.has_screen or tasks.needs_announcing(self._asked, club.view())):
-                club.hosting.ask_aloud(self._asked)
+            if self._asked and (not self.pad.has_screen or tasks.needs_announcing(self._asked, evening.view())):
+                evening.hosting.ask_aloud(self._asked)
 
     def _act(self, action: Action) -> None:
-        club = self.club
+        evening = self.evening
         match action:
             case Quit():
                 try:
-                    club.quit()
+                    evening.quit()
                 except Worded as problem:
-                    club.passing("no_quit", str(problem))
+                    evening.passing("no_quit", str(problem))
             case Passed():
-                club.pass_keypad(action)
+                evening.pass_keypad(action)
             case Awarded():
-                club.award(action)
+                evening.award(action)
             case Talk(held):
-                club.audio.ear.push_to_talk(held)
+                evening.audio.ear.push_to_talk(held)
             case Command():
-                club.submit(action)
+                evening.submit(action)
             case MenuKey.OPEN:
-                self.menu.open(main_menu.page(club, self.menu))
+                self.menu.open(main_menu.page(evening, self.menu))
             case _:
                 self.menu.take(action)
 
     def _take(self, report: Report) -> None:
-        club = self.club
+        evening = self.evening
         match report:
             case Speaking() | Finished():
-                club.speech.take(report)
+                evening.speech.take(report)
             case hearing.Heard() | hearing.Unsure() | hearing.NearMiss():
-                club.hear(report)
+                evening.hear(report)
             case hearing.Status():
                 self._recogniser_changed(report)
             case SpeakerStatus():
@@ -120,109 +122,111 @@ class Loop:
             case MicrophoneStatus(ok, reason):
                 self._device_changed("microphone", ok, f"{reason}. The keypad still works.")
             case Notice():
-                club.note_problem(report.problem or report.text)
+                evening.note_problem(report.problem or report.text)
 
     def _device_changed(self, device: str, ok: bool, reason: str) -> None:
         self._working[device] = ok
         if not ok:
-            self.club.faults.raise_(device, f"no_{device}", reason)
-        elif device in self.club.faults:
-            self.club.faults.clear(device)
+            self.evening.faults.raise_(device, f"no_{device}", reason)
+        elif device in self.evening.faults:
+            self.evening.faults.clear(device)
             faults.report(f"the {device} is back.")
 
     def _speaker_changed(self, status: SpeakerStatus) -> None:
         was_working = self._working.get("speaker")
         self._device_changed("speaker", status.ok, status.reason)
-        if status.ok and was_working and self.club.speech.music_on:
+        if status.ok and was_working and self.evening.speech.music_on:
             # Another device has been chosen, and it opens in silence.
-            self.club.speech.say([Music(True)])
-        elif was_working and not status.ok and self.club.in_play:
-            self.club.hosting.lose_speaker()
+            self.evening.speech.say([Music(True)])
+        elif was_working and not status.ok and self.evening.in_play:
+            self.evening.hosting.lose_speaker()
         elif status.ok and was_working is False:
-            if self.club.in_play:
-                self.club.hosting.regain_speaker()
+            if self.evening.in_play:
+                self.evening.hosting.regain_speaker()
             elif not self.menu.is_open:
-                self.club.hosting.greet()
+                self.evening.hosting.greet()
 
     def _recogniser_changed(self, status: hearing.Status) -> None:
-        club, code = self.club, self.club.language.code
+        evening, code = self.evening, self.evening.language.code
         self._working["recogniser"] = status.ready
-        club.faults.clear("recogniser")
+        evening.faults.clear("recogniser")
         if status.cause in ("no_lesson", "damaged_lesson"):
-            text = club.language.text(f"lesson.{status.cause}", name=club.store.now.hearing.host)
-            club.faults.raise_("recogniser", "problem", status.problem or "", text=text)
+            text = evening.language.text(f"lesson.{status.cause}", name=evening.store.now.hearing.host)
+            evening.faults.raise_("recogniser", "problem", status.problem or "", text=text)
         elif not status.ready:
-            key = status.cause if club.language.has(f"host.faults.{status.cause}") else "damaged_model"
-            club.faults.raise_("recogniser", key, status.problem or "", code=code)
+            key = status.cause if evening.language.has(f"host.faults.{status.cause}") else "damaged_model"
+            evening.faults.raise_("recogniser", key, status.problem or "", code=code)
         elif status.problem:
-            club.note_problem(status.problem)
+            evening.note_problem(status.problem)
         self._hearing, self._vocabulary_for = status, None
 
     def _warn_of_unheard(self) -> None:
         """Of the commands that the recogniser cannot hear, those that this game has a use for."""
-        club, status = self.club, self._hearing
-        rules, players = club.state.rules, club.state.players
+        evening, status = self.evening, self._hearing
+        rules, players = evening.state.rules, evening.state.players
         if not status or self._vocabulary_for == (rules.name, players):
             return
         self._vocabulary_for = rules.name, players
-        club.faults.clear("unspeakable")
+        evening.faults.clear("unspeakable")
         commands = (it for it in status.missing if in_use(it, rules) and max(it.numbers, default=0) <= players)
         lost = [*(str(seat) for seat in status.missing_seats if seat <= players), *dict.fromkeys(map(str, commands))]
         if lost:
             some = ", ".join(lost[:6]) + "…" * (len(lost) > 6)
-            club.passing("unspeakable", f"the recogniser cannot hear these, so use the keypad: {some}", text=some)
+            evening.passing("unspeakable", f"the recogniser cannot hear these, so use the keypad: {some}", text=some)
 
     def _watch(self, now: float) -> None:
-        club = self.club
-        club.listen()
+        evening = self.evening
+        evening.listen()
         self._warn_of_unheard()
-        club.display.show(club.table, club.language, time_is_up=club.hosting.holds_speech)
+        evening.display.show(evening.table, evening.language, time_is_up=evening.hosting.holds_speech)
         if now >= self._save_due:
             self._save_due = now + SAVE_SECONDS
-            club.save()
-        if journal := club.unsaved:
-            club.faults.raise_("journal", "not_saved", f"{journal.path} is not saved ({journal.trouble}).")
+            evening.save()
+        if journal := evening.unsaved:
+            evening.faults.raise_("journal", "not_saved", f"{journal.path} is not saved ({journal.trouble}).")
         else:
-            club.faults.clear("journal")
-            club.faults.clear("no_quit")
-        if club.in_play and not club.table.paused:
-            club.faults.clear("rebuilt")
-        if self.pad.problem and "pad" not in club.faults:
-            text = club.language.text(self.pad.problem)
-            club.faults.raise_("pad", "problem", text, text=text)
+            evening.faults.clear("journal")
+            evening.faults.clear("no_quit")
+        if evening.in_play and not evening.table.paused:
+            evening.faults.clear("rebuilt")
+        if self.pad.problem and "pad" not in evening.faults:
+            text = evening.language.text(self.pad.problem)
+            evening.faults.raise_("pad", "problem", text, text=text)
         elif not self.pad.problem:
-            club.faults.clear("pad")
-        if not self.ready and len(self._working) == 3 and not club.speech.busy:
+            evening.faults.clear("pad")
+        if not self.ready and len(self._working) == 3 and not evening.speech.busy:
             self._become_ready()
-        may_speak = club.table.paused or not (club.hosting.asleep or club.state.phase in FLOOR)
-        if self.ready and may_speak and not (self.pad.has_screen or club.speech.busy or club.audio.tap):
-            club.speech.say(club.faults.to_tell(club.language))
+        may_speak = evening.table.paused or not (evening.hosting.asleep or evening.state.phase in FLOOR)
+        if self.ready and may_speak and not (self.pad.has_screen or evening.speech.busy or evening.audio.tap):
+            evening.speech.say(evening.faults.to_tell(evening.language))
 
     def _become_ready(self) -> None:
         working, status = self._working, self._hearing
-        if not (working["speaker"] or working["microphone"] or self.pad.has_screen or self.club.is_appliance):
+        if not (working["speaker"] or working["microphone"] or self.pad.has_screen or self.evening.is_appliance):
             raise Problem("There is no speaker, microphone or screen. Try `narrator doctor`, or `narrator console`.")
         self.ready = True
         hears = f"listening with {status.recogniser}" if working["microphone"] and status and status.ready else None
-        speaks = f"speaking with {self.club.audio.voice.name}" if working["speaker"] else "no speaker"
-        path = self.club.table.journal.path
+        speaks = f"speaking with {self.evening.audio.voice.name}" if working["speaker"] else "no speaker"
+        path = self.evening.table.journal.path
         journal = f" Journal: {path}" if path and path.parent != folders.prepared() else ""
         print(f"Ready: {speaks}; {hears or 'keypad only'}.{journal}", flush=True)
         self.on_ready()
 
     def _compose(self, now: float) -> Scene:
-        club, warnings = self.club, self.club.faults.shown(self.club.language, now)
-        if self._working.get("speaker") is False and (said := club.hosting.last_said):
-            warnings = (*warnings, club.language.text("host.read_aloud", text=said))
+        evening, warnings = self.evening, self.evening.faults.shown(self.evening.language, now)
+        if self._working.get("speaker") is False and (said := evening.hosting.last_said):
+            warnings = (*warnings, evening.language.text("host.read_aloud", text=said))
         return scene_of(
-            club,
+            evening,
             self.menu.page(),
             warnings,
-            club.audio.level if self._working.get("microphone") and (club.takes_voice or self.menu.is_open) else None,
+            evening.audio.level
+            if self._working.get("microphone") and (evening.takes_voice or self.menu.is_open)
+            else None,
         )
 
     def _recover(self, error: Exception) -> None:
-        club, now = self.club, time.monotonic()
+        evening, now = self.evening, time.monotonic()
         faults.report_bug(error)
         self._bugs.append(now)
         if len(self._bugs) == _BUGS_IN_A_ROW and now - self._bugs[0] < _BUG_SECONDS:
@@ -231,9 +235,9 @@ class Loop:
         try:
             self.menu.close()
             # What is still being said is in the journal, so it stays true and is not cut.
-            club.seat(games.live_table(club.table.journal))
-            club.passing("rebuilt", "")
-            club.hosting.greet()
+            evening.seat(games.live_table(evening.table.journal))
+            evening.passing("rebuilt", "")
+            evening.hosting.greet()
         except Exception as second:
             # A traceback would print the text of both exceptions.
             faults.report_bug(second)

@@ -15,12 +15,12 @@ from narrator.settings import Store
 from narrator.table.table import Table
 
 
-def _asked_to_end(club: Evening, number: int, _: object) -> None:
+def _asked_to_end(evening: Evening, number: int, _: object) -> None:
     """A first Ctrl+C does not throw away a game that the disk has not taken. SIGTERM cannot be refused."""
-    if number == signal.SIGINT and club.unsaved and "no_quit" not in club.faults:
-        club.passing("no_quit", "the game is not saved. To quit and lose it, press Ctrl+C again.")
+    if number == signal.SIGINT and evening.unsaved and "no_quit" not in evening.faults:
+        evening.passing("no_quit", "the game is not saved. To quit and lose it, press Ctrl+C again.")
     else:
-        club.closing = True
+        evening.closing = True
 
 
 @contextmanager
@@ -28,12 +28,12 @@ def narrator(store: Store, words: Language, table: Table, *, screen: bool) -> It
     faults.start_log()
     with ExitStack() as stack:
         stack.callback(table.journal.close)
-        club = Evening(store, words, stack.enter_context(closing(AudioDevices(words, store.now))), table)
-        stack.callback(club.close)
+        evening = Evening(store, words, stack.enter_context(closing(AudioDevices(words, store.now))), table)
+        stack.callback(evening.close)
         # The devices open in the background while the window does.
         pad = stack.enter_context(closing(Pad(screen, fullscreen=store.now.fullscreen)))
         for name in (signal.SIGINT, signal.SIGTERM):
-            stack.callback(signal.signal, name, signal.signal(name, partial(_asked_to_end, club)))
+            stack.callback(signal.signal, name, signal.signal(name, partial(_asked_to_end, evening)))
         if store.damage:
-            club.faults.raise_("settings", "settings_damaged")
-        yield Loop(club, pad)
+            evening.faults.raise_("settings", "settings_damaged")
+        yield Loop(evening, pad)

@@ -58,9 +58,9 @@ def _clarity(sound: Samples) -> float:
 
 
 class SoundCheck:
-    def __init__(self, club: Evening, menu: Navigator, done: Callable[[bool], None] | None = None) -> None:
+    def __init__(self, evening: Evening, menu: Navigator, done: Callable[[bool], None] | None = None) -> None:
         """`done` is told whether the host was heard at all."""
-        self._club, self._menu, self._done = club, menu, done
+        self._evening, self._menu, self._done = evening, menu, done
         self._note, self._row = Words(), Row(menu.words("stop"), menu.back)
         self.on_step: Callable[[str], None] = lambda text: None
         self.on_stop: Callable[[], None] = lambda: None
@@ -68,8 +68,8 @@ class SoundCheck:
         self._steps = self._run()
 
     def begin(self) -> None:
-        self._club.speech.cut()
-        self._club.audio.tap = lambda block: None
+        self._evening.speech.cut()
+        self._evening.audio.tap = lambda block: None
         self._menu.push(self._page, self._leave, self._tick)
 
     def _page(self) -> Menu:
@@ -78,10 +78,10 @@ class SoundCheck:
     def _leave(self) -> None:
         self._steps.close()
         # Once the check is over, a spoken command may be what closes its page: that game's lines and music stay.
-        if self._club.audio.tap:
-            self._club.audio.tap = None
-            self._club.speech.cut()
-            self._club.speech.say([Music(False)])
+        if self._evening.audio.tap:
+            self._evening.audio.tap = None
+            self._evening.speech.cut()
+            self._evening.speech.say([Music(False)])
         self.on_stop()
 
     def _tick(self, _: float) -> None:
@@ -92,14 +92,14 @@ class SoundCheck:
             raise
 
     def _words(self, key: str, /, **facts: object) -> Words:
-        return Words.of(self._club.language, f"host.soundcheck.{key}", **facts)
+        return Words.of(self._evening.language, f"host.soundcheck.{key}", **facts)
 
     def _say(self, words: Words, *more: Cue) -> Steps[None]:
         self._note = words
         self.on_step(words.text)
         self._menu.refresh()
-        self._club.speech.say([*words.lines, *more])
-        while self._club.speech.busy:
+        self._evening.speech.say([*words.lines, *more])
+        while self._evening.speech.busy:
             yield
 
     def _wait(self, seconds: float, or_until: Callable[[], bool] = lambda: False) -> Steps[None]:
@@ -109,19 +109,19 @@ class SoundCheck:
 
     def _record(self, steps: Steps[None]) -> Steps[Samples]:
         blocks: list[Samples] = []
-        self._club.audio.tap = blocks.append
+        self._evening.audio.tap = blocks.append
         yield from steps
-        self._club.audio.tap = lambda block: None
+        self._evening.audio.tap = lambda block: None
         return joined(blocks)
 
     def _take(self, phrase: str) -> Steps[Samples]:
         """Until the host has answered, or the time is up."""
         blocks: list[Samples] = []
-        self._club.audio.tap = blocks.append
+        self._evening.audio.tap = blocks.append
         yield from self._wait(
             TAKE_SECONDS, lambda: not isinstance(find_answer(joined(blocks), QUIETEST_HOST_DBFS, phrase), str)
         )
-        self._club.audio.tap = lambda block: None
+        self._evening.audio.tap = lambda block: None
         return joined(blocks)
 
     def _in_background(self, work: Callable[[], T]) -> Steps[T]:
@@ -141,40 +141,40 @@ class SoundCheck:
         yield from self._say(self._words("room"))
         yield from self._wait(0.4)
         room = yield from self._record(self._wait(ROOM_SECONDS))
-        self._club.speech.say([Music(True)])
+        self._evening.speech.say([Music(True)])
         yield from self._say(self._words("quiet"))
         return room, (yield from self._record(self._say(self._words("narrator"), Music(False))))
 
     def _run(self) -> Steps[None]:
-        club = self._club
+        evening = self._evening
         room, speaker = yield from self._check_room()
         yield from self._say(self._words("commands"))
         takes = []
-        for prompt in soundcheck.prompts(club.language):
+        for prompt in soundcheck.prompts(evening.language):
             yield from self._say(Words.plain(prompt.phrase), Tone.DONE)
             yield from self._wait(0.15)
             takes.append((yield from self._take(prompt.phrase)))
 
         yield from self._say(self._words("thinking"))
-        words, hearing = club.language, club.store.now.hearing
+        words, hearing = evening.language, evening.store.now.hearing
         result = yield from self._in_background(lambda: soundcheck.analyse(words, hearing, room, speaker, takes))
         heard = all(advice.key != "no_voice" for advice in result.verdict)
         if heard:
             level = host_choice.measured(hearing.host, result.settings.host_level)
-            club.change(lambda old: setting("hearing", recogniser=result.settings.recogniser)(level(old)))
+            evening.change(lambda old: setting("hearing", recogniser=result.settings.recogniser)(level(old)))
         yield from self._end([self._words(advice.key, **advice.numbers) for advice in result.verdict], heard=heard)
 
     def _end(self, verdict: Sequence[Words], *, heard: bool) -> Steps[None]:
         self._row = Row(self._menu.words("close"), self._menu.back)
         yield from self._say(Words(" ".join(it.text for it in verdict), [line for it in verdict for line in it.lines]))
-        self._club.audio.tap = None
+        self._evening.audio.tap = None
         if self._done:
             self._done(heard)
 
     def _pick_speaker(self, others: list[str]) -> Steps[None]:
         """Only a person can tell which socket has a speaker in it, so each is tried until the host answers."""
-        club, stop = self._club, self._row
-        present = club.store.now.sound.speaker
+        evening, stop = self._evening, self._row
+        present = evening.store.now.sound.speaker
         candidates = list(dict.fromkeys([present, *others]))[:MOST_DEVICES]
         if len(candidates) == 1:
             return
@@ -182,8 +182,8 @@ class SoundCheck:
         chosen = present
         try:
             for name in candidates:
-                club.store.override(setting("sound", speaker=name))
-                club.change(setting())
+                evening.store.override(setting("sound", speaker=name))
+                evening.change(setting())
                 yield from self._say(self._words("speaker"))
                 yield from self._wait(ANSWER_SECONDS, lambda: self._heard_speaker)
                 if self._heard_speaker:
@@ -191,11 +191,11 @@ class SoundCheck:
                     break
         finally:
             self._row = stop
-            club.change(setting("sound", speaker=chosen))
+            evening.change(setting("sound", speaker=chosen))
 
     def _pick_microphone(self, others: list[str]) -> Steps[None]:
-        club = self._club
-        present = club.store.now.sound.microphone
+        evening = self._evening
+        present = evening.store.now.sound.microphone
         tapes: dict[str, list[Samples]] = {name: [] for name in others[:MOST_DEVICES] if name != present}
         if not tapes:
             return
@@ -213,4 +213,4 @@ class SoundCheck:
             for microphone in microphones:
                 microphone.close()
         clarity = {present: _clarity(sound) + _BETTER_DB} | {name: _clarity(joined(it)) for name, it in tapes.items()}
-        club.change(setting("sound", microphone=max(clarity, key=clarity.__getitem__)))
+        evening.change(setting("sound", microphone=max(clarity, key=clarity.__getitem__)))

@@ -20,9 +20,9 @@ def night_on_the_display(monkeypatch, home, flags, keys):
         changes.setdefault(shown, room.clock.now)
 
     room.deal().keys("+ +")
-    room.club.display._server = SimpleNamespace(show=show)
+    room.evening.display._server = SimpleNamespace(show=show)
     while room.state.calls:
-        if not room.club.table.announcing and room.club.table.view().seconds > 3:
+        if not room.evening.table.announcing and room.evening.table.view().seconds > 3:
             room.keys(keys)
         else:
             room.keys("")

@@ -103,25 +103,25 @@ class Room:
     @contextmanager
     def _narrator(self, store, words, table, *, screen):
         self.audio = PaperAudio(self.clock, store.now)
-        self.club = Evening(store, words, self.audio, table)
+        self.evening = Evening(store, words, self.audio, table)
         pad = Pad(False, devices=lambda: self, clock=self.clock)
         self.controls = pad._controls = Controls(self.screen)
         pad.has_screen = self.screen
-        self.loop = Loop(self.club, pad)
-        self.club.closing = True  # So that `narrator play` hands the loop over after its greeting.
+        self.loop = Loop(self.evening, pad)
+        self.evening.closing = True  # So that `narrator play` hands the loop over after its greeting.
         yield self.loop
-        self.club.closing = False
+        self.evening.closing = False
 
     def switch_on(self, flags=""):
         """As `narrator play` does it."""
         assert cli.main(["play", "--appliance", *flags.split()]) == 0
-        self.club.is_appliance = False
+        self.evening.is_appliance = False
         return self.run(5)
 
     def restart(self, flags="", *, clean=False):
         """After a power cut, unless it is `clean`."""
-        self.club.close() if clean else self.club.table.journal._release()
-        self.club.display.close()
+        self.evening.close() if clean else self.evening.table.journal._release()
+        self.evening.display.close()
         return self.switch_on(flags)
 
     def read(self, now):
@@ -140,9 +140,9 @@ class Room:
     def until(self, phase, *, role=None, announced=True):
         for _ in range(8000):
             fits = self.state.phase == phase and (not role or self.state.call.role == role)
-            if fits and self.club.table.announcing != announced:
+            if fits and self.evening.table.announcing != announced:
                 return self.run(0.5) if announced else self
-            if not self.club.speech.busy and (due := self.club.hosting.next_due()):
+            if not self.evening.speech.busy and (due := self.evening.hosting.next_due()):
                 self.clock.now = max(self.clock.now, due - 1.25)
             self.run(0.5, pace=0.5)
         raise AssertionError(f"never reached {phase}")
@@ -217,7 +217,7 @@ class Room:
     @property
     def said(self):
         """All that has been said, once the narrator has finished."""
-        while self.club.speech.busy:
+        while self.evening.speech.busy:
             self.run(1, pace=1)
         return self.audio.lines
 
@@ -227,4 +227,4 @@ class Room:
 
     @property
     def state(self):
-        return self.club.state
+        return self.evening.state

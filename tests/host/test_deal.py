@@ -35,7 +35,7 @@ def test_no_phrase_is_obeyed_and_no_menu_opens_during_the_round(room, stage):
     assert room.audio.commands == []
     room.say("start").say("deal").say("undo").give(Command(Verb.START), MenuKey.OPEN)
     assert (room.state.phase, room.scene.page) == ("setup", None)
-    assert [it.command for it in room.club.table.journal.entries if not it.note] == [
+    assert [it.command for it in room.evening.table.journal.entries if not it.note] == [
         str(Command(Verb.DEAL, words=tuple(room.state.roles.values())))
     ]
 
@@ -45,7 +45,7 @@ def test_the_keypad_is_given_one_role_at_a_time_and_only_once_that_is_stored(roo
     for seat in room.state.seats:
         assert (room.scene.host.roles, room.scene.secrets) == ({}, ())
         assert room.keys(".").scene.host.roles == {seat: room.state.roles[seat]}
-        assert room.club.table.journal.entries[-1].note["seen"]
+        assert room.evening.table.journal.entries[-1].note["seen"]
         room.keys("Enter")
 
 

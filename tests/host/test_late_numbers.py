@@ -24,11 +24,11 @@ def speech_of(room, seat, nominees=()):
 
 
 def ends(room, how):
-    return room.keys("+") if how == "+" else room.run(left := room.club.view().seconds + 0.01, pace=left / 6)
+    return room.keys("+") if how == "+" else room.run(left := room.evening.view().seconds + 0.01, pace=left / 6)
 
 
 def nominations(room):
-    events = (event for entry in room.club.table.journal.entries for event in entry.events)
+    events = (event for entry in room.evening.table.journal.entries for event in entry.events)
     return {event.facts["by"]: event.facts["seat"] for event in events if event.kind == "nominated"}
 
 
@@ -39,7 +39,7 @@ def test_a_nomination_within_three_seconds_belongs_to_the_speaker(room, seat, ea
     ends(speech_of(room, seat, earlier), how).run(2.25)
     NOMINATES_NINE[way](room).run(10)
     assert nominations(room) == {**dict(enumerate(earlier, 1)), seat: 9}
-    assert not any(entry.command.startswith("votes") for entry in room.club.table.journal.entries)
+    assert not any(entry.command.startswith("votes") for entry in room.evening.table.journal.entries)
 
 
 def test_one_that_begins_later_belongs_to_the_next_speaker(room):
@@ -85,14 +85,14 @@ def test_a_count_that_ends_the_day_is_not_the_mafias_choice(new_room):
 def test_a_count_that_ends_the_game_gives_no_points(new_room):
     settings.save(Settings(rules="party"))
     room = new_room().give("role 1 mafia", "start").until("vote").keys("1 Enter 6 Enter + 2 Enter 4 Enter")
-    assert (room.state.phase, room.club.record().extras) == ("over", [])
+    assert (room.state.phase, room.evening.record().extras) == ("over", [])
 
 
 def test_the_kill_keyed_twice_names_no_suspect(room):
     room.give(*ROLES, "start").until("dawn").keys("3 Enter 3 Enter").until("best_move")
     assert room.notice.is_alarm
     room.keys("Backspace 1 Enter 2 Enter Enter")
-    assert room.club.table.journal.entries[-1].command == "best move 1 2"
+    assert room.evening.table.journal.entries[-1].command == "best move 1 2"
 
 
 def test_a_spoken_exit_is_confirmed(new_room):
@@ -134,7 +134,7 @@ def test_the_host_can_skip_the_rules_and_no_news_with_them(new_room, skip):
     def opening(act):
         room = new_room(flags="--new --rules city --players 14").deal().give("start")
         act(room.run(1)).until("night")
-        assert room.club.view().seconds > room.state.seconds - 1
+        assert room.evening.view().seconds > room.state.seconds - 1
         return [cue for _, cue in room.audio.sounded if isinstance(cue, Line)]
 
     whole = opening(lambda room: room)

@@ -84,19 +84,19 @@ class Host:
 
     def is_listened_to(self):
         """By the recogniser that the settings now ask for."""
-        hearing = self.room.club.store.now.hearing
-        self.listener = Listener(store.with_own_words(self.room.club.usual_language, hearing.host), hearing)
+        hearing = self.room.evening.store.now.hearing
+        self.listener = Listener(store.with_own_words(self.room.evening.usual_language, hearing.host), hearing)
         return self.listener.status
 
     def gives(self, *commands):
         for command in commands:
-            while self.room.club.speech.busy:
+            while self.room.evening.speech.busy:
                 self.sounds(0.25)
-            self.sounds(0.75, self.speech(self.room.club.language.phrasebook.example(parse(command))), 1)
+            self.sounds(0.75, self.speech(self.room.evening.language.phrasebook.example(parse(command))), 1)
 
     @property
     def commands(self):
-        return [it.command for it in self.room.club.table.journal.entries if it.command not in ("expire", "note")]
+        return [it.command for it in self.room.evening.table.journal.entries if it.command not in ("expire", "note")]
 
 
 @pytest.fixture
@@ -121,7 +121,7 @@ def host(at_microphone, small):
 
 
 def stored(host):
-    return Lesson.open("Host 1", host.room.club.usual_language)
+    return Lesson.open("Host 1", host.room.evening.usual_language)
 
 
 @pytest.mark.devices
@@ -219,7 +219,7 @@ def test_a_host_teaches_a_word_again_and_their_own_words_and_is_deleted(host):
     room.leave_menu().choose("Host's voice", "Host 1", "Use my own words", "foul number one")
     room.give(Typed("yellow card one"))
     assert set(host.repeats()) == {"yellow card one", "yellow card two"}
-    assert room.club.language.phrasebook.example(parse("foul 2")) == "yellow card two"
+    assert room.evening.language.phrasebook.example(parse("foul 2")) == "yellow card two"
     host.is_listened_to()
     room.leave_menu().give("start").until("speech")
     host.gives("foul 2")
@@ -228,7 +228,7 @@ def test_a_host_teaches_a_word_again_and_their_own_words_and_is_deleted(host):
     room.give("pause").choose("Host's voice", "Host 1", "Delete this host", "Yes")
     hearing = settings.load().hearing
     assert (store.hosts(), hearing.host, hearing.host_levels) == ([], "", {})
-    assert room.club.language.phrasebook.example(parse("foul 2")) == "foul number two"
+    assert room.evening.language.phrasebook.example(parse("foul 2")) == "foul number two"
 
 
 def test_play_remembers_the_host_and_each_hosts_level(new_room, capsys):
@@ -236,12 +236,12 @@ def test_play_remembers_the_host_and_each_hosts_level(new_room, capsys):
         Lesson(name, language.load("en")).save()
     settings.Store().change(settings.setting("hearing", host_levels={"Otter": -33.0, "Lynx": -20.0}))
     room = new_room(flags="--host otter")
-    hearing = room.restart().club.store.now.hearing
+    hearing = room.restart().evening.store.now.hearing
     assert (hearing.host, hearing.host_level) == ("Otter", -33)
-    hearing = room.choose("Host's voice", "Lynx", "Listen to this host").restart().club.store.now.hearing
+    hearing = room.choose("Host's voice", "Lynx", "Listen to this host").restart().evening.store.now.hearing
     assert (hearing.host, hearing.host_level) == ("Lynx", -20)
     store.delete("Lynx")
-    assert room.restart().club.store.now.hearing.host == ""
+    assert room.restart().evening.store.now.hearing.host == ""
     assert main(["play", "--host", "Heron"]) == 2
     assert "no host called Heron" in capsys.readouterr().err
 
@@ -252,7 +252,7 @@ def test_a_damaged_lesson_is_named_and_the_usual_recogniser_takes_over(new_room)
     Lesson("Otter", english).save()
     store.path("Otter", english).write_bytes(b"PK cut")
     room = new_room(flags="--host Otter")
-    status = Listener(english, room.club.store.now.hearing).status
+    status = Listener(english, room.evening.store.now.hearing).status
     assert isinstance(status, Status) and status.ready and status.recogniser.startswith("pocketsphinx")
     room.audio.inbox.put(status)
     assert "The lesson of Otter is damaged" in " ".join(room.run().scene.warnings)

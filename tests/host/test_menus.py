@@ -48,7 +48,7 @@ def test_changing_a_decision_keeps_the_deal_and_the_names(new_room):
 
 def test_a_decision_is_stored_with_the_rules_in_hand_and_leaves_no_spare_journal(new_room):
     room = new_room()
-    room.club.new_game(rulesets.load("city"), 9)
+    room.evening.new_game(rulesets.load("city"), 9)
     room.deal().choose("Table decisions").adjust("Quorum")
     stored = settings.load()
     assert (stored.rules, stored.players, stored.options) == ("city", 9, {"quorum": False})
@@ -68,13 +68,13 @@ def test_seats_are_drawn_and_a_rematch_lets_the_one_who_sat_out_play(new_room):
     room = with_names(new_room())
     (waiting,) = set(NAMES) - set(room.scene.names.values())
     assert not any("[[" in line or "=" in line for line in room.said)
-    first = room.club.table.journal.path
+    first = room.evening.table.journal.path
     room.deal().give("start", "red wins").keys("+ +")
     assert room.state.phase == "over"
     room.until("over")
     room.give(Command(Verb.START))
     assert (room.state.phase, waiting in room.scene.names.values()) == ("setup", True)
-    assert room.club.table.journal.path != first
+    assert room.evening.table.journal.path != first
 
 
 def test_start_the_game_begins_the_next_cards_only_game(new_room):
@@ -121,7 +121,7 @@ def test_a_game_left_by_mistake_is_reopened(new_room):
 
 def test_only_an_unfinished_game_is_offered(new_room):
     room = new_room().give("start")
-    assert games.unfinished()[0] == room.club.table.journal.path
+    assert games.unfinished()[0] == room.evening.table.journal.path
     room.give("draw")
     assert games.unfinished() is None
 
@@ -142,7 +142,7 @@ def test_the_language_changes_without_a_restart(new_room):
 def test_with_no_screen_every_row_of_the_set_up_is_spoken_in_words(new_room, rules, code):
     settings.save(Settings(rules=rules, language=code))
     room = new_room(screen=False).give(MenuKey.OPEN)
-    labels = [room.club.language.text(f"host.menu.{key}") for key in ("decisions", "players")]
+    labels = [room.evening.language.text(f"host.menu.{key}") for key in ("decisions", "players")]
     for opened in ([], labels[:1], labels[1:]):
         room.leave_menu().give(MenuKey.OPEN).choose(*opened)
         for _ in room.scene.page.items:
@@ -166,9 +166,9 @@ def test_a_spoken_menu_never_breaks_the_night_or_tells_a_hidden_set(new_room):
 def test_shutting_down_powers_off_only_an_appliance(new_room, monkeypatch, tmp_path, is_appliance, program, closes):
     monkeypatch.setattr(main, "POWER_OFF", (program, str(tmp_path / "off")))
     room = new_room()
-    room.club.is_appliance = is_appliance
+    room.evening.is_appliance = is_appliance
     room.choose("Shut down", "Yes").run(10)
-    assert (room.club.closing, (tmp_path / "off").exists()) == (closes, is_appliance and closes)
+    assert (room.evening.closing, (tmp_path / "off").exists()) == (closes, is_appliance and closes)
 
 
 def test_a_short_table_is_chosen_in_the_menu_and_never_left_over_from_other_rules(new_room):

@@ -125,10 +125,10 @@ def test_games_left_on_a_full_disk_are_written_later_in_order(room):
     room.disk_full = True
     for _ in range(2):
         room.give("start", "draw").until("over").keys("+ Enter")
-    assert "journal" in room.run(5).club.faults
-    assert not room.choose("Shut down", "Yes").run(10).club.closing
+    assert "journal" in room.run(5).evening.faults
+    assert not room.choose("Shut down", "Yes").run(10).evening.closing
     room.disk_full = False
-    assert "journal" not in room.run(5).club.faults
+    assert "journal" not in room.run(5).evening.faults
     paths = journals_in(folders.games())
     assert [(serial(path), games.is_over(entries.read(path))) for path in paths] == [(1, True), (2, True)]
 
@@ -147,9 +147,9 @@ def test_a_chosen_set_outlasts_a_restart(monkeypatch):
 
 def test_a_failed_shutdown_leaves_the_night_paused_under_its_music(room, monkeypatch):
     monkeypatch.setattr(main, "POWER_OFF", ("false",))
-    room.club.is_appliance = True
+    room.evening.is_appliance = True
     room.give("start").until("night").choose("Shut down", "Yes").run(10)
-    assert (room.club.closing, room.club.table.paused, room.audio.music_on) == (False, True, True)
+    assert (room.evening.closing, room.evening.table.paused, room.audio.music_on) == (False, True, True)
 
 
 def test_a_disk_error_in_a_menu_is_told_and_is_no_bug(room, monkeypatch):
@@ -173,7 +173,7 @@ def test_a_bug_in_the_recovery_prints_no_secret(room, monkeypatch, capsys):
 
 
 def test_a_journal_with_other_line_ends_is_not_written_over(room):
-    journal = room.give("start").club.table.journal
+    journal = room.give("start").evening.table.journal
     journal.close()
     journal.path.write_bytes(saved := journal.path.read_bytes().replace(b"\n", b"\r"))
     with pytest.raises(Problem, match="unchanged"):
@@ -182,7 +182,7 @@ def test_a_journal_with_other_line_ends_is_not_written_over(room):
 
 
 def test_an_entry_that_raises_on_replay_does_not_stop_the_start(room):
-    journal = room.give("start", "foul 3", "foul 4").club.table.journal
+    journal = room.give("start", "foul 3", "foul 4").evening.table.journal
     journal.path.write_bytes(journal.path.read_bytes().replace(b"foul 4", b"foul " + b"4" * 5000))
     assert len(room.restart().state.held_for_dawn) == 1
 
@@ -194,11 +194,11 @@ def test_any_number_of_seats_can_have_no_name(room):
 
 def test_a_refused_list_of_names_leaves_no_dealt_game_to_reopen(room, monkeypatch):
     monkeypatch.setattr(running, "narrator", lambda *_, screen: nullcontext(room.loop))
-    room.club.closing = True
+    room.evening.closing = True
     assert cli.main(["play", "--appliance", "--deal", "--names", "Fox,fox"]) == 2
     assert games.unfinished() is None
     assert cli.main(["play", "--appliance", "--deal", "--names", "Fox, Owl،Elk,"]) == 0
-    assert sorted(room.club.names().values()) == ["Elk", "Fox", "Owl"]
+    assert sorted(room.evening.names().values()) == ["Elk", "Fox", "Owl"]
 
 
 def test_a_stored_voice_that_has_gone_does_not_stop_the_narrator(capsys):

@@ -52,10 +52,10 @@ def a_fault(room, dice):
 
 def play_on(room, dice):
     """Chance alone would seldom get far into a game, or to the menus that follow one."""
-    table = room.club.table
-    if not room.club.in_play and dice.random() < 0.6:
+    table = room.evening.table
+    if not room.evening.in_play and dice.random() < 0.6:
         room.give(MenuKey.OPEN)
-    elif not room.club.in_play:
+    elif not room.evening.in_play:
         room.give(*["deal"] * dice.randrange(2), "start")
     elif dice.random() < 0.03:
         room.give("draw")
@@ -89,18 +89,18 @@ def a_move(room, dice):
 
 
 def check(room):
-    club, table = room.club, room.club.table
-    if not (club.speech.busy or room.audio.tap):
+    evening, table = room.evening, room.evening.table
+    if not (evening.speech.busy or room.audio.tap):
         assert not table.announcing
         page = room.loop.menu.page()
-        assert not room.audio.works or room.audio.music_on == (club.hosting.asleep or bool(page and page.dark))
+        assert not room.audio.works or room.audio.music_on == (evening.hosting.asleep or bool(page and page.dark))
         assert table.paused or (table.state.seconds is None) == (table.next_due() is None)
-    if club.in_play and not table.paused:
+    if evening.in_play and not table.paused:
         assert not room.audio.tap
         assert room.screen or not room.loop.menu.is_open
     if not table.paused and table.next_due() is not None:
-        calls = script.spoken(script.cues(club.language, table.state.prompt))
-        assert not (table.state.phase is Phase.NIGHT and set(calls) & set(script.spoken(club.speech.unfinished())))
+        calls = script.spoken(script.cues(evening.language, table.state.prompt))
+        assert not (table.state.phase is Phase.NIGHT and set(calls) & set(script.spoken(evening.speech.unfinished())))
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", "1"))))
@@ -116,19 +116,19 @@ def test_no_evening_crashes_sticks_or_loses_a_game(monkeypatch, rules, code, scr
         a_move(room, dice)
         check(room)
         if room.state.phase is not Phase.SETUP:
-            played[room.club.table.journal.path] = room.state
-        if room.club.closing and not room.club.unsaved:
+            played[room.evening.table.journal.path] = room.state
+        if room.evening.closing and not room.evening.unsaved:
             room.restart()
-        room.club.closing = False
+        room.evening.closing = False
 
     room.disk_full = False
     room.loop.menu.close()
     room.give("pause").run(150, pace=1)
-    assert not (room.club.speech.busy or room.club.unsaved)
+    assert not (room.evening.speech.busy or room.evening.unsaved)
     check(room)
     if room.state.phase is not Phase.SETUP:
-        played[room.club.table.journal.path] = room.state
-    room.club.table.journal.close()
+        played[room.evening.table.journal.path] = room.state
+    room.evening.table.journal.close()
     for path, state in played.items():
         journal = Journal.open(path)
         journal.close()

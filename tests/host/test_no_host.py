@@ -22,7 +22,7 @@ REVEALING = ("exit", "role_revealed", "side_revealed", "silenced", "mayor", "fal
 def started(new_room, rules="party", roles=PARTY, players=9):
     room = new_room(flags=f"--no-host --rules {rules} --players {players}")
     for seat, role in roles.items():
-        room.club.table.submit(parse(f"role {seat} {role}"))
+        room.evening.table.submit(parse(f"role {seat} {role}"))
     return room.give("start")
 
 
@@ -133,10 +133,10 @@ def frames(room, dice):
             case "roles":
                 room.release().keys(dice.choice(["", "/"])).hold(dice.choice([Key.DOT, Key.ROLES]))
             case "wait":
-                room.leave_menu().give(*["resume"] * room.club.table.paused).run(dice.choice([3, 20]), pace=1)
+                room.leave_menu().give(*["resume"] * room.evening.table.paused).run(dice.choice([3, 20]), pace=1)
             case "restart":
                 room.restart()
-        entries = room.club.table.journal.entries
+        entries = room.evening.table.journal.entries
         revealed = [(it.kind, it.facts) for entry in entries for it in entry.events if it.kind in REVEALING]
         if room.state.phase in ("over", "setup"):
             return

@@ -48,7 +48,7 @@ def test_a_game_cut_off_between_its_start_and_its_number_is_found(room, monkeypa
     with monkeypatch.context() as cut:
         cut.setattr(game_files.GameFiles, "keep", lambda *_: None)
         room.give(*ROLES, "start")
-    assert (room.restart().state.phase, serial(room.club.table.journal.path)) == ("night", 1)
+    assert (room.restart().state.phase, serial(room.evening.table.journal.path)) == ("night", 1)
 
 
 @pytest.mark.parametrize("row", ["Save as the club's ruleset", "A split vote"])
@@ -71,7 +71,7 @@ def test_a_change_that_drops_the_roles_asks_first_and_keeps_the_names(new_room, 
 
 def test_a_smaller_table_keeps_everyone_on_the_list(new_room):
     room = new_room(flags=PARTY).adjust("Head count", -2)
-    assert (len(room.scene.names), sorted(room.club.record().present)) == (5, sorted(NAMES.split(",")))
+    assert (len(room.scene.names), sorted(room.evening.record().present)) == (5, sorted(NAMES.split(",")))
     assert len(room.adjust("Head count", 2).scene.names) == 7
 
 
@@ -97,18 +97,18 @@ def test_a_restart_just_after_dawn_wakes_the_table_and_names_the_dead(room):
 
 def test_quitting_is_refused_while_the_disk_has_not_taken_the_game(room):
     room.give("start").disk_full = True
-    assert not room.give("foul 3", Quit()).club.closing
-    running._asked_to_end(room.club, signal.SIGINT, None)
-    assert room.club.closing, "a second request from the terminal is the way out"
-    room.club.closing = room.disk_full = False
-    assert room.give(Quit()).club.closing
+    assert not room.give("foul 3", Quit()).evening.closing
+    running._asked_to_end(room.evening, signal.SIGINT, None)
+    assert room.evening.closing, "a second request from the terminal is the way out"
+    room.evening.closing = room.disk_full = False
+    assert room.give(Quit()).evening.closing
     assert len(room.restart().state.held_for_dawn) == 1
 
 
 def test_a_first_interrupt_does_not_lose_an_unsaved_game(room):
     room.give("start").disk_full = True
-    running._asked_to_end(room.give("foul 3").club, signal.SIGINT, None)
-    assert not room.club.closing
+    running._asked_to_end(room.give("foul 3").evening, signal.SIGINT, None)
+    assert not room.evening.closing
 
 
 def test_the_rematch_asks_first_and_the_last_game_stays_in_the_menu(new_room):
@@ -134,4 +134,4 @@ def test_a_damaged_bookmark_loses_nothing(room, text):
 
 
 def test_the_files_of_a_prepared_game_are_private(room):
-    assert room.deal().club.table.journal.path.stat().st_mode & 0o077 == 0
+    assert room.deal().evening.table.journal.path.stat().st_mode & 0o077 == 0

@@ -35,8 +35,8 @@ def watch(file):
             note(listening=report.ready)
 
     def state_of(loop):
-        busy = loop.club.speech.busy or loop.club.hosting.too_soon(time.monotonic())
-        return {"waiting": loop.ready and not busy, "entries": len(loop.club.table.journal.entries)}
+        busy = loop.evening.speech.busy or loop.evening.hosting.too_soon(time.monotonic())
+        return {"waiting": loop.ready and not busy, "entries": len(loop.evening.table.journal.entries)}
 
     def watched_turn(loop):
         if loop.ready and state_of(loop) != last:

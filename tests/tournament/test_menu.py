@@ -20,7 +20,7 @@ def room(monkeypatch, sticks):
     room = Room(monkeypatch)
     monkeypatch.setattr(records, "usb_sticks", lambda: sticks)
     yield room
-    room.club.close()
+    room.evening.close()
 
 
 def note(room):
@@ -36,7 +36,7 @@ def test_a_table_opens_it_from_a_stick_plays_on_without_it_and_merges(cup, stick
     assert "No tournament was found" in note(room.choose("Tournament"))
     sticks.append(cup.new(20, 2, "--title", "Spring").root)
     room.choose("Tournament", "Spring").adjust("Table").choose("Seat the players")
-    assert room.club.record().names == cup.seats(1, 2) and room.state.rules.name == "tournament"
+    assert room.evening.record().names == cup.seats(1, 2) and room.state.rules.name == "tournament"
     assert "Round one. Table two. Number one." in " ".join(map(str, room.said))
 
     next_seats = cup.seats(2, 2)
@@ -44,7 +44,7 @@ def test_a_table_opens_it_from_a_stick_plays_on_without_it_and_merges(cup, stick
     play(room)
     assert not cup.folder.exists()
     room.choose("Next round")
-    assert room.club.record().names == next_seats
+    assert room.evening.record().names == next_seats
 
     shutil.move(pocket, cup.folder)
     leaves = cup.seats(2, 2)[1]
@@ -53,7 +53,7 @@ def test_a_table_opens_it_from_a_stick_plays_on_without_it_and_merges(cup, stick
     cup.folder = cup.root / "renamed"
     sticks.append(cup.root)
     room.choose("Tournament", "Merge through a stick")
-    assert room.club.record().names[1] == "Yak" and cup.standings["games_counted"] == 2
+    assert room.evening.record().names[1] == "Yak" and cup.standings["games_counted"] == 2
     leader = cup.standings["players"][0]["name"]
     assert note(room.choose("The tournament's leaders")).startswith(f"1. {leader} 1.3")
     assert "In first place:" in map(str, room.said)

@@ -10,28 +10,28 @@ SEAT_SECONDS = 6
 
 
 class CardDraw:
-    def __init__(self, club: Evening, menu: Navigator) -> None:
-        self._club, self._menu = club, menu
+    def __init__(self, evening: Evening, menu: Navigator) -> None:
+        self._evening, self._menu = evening, menu
         self._seat = 0
         self._waits = False
         self._due: float | None = None
 
     def begin(self) -> None:
         self._menu.push(self._page, self._leave, self._tick)
-        self._club.speech.say_now([Music(True), *self._lines("masks"), Rest(MASKING_SECONDS)])
+        self._evening.speech.say_now([Music(True), *self._lines("masks"), Rest(MASKING_SECONDS)])
         self._next_seat()
 
     def _lines(self, key: str) -> list[Cue]:
-        return [*self._club.language.aloud("host", f"draw.{key}", seat=self._seat)]
+        return [*self._evening.language.aloud("host", f"draw.{key}", seat=self._seat)]
 
     @property
     def _is_done(self) -> bool:
-        return self._seat > self._club.state.players
+        return self._seat > self._evening.state.players
 
     def _next_seat(self) -> None:
         cues = self._lines("sleeps") if self._seat else []
         self._seat, self._due = self._seat + 1, None
-        self._club.speech.say([*cues, *self._lines("done" if self._is_done else "wakes")], self._called)
+        self._evening.speech.say([*cues, *self._lines("done" if self._is_done else "wakes")], self._called)
         self._menu.refresh()
 
     def _called(self, at: float) -> None:
@@ -54,9 +54,9 @@ class CardDraw:
         return Menu(words("seat", seat=self._seat), [Row(words("next_seat"), self._skip), waits], dark=True)
 
     def _start(self) -> None:
-        self._club.submit(Command(Verb.START))
+        self._evening.submit(Command(Verb.START))
         self._menu.close()
 
     def _leave(self) -> None:
-        if not self._club.in_play:
-            self._club.speech.say_now([Music(False), *self._lines("stopped")])
+        if not self._evening.in_play:
+            self._evening.speech.say_now([Music(False), *self._lines("stopped")])

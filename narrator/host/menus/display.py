@@ -7,18 +7,18 @@ from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, s
 _USUAL = {"": "display_off", "8080": "display_here", "0.0.0.0:8080": "display_room"}
 
 
-def row(club: Evening, menu: Navigator) -> Row:
-    return Row(menu.words("display"), lambda: menu.push(_page(club, menu)))
+def row(evening: Evening, menu: Navigator) -> Row:
+    return Row(menu.words("display"), lambda: menu.push(_page(evening, menu)))
 
 
-def _page(club: Evening, menu: Navigator) -> Source:
-    words, choices = menu.words, list(dict.fromkeys([*_USUAL, str(club.store.now.display)]))
+def _page(evening: Evening, menu: Navigator) -> Source:
+    words, choices = menu.words, list(dict.fromkeys([*_USUAL, str(evening.store.now.display)]))
 
     def page() -> Menu:
-        where, link = str(club.store.now.display), club.display.link()
+        where, link = str(evening.store.now.display), evening.display.link()
         value = words(_USUAL[where]) if where in _USUAL else Words.plain(where)
         # On the Pi the system opens the port, and the narrator can neither open nor close one.
-        chosen = Row(value, lambda: club.move_display(stepped(choices, where, 1)))
+        chosen = Row(value, lambda: evening.move_display(stepped(choices, where, 1)))
         rows = [Row(words("close"), menu.back) if is_passed() else chosen]
         if not link:
             return Menu(words("display"), rows, words("display_note"))

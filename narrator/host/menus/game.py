@@ -17,15 +17,15 @@ from narrator.language import script
 from narrator.rulesets.options import spelled
 
 
-def _change(club: Evening, menu: Navigator, rules: Ruleset, players: int, no_host: bool | None = None) -> None:
-    if club.keeps_roles(rules, players, no_host):
-        club.change_rules(rules, players, no_host)
+def _change(evening: Evening, menu: Navigator, rules: Ruleset, players: int, no_host: bool | None = None) -> None:
+    if evening.keeps_roles(rules, players, no_host):
+        evening.change_rules(rules, players, no_host)
     else:
-        menu.confirm(menu.words("drop_roles_sure"), partial(club.change_rules, rules, players, no_host))
+        menu.confirm(menu.words("drop_roles_sure"), partial(evening.change_rules, rules, players, no_host))
 
 
-def rows(club: Evening, menu: Navigator) -> list[Row]:
-    state, words = club.state, menu.words
+def rows(evening: Evening, menu: Navigator) -> list[Row]:
+    state, words = evening.state, menu.words
     rules = state.rules
 
     def other_rules(by: int) -> None:
@@ -35,42 +35,42 @@ def rows(club: Evening, menu: Navigator) -> list[Row]:
             try:
                 chosen = rulesets.load(name)
             except Problem as problem:
-                club.note_problem(problem)
+                evening.note_problem(problem)
             else:
                 return _change(
-                    club, menu, chosen, rulesets.nearest_players(chosen, max(state.players, chosen.cast.full_table))
+                    evening, menu, chosen, rulesets.nearest_players(chosen, max(state.players, chosen.cast.full_table))
                 )
 
     def other_count(by: int) -> None:
         _change(
-            club, menu, rules, stepped(range(rules.cast.min_players, rules.cast.max_players + 1), state.players, by)
+            evening, menu, rules, stepped(range(rules.cast.min_players, rules.cast.max_players + 1), state.players, by)
         )
 
     def switch_host() -> None:
         usable = rulesets.load(games.RULES_WITH_NO_HOST) if rules.needs_host else rules
-        _change(club, menu, usable, rulesets.nearest_players(usable, state.players), not no_host)
+        _change(evening, menu, usable, rulesets.nearest_players(usable, state.players), not no_host)
         if rules.needs_host:
             menu.tell(words("needs_referee"))
 
     no_host = state.no_host
     name = (
-        Words.of(club.language, f"pages.rulesets.{rules.name}")
+        Words.of(evening.language, f"pages.rulesets.{rules.name}")
         if rules.name in rulesets.BUILT_IN
-        else people.name_words(club, rules.name)
+        else people.name_words(evening, rules.name)
     )
     made = [Row(words("ruleset"), value=name, adjust=other_rules)]
     if rules.cast.min_players < rules.cast.max_players:
         ours = words("short_table") if state.players < rules.cast.full_table else Words()
         made.append(Row(words("head_count"), value=words("number", count=state.players), adjust=other_count, note=ours))
-    if club.has_screen:
+    if evening.has_screen:
         made.append(Row(words("no_host"), switch_host, ticked=no_host, note=words("no_host_note")))
     if not rules.cast.fixed:
-        made.append(Row(words("set"), lambda: menu.push(_set_page(club, menu))))
-    return [*made, Row(words("decisions"), lambda: menu.push(partial(_decisions, club, menu)))]
+        made.append(Row(words("set"), lambda: menu.push(_set_page(evening, menu))))
+    return [*made, Row(words("decisions"), lambda: menu.push(partial(_decisions, evening, menu)))]
 
 
-def _set_page(club: Evening, menu: Navigator) -> Source:
-    state, words = club.state, menu.words
+def _set_page(evening: Evening, menu: Navigator) -> Source:
+    state, words = evening.state, menu.words
     rules, players = state.rules, state.players
     special = [role for role in cast.to_deal(state) if role != rules.cast.filler]
 
@@ -79,7 +79,7 @@ def _set_page(club: Evening, menu: Navigator) -> Source:
         try:
             cast.check(rules, players, roles)
         except Refused as refusal:
-            return False, Words.of(club.language, f"refusals.{refusal.key}", **refusal.facts)
+            return False, Words.of(evening.language, f"refusals.{refusal.key}", **refusal.facts)
         warning = cast.lopsided(rules, roles)
         return True, words(warning) if warning else Words()
 
@@ -94,9 +94,9 @@ def _set_page(club: Evening, menu: Navigator) -> Source:
     def use() -> None:
         allowed, message = verdict()
         if allowed:
-            choose = partial(club.submit, Command(Verb.SET, words=cast.filled(rules, players, special)))
+            choose = partial(evening.submit, Command(Verb.SET, words=cast.filled(rules, players, special)))
             menu.back()
-            if club.state.roles:
+            if evening.state.roles:
                 menu.confirm(words("drop_roles_sure"), choose)
             else:
                 choose()
@@ -127,30 +127,30 @@ def _next_value(rules: Ruleset, key: str, by: int) -> Value:
     return number if isinstance(decision.default, float) else int(number)
 
 
-def _decisions(club: Evening, menu: Navigator) -> Menu:
-    rules, words = club.state.rules, menu.words
+def _decisions(evening: Evening, menu: Navigator) -> Menu:
+    rules, words = evening.state.rules, menu.words
 
     def adjust(key: str, by: int) -> None:
         value = _next_value(rules, key, by)
-        club.change_rules(rulesets.with_options(rules, {key: value}), club.state.players)
+        evening.change_rules(rulesets.with_options(rules, {key: value}), evening.state.players)
 
     def save(name: str | None = None) -> None:
         taken = rulesets.available()
         numbered = (words("club_rules", count=number).text for number in count(1))
         name = name or next(it for it in numbered if it not in taken)
         rulesets.save(rules, name)
-        club.change_rules(rulesets.load(name), club.state.players)
+        evening.change_rules(rulesets.load(name), evening.state.players)
         menu.tell(words("stored"))
 
     made = []
     for key in rules.decisions:
         value = rules.option(key)
-        sentence = Words.of(club.language, script.decision_key(key, value), value=value)
+        sentence = Words.of(evening.language, script.decision_key(key, value), value=value)
         if isinstance(value, bool):
             short = words("yes" if value else "no").text
         else:
             short = words(f"values.{value}").text if isinstance(value, str) else spelled(value)
-        label = Words.of(club.language, f"decisions.{key}.label")
+        label = Words.of(evening.language, f"decisions.{key}.label")
         made.append(Row(label, value=Words(short, sentence.lines), adjust=partial(adjust, key), note=sentence))
     saving = [Row(words("save"), save), Row(words("save_as"), lambda: menu.ask(words("ruleset_name"), save))]
     return Menu(words("decisions"), [*made, *saving])

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from narrator.hearing.learned.lesson import Lesson
 
 
-def row(club: Evening, menu: Navigator) -> Row:
-    host = club.store.now.hearing.host
-    pages = _HostPages(club, menu)
-    return Row(pages.words("hosts"), lambda: menu.push(pages.everyone), name_words(club, host) if host else Words())
+def row(evening: Evening, menu: Navigator) -> Row:
+    host = evening.store.now.hearing.host
+    pages = _HostPages(evening, menu)
+    return Row(pages.words("hosts"), lambda: menu.push(pages.everyone), name_words(evening, host) if host else Words())
 
 
 def numbered_name(words: Callable[..., str]) -> str:
@@ -33,24 +33,24 @@ def numbered_name(words: Callable[..., str]) -> str:
 class _HostPages:
     """The lesson's modules are imported on first use, so that an evening without one is spared their memory."""
 
-    def __init__(self, club: Evening, menu: Navigator) -> None:
-        self._club, self._menu = club, menu
+    def __init__(self, evening: Evening, menu: Navigator) -> None:
+        self._evening, self._menu = evening, menu
 
     def words(self, key: str, /, **facts: Any) -> Words:
-        return Words.of(self._club.language, f"lesson.{key}", **facts)
+        return Words.of(self._evening.language, f"lesson.{key}", **facts)
 
     def everyone(self) -> Menu:
-        club, menu, words, hearing = self._club, self._menu, self.words, self._club.store.now.hearing
+        evening, menu, words, hearing = self._evening, self._menu, self.words, self._evening.store.now.hearing
         hosts = [
-            Row(name_words(club, host), partial(menu.push, partial(self._one, host)), ticked=host == hearing.host)
+            Row(name_words(evening, host), partial(menu.push, partial(self._one, host)), ticked=host == hearing.host)
             for host in store.hosts()
         ]
         rows = [
             Row(words("new"), lambda: menu.ask(words("name"), self._go_on)),
-            Row(words("new_numbered"), lambda: self._go_on(numbered_name(club.language.text))),
+            Row(words("new_numbered"), lambda: self._go_on(numbered_name(evening.language.text))),
         ]
         if hosts:
-            switch = partial(club.change, setting("hearing", player_hints=not hearing.player_hints))
+            switch = partial(evening.change, setting("hearing", player_hints=not hearing.player_hints))
             rows += [
                 Row(words("nobody"), partial(self._pick, ""), ticked=not hearing.host),
                 Row(words("hints"), switch, note=words("hints_note"), ticked=hearing.player_hints),
@@ -60,33 +60,33 @@ class _HostPages:
     def _one(self, host: str) -> Menu:
         menu, words = self._menu, self.words
         rows = [
-            Row(words("pick"), partial(self._pick, host), ticked=host == self._club.store.now.hearing.host),
+            Row(words("pick"), partial(self._pick, host), ticked=host == self._evening.store.now.hearing.host),
             Row(words("go_on"), partial(self._go_on, host)),
             Row(words("one_word"), partial(self._list_words, host)),
             Row(words("own_words"), partial(self._list_commands, host)),
             Row(words("delete"), lambda: menu.confirm(words("delete_sure"), partial(self._delete, host))),
         ]
-        return Menu(name_words(self._club, host), rows)
+        return Menu(name_words(self._evening, host), rows)
 
     def _pick(self, host: str) -> None:
-        self._club.change(host_choice.pick(host, self._club.usual_language))
+        self._evening.change(host_choice.pick(host, self._evening.usual_language))
 
     def _delete(self, host: str) -> None:
         store.delete(host)
-        self._club.change(host_choice.without_deleted)
+        self._evening.change(host_choice.without_deleted)
         self._menu.back()
 
     def _open(self, host: str) -> tuple["Lesson", list[LessonLine]]:
         from narrator.hearing.learned.lesson import Lesson
         from narrator.host.lesson import lines_for
 
-        lesson = Lesson.open(host_choice.stored_name(host) or " ".join(host.split()), self._club.usual_language)
-        return lesson, lines_for(self._club, lesson)
+        lesson = Lesson.open(host_choice.stored_name(host) or " ".join(host.split()), self._evening.usual_language)
+        return lesson, lines_for(self._evening, lesson)
 
     def _teach(self, lesson: "Lesson", lines: Sequence[LessonLine]) -> None:
         from narrator.host.lesson import SpokenLesson
 
-        SpokenLesson(self._club, self._menu, lesson, lesson.remaining(lines)).begin()
+        SpokenLesson(self._evening, self._menu, lesson, lesson.remaining(lines)).begin()
 
     def _go_on(self, host: str) -> None:
         self._teach(*self._open(host))
@@ -114,7 +114,7 @@ class _HostPages:
             lesson = self._open(host)[0]
             lesson.reword(example.command, text)
             self._menu.back()
-            self._teach(lesson, [line for line in lines_for(self._club, lesson) if kind(line) == kind(example)])
+            self._teach(lesson, [line for line in lines_for(self._evening, lesson) if kind(line) == kind(example)])
 
         examples: dict[object, LessonLine] = {}
         for line in self._open(host)[1]:

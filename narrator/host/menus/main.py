@@ -17,63 +17,63 @@ from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, s
 POWER_OFF = ("systemctl", "--no-ask-password", "poweroff")
 
 
-def page(club: Evening, menu: Navigator) -> Source:
-    in_hand = club.table.journal.path
+def page(evening: Evening, menu: Navigator) -> Source:
+    in_hand = evening.table.journal.path
     others = {
-        "last_game": game_files.last_finished() if club.state.phase is Phase.SETUP else None,
-        "reopen": games.unfinished_or_none() if not club.in_play else None,
-        "prepared": game_files.prepared(besides=in_hand) if not club.in_play or club.table.paused else None,
+        "last_game": game_files.last_finished() if evening.state.phase is Phase.SETUP else None,
+        "reopen": games.unfinished_or_none() if not evening.in_play else None,
+        "prepared": game_files.prepared(besides=in_hand) if not evening.in_play or evening.table.paused else None,
     }
 
     def reopen(path: Path) -> None:
         menu.close()
-        club.reopen(path)
+        evening.reopen(path)
 
     def source() -> Menu:
         words = menu.words
-        rows = _game_rows(club, menu)
+        rows = _game_rows(evening, menu)
         rows += [Row(words(key), partial(reopen, path)) for key, path in others.items() if path and path != in_hand]
-        rows += [_language_row(club, menu), *sound.volume_rows(club, menu)]
-        if not club.in_play or club.table.paused:
-            rows += [] if club.hosting.asleep else [sound.check_row(club, menu), hosts.row(club, menu)]
-            rows += [Row(words("sound"), lambda: menu.push(sound.page(club, menu)))]
-        rows += [] if club.in_play else [*tournament.rows(club, menu), *results.evening_rows(club, menu)]
-        rows += [display.row(club, menu)]
+        rows += [_language_row(evening, menu), *sound.volume_rows(evening, menu)]
+        if not evening.in_play or evening.table.paused:
+            rows += [] if evening.hosting.asleep else [sound.check_row(evening, menu), hosts.row(evening, menu)]
+            rows += [Row(words("sound"), lambda: menu.push(sound.page(evening, menu)))]
+        rows += [] if evening.in_play else [*tournament.rows(evening, menu), *results.evening_rows(evening, menu)]
+        rows += [display.row(evening, menu)]
         rows += [
-            Row(words("shut_down"), lambda: menu.confirm(words("shut_down_sure"), partial(_shut_down, club, menu)))
+            Row(words("shut_down"), lambda: menu.confirm(words("shut_down_sure"), partial(_shut_down, evening, menu)))
         ]
         return Menu(words("title"), rows)
 
     return source
 
 
-def _game_rows(club: Evening, menu: Navigator) -> list[Row]:
-    words, phase = menu.words, club.state.phase
+def _game_rows(evening: Evening, menu: Navigator) -> list[Row]:
+    words, phase = menu.words, evening.state.phase
 
     def new_game() -> None:
-        club.new_game()
+        evening.new_game()
         menu.close()
-        menu.push(page(club, menu))
+        menu.push(page(evening, menu))
 
     def rematch() -> None:
         menu.close()
-        club.rematch()
+        evening.rematch()
 
     def read_sheet() -> None:
         menu.close()
-        club.submit(Command(Verb.SHEET))
+        evening.submit(Command(Verb.SHEET))
 
     if phase is Phase.SETUP:
-        cards = [Row(words("draw_cards"), lambda: CardDraw(club, menu).begin())]
-        has_cards = club.state.rules.cast.cards_only and not club.state.roles
-        seats = Row(words("fix_seats"), lambda: menu.push(results.names_page(club, menu)))
+        cards = [Row(words("draw_cards"), lambda: CardDraw(evening, menu).begin())]
+        has_cards = evening.state.rules.cast.cards_only and not evening.state.roles
+        seats = Row(words("fix_seats"), lambda: menu.push(results.names_page(evening, menu)))
         # A tournament has fixed its rules and its seats.
-        choices = [] if club.record().placing else [*game.rows(club, menu), *people.rows(club, menu), seats]
+        choices = [] if evening.record().placing else [*game.rows(evening, menu), *people.rows(evening, menu), seats]
         return [*choices, *cards * has_cards] + ([Row(words("new_game"), new_game)] if not choices else [])
     if phase is Phase.OVER:
-        record = Row(words("record"), lambda: menu.push(partial(results.record_page, club, menu)))
+        record = Row(words("record"), lambda: menu.push(partial(results.record_page, evening, menu)))
         return [
-            Row(words("next_round" if club.record().placing else "rematch"), rematch),
+            Row(words("next_round" if evening.record().placing else "rematch"), rematch),
             Row(words("new_game"), new_game),
             Row(words("sheet"), read_sheet),
             record,
@@ -81,34 +81,34 @@ def _game_rows(club: Evening, menu: Navigator) -> list[Row]:
     return [Row(words("new_game"), lambda: menu.confirm(words("abandon_sure"), new_game))]
 
 
-def _language_row(club: Evening, menu: Navigator) -> Row:
+def _language_row(evening: Evening, menu: Navigator) -> Row:
     def adjust(by: int) -> None:
         codes = language.available()
-        code = club.store.now.language if club.store.now.language in codes else club.language.code
+        code = evening.store.now.language if evening.store.now.language in codes else evening.language.code
         for _ in codes:
             code = stepped(codes, code, by)
             try:
-                return club.speak_in(code)
+                return evening.speak_in(code)
             except Problem as problem:
-                club.note_problem(problem)
+                evening.note_problem(problem)
 
-    name = Words.plain(club.language.about.name)
+    name = Words.plain(evening.language.about.name)
     # At night a new voice would have to be rendered while the table waits.
-    return Row(menu.words("language"), value=name, adjust=None if club.hosting.asleep else adjust)
+    return Row(menu.words("language"), value=name, adjust=None if evening.hosting.asleep else adjust)
 
 
-def _shut_down(club: Evening, menu: Navigator) -> None:
-    club.pause()
-    club.require_saved()
+def _shut_down(evening: Evening, menu: Navigator) -> None:
+    evening.pause()
+    evening.require_saved()
 
     def finish(_: float) -> None:
-        if club.is_appliance:
+        if evening.is_appliance:
             done = subprocess.run(POWER_OFF, capture_output=True, text=True, check=False)
             if done.returncode:
                 faults.report(f"could not power off: {done.stderr.strip()}")
-                club.passing("no_power_off", "")
+                evening.passing("no_power_off", "")
                 return
-        club.closing = True
+        evening.closing = True
 
     menu.close()
-    club.speech.say(menu.words("goodbye").lines, finish)
+    evening.speech.say(menu.words("goodbye").lines, finish)

@@ -76,8 +76,8 @@ def stepped(choices: Sequence[Any], present: object, by: int) -> Any:
 
 
 class Navigator:
-    def __init__(self, club: Evening, *, spoken: bool) -> None:
-        self._club, self._spoken = club, spoken
+    def __init__(self, evening: Evening, *, spoken: bool) -> None:
+        self._evening, self._spoken = evening, spoken
         self._levels: list[_Level] = []
         self._message = Words()
         self._situation: object = None
@@ -87,17 +87,17 @@ class Navigator:
         return bool(self._levels)
 
     def words(self, key: str, /, **facts: Any) -> Words:
-        return Words.of(self._club.language, f"host.menu.{key}", **facts)
+        return Words.of(self._evening.language, f"host.menu.{key}", **facts)
 
     def open(self, source: Source) -> None:
-        club = self._club
-        if club.state.no_host and club.hosting.asleep and not club.table.paused:
+        evening = self._evening
+        if evening.state.no_host and evening.hosting.asleep and not evening.table.paused:
             return  # The one player who is awake would hide the screen from the roles after them.
-        if self._spoken and club.in_play and not club.table.paused:
+        if self._spoken and evening.in_play and not evening.table.paused:
             # A spoken menu would talk over a player, or break the night's silence.
-            if club.hosting.asleep:
+            if evening.hosting.asleep:
                 return
-            club.pause()
+            evening.pause()
         self.close()
         self.push(source)
         self._speak(title=True)
@@ -123,7 +123,7 @@ class Navigator:
         """Shown until the next key. It is spoken where the menu is, and with `aloud` anywhere."""
         self._message = message
         if aloud and not self._spoken:
-            self._club.speech.say_now(message.lines)
+            self._evening.speech.say_now(message.lines)
 
     def confirm(self, question: Words, action: Callable[[], object]) -> None:
         def agreed() -> None:
@@ -148,8 +148,8 @@ class Navigator:
             level.cursor = max(0, min(level.cursor, len(level.menu.rows) - 1))
 
     def _present_situation(self) -> object:
-        club = self._club
-        return club.table, club.in_play, club.table.paused, club.hosting.asleep, club.round
+        evening = self._evening
+        return evening.table, evening.in_play, evening.table.paused, evening.hosting.asleep, evening.round
 
     def tick(self, now: float) -> None:
         if self._levels and self._situation != self._present_situation():
@@ -165,12 +165,12 @@ class Navigator:
         if isinstance(action, Touched):
             level.cursor, action = min(action.item, max(0, len(level.menu.rows) - 1)), action.key
         if self._spoken and not level.on_tick:
-            self._club.speech.cut()
+            self._evening.speech.cut()
         try:
             self._apply(level, action)
         except (Problem, OSError) as problem:
             faults.report(str(problem))
-            self._message = Words(faults.worded(problem, self._club.language), self.words("failed").lines)
+            self._message = Words(faults.worded(problem, self._evening.language), self.words("failed").lines)
         self.refresh()
         moved = not self._levels or self._levels[-1] is not level
         self._speak(title=moved, label=moved or action not in (MenuKey.LESS, MenuKey.MORE))
@@ -204,7 +204,7 @@ class Navigator:
                 row = menu.rows[level.cursor]
                 tick = () if row.ticked is None else self.words("yes" if row.ticked else "no").lines
                 cues += [*(row.label.lines if label else ()), *(row.value.lines or row.note.lines), *tick]
-        self._club.speech.say(cues or [Tone.DONE])
+        self._evening.speech.say(cues or [Tone.DONE])
 
     def page(self) -> Page | None:
         if not self._levels:

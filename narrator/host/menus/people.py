@@ -10,66 +10,66 @@ from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words
 from narrator.records.names import speakable
 
 
-def name_words(club: Evening, name: str) -> Words:
-    return Words(name, club.language.verbatim(speakable(name, club.language)))
+def name_words(evening: Evening, name: str) -> Words:
+    return Words(name, evening.language.verbatim(speakable(name, evening.language)))
 
 
-def draw(club: Evening, present: Sequence[str]) -> Words:
+def draw(evening: Evening, present: Sequence[str]) -> Words:
     """Draw the seats and store them. Returns the announcement."""
-    seating = club.draw_seats(present)
+    seating = evening.draw_seats(present)
     text = " · ".join(f"{seat} {name}" for seat, name in seating.names.items())
     if seating.sat_out:
-        text += " · " + club.language.text("host.menu.sit_out", names=seating.sat_out)
-    return Words(text, seating.lines(club.language))
+        text += " · " + evening.language.text("host.menu.sit_out", names=seating.sat_out)
+    return Words(text, seating.lines(evening.language))
 
 
-def rows(club: Evening, menu: Navigator) -> list[Row]:
+def rows(evening: Evening, menu: Navigator) -> list[Row]:
     return [
-        Row(menu.words("players"), lambda: menu.push(_players_page(club, menu))),
-        Row(menu.words("lots"), lambda: menu.push(_lots_page(club, menu))),
+        Row(menu.words("players"), lambda: menu.push(_players_page(evening, menu))),
+        Row(menu.words("lots"), lambda: menu.push(_lots_page(evening, menu))),
     ]
 
 
-def _last_present(club: Evening) -> list[str]:
-    if present := club.record().present:
+def _last_present(evening: Evening) -> list[str]:
+    if present := evening.record().present:
         return present
     tonight = records.Archive().tonight()
     return tonight[-1].record.present if tonight else []
 
 
-def _players_page(club: Evening, menu: Navigator) -> Source:
+def _players_page(evening: Evening, menu: Navigator) -> Source:
     roster, words = records.Roster.load(), menu.words
-    present = {roster.player(name).name for name in _last_present(club)}
+    present = {roster.player(name).name for name in _last_present(evening)}
 
     def joined(player: records.Player) -> None:
         present.add(player.name)
         roster.save()
-        menu.tell(name_words(club, player.name))
+        menu.tell(name_words(evening, player.name))
 
     def draw_seats() -> None:
-        announcement = draw(club, sorted(present))
+        announcement = draw(evening, sorted(present))
         menu.close()
-        club.speech.say(announcement.lines)
+        evening.speech.say(announcement.lines)
 
     def page() -> Menu:
         everyone = dict.fromkeys([*roster.names(), *sorted(present)])
         ticks = [
-            Row(name_words(club, name), partial(present.symmetric_difference_update, [name]), ticked=name in present)
+            Row(name_words(evening, name), partial(present.symmetric_difference_update, [name]), ticked=name in present)
             for name in everyone
         ]
         actions = [
             Row(words("draw_seats"), draw_seats if present else None, words("number", count=len(present))),
             Row(words("add_name"), lambda: menu.ask(words("nickname"), lambda name: joined(roster.add(name)))),
-            Row(words("add_guest"), lambda: joined(roster.add_guest(club.language))),
+            Row(words("add_guest"), lambda: joined(roster.add_guest(evening.language))),
         ]
         return Menu(words("players"), [*actions, *ticks], words("players_note"))
 
     return page
 
 
-def _lots_page(club: Evening, menu: Navigator) -> Source:
+def _lots_page(evening: Evening, menu: Navigator) -> Source:
     """With no names: each player presses once, and hears a seat."""
-    seats = list(club.state.seats)
+    seats = list(evening.state.seats)
     random.SystemRandom().shuffle(seats)
 
     def draw_one() -> None:

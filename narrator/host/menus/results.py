@@ -15,11 +15,11 @@ from narrator.records import notes
 _POINTS_STEP = 0.05
 
 
-def record_page(club: Evening, menu: Navigator) -> Menu:
-    record, words, add = club.record(), menu.words, club.add_note
+def record_page(evening: Evening, menu: Navigator) -> Menu:
+    record, words, add = evening.record(), menu.words, evening.add_note
     pages = {"names": names_page, "roles": _roles, "points": _points, "result": _result}
     rows = [
-        Row(words(key), partial(lambda page: menu.push(page(club, menu)), page))
+        Row(words(key), partial(lambda page: menu.push(page(evening, menu)), page))
         for key, page in pages.items()
         if key != "roles" or record.cards_only
     ]
@@ -29,14 +29,14 @@ def record_page(club: Evening, menu: Navigator) -> Menu:
     return Menu(words("record"), [*rows, rated])
 
 
-def _store_row(club: Evening, menu: Navigator, note: Callable[[], notes.Note]) -> Row:
+def _store_row(evening: Evening, menu: Navigator, note: Callable[[], notes.Note]) -> Row:
     """Nothing goes into the journal until the host has finished a page."""
 
     def store() -> None:
         try:
-            club.add_note(note())
+            evening.add_note(note())
         except Refused as refusal:
-            menu.tell(Words.of(club.language, f"refusals.{refusal.key}", **refusal.facts))
+            menu.tell(Words.of(evening.language, f"refusals.{refusal.key}", **refusal.facts))
         else:
             menu.back()
             menu.tell(menu.words("stored"))
@@ -44,9 +44,9 @@ def _store_row(club: Evening, menu: Navigator, note: Callable[[], notes.Note]) -
     return Row(menu.words("store"), store)
 
 
-def names_page(club: Evening, menu: Navigator) -> Source:
+def names_page(evening: Evening, menu: Navigator) -> Source:
     """A name for each seat: fixed seats before a game, or the names of one that is over."""
-    record, roster, words = club.record(), records.Roster.load(), menu.words
+    record, roster, words = evening.record(), records.Roster.load(), menu.words
     seated = dict(record.names)
 
     def adjust(seat: int, by: int) -> None:
@@ -59,15 +59,15 @@ def names_page(club: Evening, menu: Navigator) -> Source:
         return notes.names(record, {seat: name for seat, name in seated.items() if name}, sat_out)
 
     def row(seat: int) -> Row:
-        name = people.name_words(club, seated[seat]) if seated.get(seat) else words("no_name")
+        name = people.name_words(evening, seated[seat]) if seated.get(seat) else words("no_name")
         type_in = partial(menu.ask, words("nickname"), partial(seated.__setitem__, seat))
         return Row(words("seat", seat=seat), type_in, name, partial(adjust, seat))
 
-    return lambda: Menu(words("names"), [*map(row, record.seats), _store_row(club, menu, note)])
+    return lambda: Menu(words("names"), [*map(row, record.seats), _store_row(evening, menu, note)])
 
 
-def _roles(club: Evening, menu: Navigator) -> Source:
-    record, words = club.record(), menu.words
+def _roles(evening: Evening, menu: Navigator) -> Source:
+    record, words = evening.record(), menu.words
     roles = {seat: record.roles.get(seat, record.rules.cast.filler) for seat in record.seats}
 
     def adjust(seat: int, by: int) -> None:
@@ -77,12 +77,12 @@ def _roles(club: Evening, menu: Navigator) -> Source:
         return Row(words("seat", seat=seat), value=words("role", role=roles[seat]), adjust=partial(adjust, seat))
 
     return lambda: Menu(
-        words("roles"), [*map(row, record.seats), _store_row(club, menu, partial(notes.roles, record, roles))]
+        words("roles"), [*map(row, record.seats), _store_row(evening, menu, partial(notes.roles, record, roles))]
     )
 
 
-def _points(club: Evening, menu: Navigator) -> Source:
-    record, words = club.record(), menu.words
+def _points(evening: Evening, menu: Navigator) -> Source:
+    record, words = evening.record(), menu.words
     seat, points, why = 1, 0.0, ""
 
     def change(seats: int = 0, steps: int = 0, text: str | None = None) -> None:
@@ -97,14 +97,14 @@ def _points(club: Evening, menu: Navigator) -> Source:
             Row(words("remark"), lambda: menu.ask(words("remark"), lambda text: change(text=text)), Words(why)),
         ]
         return Menu(
-            words("points"), [*rows, _store_row(club, menu, partial(notes.extra_points, record, seat, points, why))]
+            words("points"), [*rows, _store_row(evening, menu, partial(notes.extra_points, record, seat, points, why))]
         )
 
     return page
 
 
-def _result(club: Evening, menu: Navigator) -> Source:
-    record, words = club.record(), menu.words
+def _result(evening: Evening, menu: Navigator) -> Source:
+    record, words = evening.record(), menu.words
     winner = record.winner or DRAW
 
     def adjust(by: int) -> None:
@@ -113,28 +113,28 @@ def _result(club: Evening, menu: Navigator) -> Source:
 
     def page() -> Menu:
         row = Row(words("winner"), value=words("side", side=winner), adjust=adjust)
-        return Menu(words("result"), [row, _store_row(club, menu, partial(notes.result, record, winner))])
+        return Menu(words("result"), [row, _store_row(evening, menu, partial(notes.result, record, winner))])
 
     return page
 
 
-def evening_rows(club: Evening, menu: Navigator) -> list[Row]:
+def evening_rows(evening: Evening, menu: Navigator) -> list[Row]:
     def leaders() -> None:
-        lines = records.leaders(club.language)
+        lines = records.leaders(evening.language)
         menu.tell(Words("", lines), aloud=True)
 
     def export_to(stick: Path) -> None:
-        club.require_saved()
-        done = records.export(stick, club.language)
+        evening.require_saved()
+        done = records.export(stick, evening.language)
         news = [menu.words("exported"), *([menu.words("left_at_home")] if done.unfinished else [])]
         menu.tell(Words(" ".join(it.text for it in news), [line for it in news for line in it.lines]))
         for problem in done.problems:
-            club.note_problem(problem)
+            evening.note_problem(problem)
 
     def export() -> None:
         sticks = records.usb_sticks()
         if len(sticks) > 1:
-            rows = [Row(people.name_words(club, stick.name), partial(export_to, stick)) for stick in sticks]
+            rows = [Row(people.name_words(evening, stick.name), partial(export_to, stick)) for stick in sticks]
             menu.push(lambda: Menu(menu.words("export"), rows))
         elif sticks:
             export_to(sticks[0])

@@ -13,38 +13,38 @@ _QUIETEST = 10
 """A narrator turned down to nothing could not speak the menu that turns it up again."""
 
 
-def volume_rows(club: Evening, menu: Navigator) -> list[Row]:
+def volume_rows(evening: Evening, menu: Navigator) -> list[Row]:
     def adjust(field: str, by: int) -> None:
-        volume = min(100, max(_QUIETEST, getattr(club.store.now.sound, field) + by * _VOLUME_STEP))
-        club.change(setting("sound", **{field: volume}))
-        if not club.in_play:
-            club.speech.cut()
+        volume = min(100, max(_QUIETEST, getattr(evening.store.now.sound, field) + by * _VOLUME_STEP))
+        evening.change(setting("sound", **{field: volume}))
+        if not evening.in_play:
+            evening.speech.cut()
             music: list[Cue] = [Music(True), Rest(2.5), Music(False)]
-            club.speech.say(music if field == "music_volume" else menu.words("voice_volume").lines)
+            evening.speech.say(music if field == "music_volume" else menu.words("voice_volume").lines)
 
     def row(field: str) -> Row:
-        value = menu.words("number", count=getattr(club.store.now.sound, field))
+        value = menu.words("number", count=getattr(evening.store.now.sound, field))
         return Row(menu.words(field), value=value, adjust=partial(adjust, field))
 
     return [row("voice_volume"), row("music_volume")]
 
 
-def page(club: Evening, menu: Navigator) -> Source:
+def page(evening: Evening, menu: Navigator) -> Source:
     found, words = real_devices(), menu.words
 
     def device_row(kind: str, names: list[str]) -> Row:
-        chosen = getattr(club.store.now.sound, kind)
+        chosen = getattr(evening.store.now.sound, kind)
         choices = list(dict.fromkeys(["", *names, chosen]))
 
         def adjust(by: int) -> None:
-            club.change(setting("sound", **{kind: stepped(choices, chosen, by)}))
+            evening.change(setting("sound", **{kind: stepped(choices, chosen, by)}))
 
         return Row(words(kind), value=Words.plain(chosen) if chosen else words("default_device"), adjust=adjust)
 
     def switch_row(field: str) -> Row:
-        on = getattr(club.store.now.hearing, field)
-        note = words(f"{field}_note", word=club.language.about.wake_word)
-        return Row(words(field), lambda: club.change(setting("hearing", **{field: not on})), ticked=on, note=note)
+        on = getattr(evening.store.now.hearing, field)
+        note = words(f"{field}_note", word=evening.language.about.wake_word)
+        return Row(words(field), lambda: evening.change(setting("hearing", **{field: not on})), ticked=on, note=note)
 
     def source() -> Menu:
         devices = [device_row("speaker", found.speakers), device_row("microphone", found.microphones)]
@@ -53,5 +53,5 @@ def page(club: Evening, menu: Navigator) -> Source:
     return source
 
 
-def check_row(club: Evening, menu: Navigator) -> Row:
-    return Row(menu.words("soundcheck"), lambda: SoundCheck(club, menu).begin())
+def check_row(evening: Evening, menu: Navigator) -> Row:
+    return Row(menu.words("soundcheck"), lambda: SoundCheck(evening, menu).begin())

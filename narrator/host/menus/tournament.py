@@ -14,25 +14,25 @@ from narrator.records import additions, names
 from narrator.tournament import Fixture, Results, Tournament, fixtures, folder, merging
 
 
-def _words(club: Evening, key: str, /, **facts: Any) -> Words:
-    return Words.of(club.language, f"tournament.menu.{key}", **facts)
+def _words(evening: Evening, key: str, /, **facts: Any) -> Words:
+    return Words.of(evening.language, f"tournament.menu.{key}", **facts)
 
 
-def rows(club: Evening, menu: Navigator) -> list[Row]:
+def rows(evening: Evening, menu: Navigator) -> list[Row]:
     def enter() -> None:
-        placing = club.record().placing
+        placing = evening.record().placing
         if placing and folder.holds_tournament(own := merging.own_copies() / placing.tournament):
-            _open(club, menu, own)
+            _open(evening, menu, own)
         else:
-            _choose(club, menu)
+            _choose(evening, menu)
 
-    return [Row(_words(club, "title"), enter)]
+    return [Row(_words(evening, "title"), enter)]
 
 
-def _choose(club: Evening, menu: Navigator) -> None:
+def _choose(evening: Evening, menu: Navigator) -> None:
     def chosen(path: Path) -> None:
         menu.back()
-        _open(club, menu, path)
+        _open(evening, menu, path)
 
     found: dict[object, Row] = {}
     places = [(stick, "on_stick") for stick in records.usb_sticks()]
@@ -43,23 +43,25 @@ def _choose(club: Evening, menu: Navigator) -> None:
                 same, title = tournament.plan.id, tournament.title
             except Worded:
                 same, title = str(path), names.tidy(path.name)  # Choosing it tells what is wrong.
-            found.setdefault(same, Row(people.name_words(club, title), partial(chosen, path), _words(club, where)))
+            found.setdefault(
+                same, Row(people.name_words(evening, title), partial(chosen, path), _words(evening, where))
+            )
     if found:
-        menu.push(lambda: Menu(_words(club, "open"), list(found.values())))
+        menu.push(lambda: Menu(_words(evening, "open"), list(found.values())))
     else:
-        menu.tell(_words(club, "none"))
+        menu.tell(_words(evening, "none"))
 
 
-def _open(club: Evening, menu: Navigator, path: Path) -> None:
+def _open(evening: Evening, menu: Navigator, path: Path) -> None:
     tournament, notice = merging.open_here(path)
-    menu.push(_TablePage(club, menu, tournament).source)
+    menu.push(_TablePage(evening, menu, tournament).source)
     if notice:
-        club.note_problem(notice)
+        evening.note_problem(notice)
 
 
 class _TablePage:
-    def __init__(self, club: Evening, menu: Navigator, tournament: Tournament) -> None:
-        self._club, self._menu, self._words = club, menu, partial(_words, club)
+    def __init__(self, evening: Evening, menu: Navigator, tournament: Tournament) -> None:
+        self._evening, self._menu, self._words = evening, menu, partial(_words, evening)
         self._results = Results(tournament)
         placing = self._placing()
         self._referee = placing.referee if placing else ""
@@ -67,7 +69,7 @@ class _TablePage:
 
     def _placing(self) -> additions.Placing | None:
         """Of the game in hand, if that is one of this tournament's."""
-        placing = self._club.record().placing
+        placing = self._evening.record().placing
         return placing if placing and placing.tournament in self._results.tournament.ids else None
 
     def _rounds(self) -> list[int]:
@@ -79,7 +81,7 @@ class _TablePage:
         self._round = fixtures.first_from(since, fixtures.unplayed(self._results, self._table)) or self._rounds()[-1]
 
     def source(self) -> Menu:
-        club, menu, words, tournament = self._club, self._menu, self._words, self._results.tournament
+        evening, menu, words, tournament = self._evening, self._menu, self._words, self._results.tournament
         fixture = fixtures.fixture_at(self._results, self._table, self._round, self._referee)
 
         def other_table(by: int) -> None:
@@ -91,8 +93,8 @@ class _TablePage:
         def name_referee(name: str) -> None:
             self._referee = names.checked(name)
 
-        seats = words("played") if fixture.played else Words(fixture.text(club.language))
-        referee = people.name_words(club, self._referee) if self._referee else Words()
+        seats = words("played") if fixture.played else Words(fixture.text(evening.language))
+        referee = people.name_words(evening, self._referee) if self._referee else Words()
         rows = [
             Row(words("table"), value=words("number", number=self._table), adjust=other_table, note=seats),
             Row(words("round"), value=words("number", number=self._round), adjust=other_round, note=seats),
@@ -100,17 +102,17 @@ class _TablePage:
             Row(words("referee"), lambda: menu.ask(words("referee"), name_referee), referee),
             Row(words("leaders"), self._leaders),
             Row(words("merge"), self._merge),
-            *(Row(words("attention"), note=Words(it.text(club.language))) for it in self._results.notices),
-            Row(words("open"), partial(_choose, club, menu)),
+            *(Row(words("attention"), note=Words(it.text(evening.language))) for it in self._results.notices),
+            Row(words("open"), partial(_choose, evening, menu)),
         ]
-        return Menu(people.name_words(club, tournament.title), rows)
+        return Menu(people.name_words(evening, tournament.title), rows)
 
     def _seat(self, fixture: Fixture) -> None:
         def seat() -> None:
             self._menu.close()
-            self._club.open_fixture(fixture)
-            if self._club.record().placing != fixture.placing:
-                self._club.add_note(additions.stored(fixture.placing))  # The prepared game has a new referee.
+            self._evening.open_fixture(fixture)
+            if self._evening.record().placing != fixture.placing:
+                self._evening.add_note(additions.stored(fixture.placing))  # The prepared game has a new referee.
 
         if fixture.played:
             self._menu.confirm(self._words("replay"), seat)
@@ -118,13 +120,13 @@ class _TablePage:
             seat()
 
     def _leaders(self) -> None:
-        language, leaders = self._club.language, fixtures.leaders_of(self._results)
+        language, leaders = self._evening.language, fixtures.leaders_of(self._results)
         lines = fixtures.leader_lines(language, leaders)
         shown = [f"{it.place}. {it.name} {language.numbers.written(round(it.points + 1e-9, 2))}" for it in leaders[:5]]
         self._menu.tell(Words(" · ".join(shown) or " ".join(map(str, lines)), lines), aloud=True)
 
     def _merge(self) -> None:
-        club, own, sticks = self._club, self._results.tournament, records.usb_sticks()
+        evening, own, sticks = self._evening, self._results.tournament, records.usb_sticks()
         if not sticks:
             return self._menu.tell(self._menu.words("no_stick"))
         copies = [merging.copy_on(own, stick) for stick in sticks]
@@ -136,11 +138,11 @@ class _TablePage:
         self._results = Results(Tournament(own.folder))
         self._go_to(self._table)
         placing = self._placing()
-        if placing and club.state.phase is Phase.SETUP:
+        if placing and evening.state.phase is Phase.SETUP:
             fixture = fixtures.fixture_at(self._results, placing.table, placing.round, placing.referee)
-            if fixture.names != club.record().names:
+            if fixture.names != evening.record().names:
                 # A substitute has come with the stick.
-                club.add_note(records.notes.names(club.record(), fixture.names))
-                self._menu.tell(Words(fixture.text(club.language), fixture.lines(club.language)), aloud=True)
+                evening.add_note(records.notes.names(evening.record(), fixture.names))
+                self._menu.tell(Words(fixture.text(evening.language), fixture.lines(evening.language)), aloud=True)
                 return None
         return self._menu.tell(self._words("merged"))
