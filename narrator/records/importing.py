@@ -10,13 +10,21 @@ from narrator.errors import Problem
 from narrator.language import fold
 from narrator.records import headings, names, spreadsheets
 from narrator.records.headings import NameColumns, squeezed, words
-from narrator.records.spreadsheets import MAX_BYTES, Grid, Rows
-
-__all__ = ["MAX_BYTES", "Imported", "Rows", "read_players"]
+from narrator.records.spreadsheets import Grid, Rows
 
 MAX_ROWS = 20_000
-_NO_NAME = re.compile(r"#[^\W\d]+([!?]|/\w!?)|(?i:n/a)|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
-"""A formula's error, or what a spreadsheet has turned into a date."""
+_NO_NAME = re.compile(
+    r"""
+    \#[¡¿]?[^\W\d]+([!?]|/\w!?) | \#[A-ZА-Я_]+ | (Err|Fehler|Ошибка):\d{3}  # a formula's error
+    | (?i:n/a) | NULL | NaN | \\N                                            # a program's word for nothing
+    | \d{1,4}([-./])\d\d?\3\d{2,4} ([ T]\d\d?:\d\d.*)?                       # a date
+    | \d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d+)?
+    | (-?\d+\ days?,\ )? \d+:\d\d (:\d\d([.,]\d+)?)? (\ ?(?i:[ap]m))?        # a time or a duration
+    | \#[0-9a-fA-F]{6}                                                       # a colour
+    | \#+\ .*                                                                # a Markdown title
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -101,18 +109,25 @@ class _Reader:
     def read(self) -> Imported:
         for number, cells in self._grid.rows[: self._layout.row or 0]:
             self._skip(number, cells, "it stands above the headings")
+        for number, line in self._grid.around.items():
+            self._skip(number, [line], "it stands outside the list")
         self._name_second_lists()
         people, footer = [], self._footer()
+        under_guests, guests = False, set()
         for number, cells in self._body:
+            if title := self._group_title(cells):
+                under_guests = title in words("guest_titles")
             if reason := "it is a note below the list" if number in footer else self._why_no_player(cells):
                 self._skip(number, cells, reason)
             elif self._grid.sheet is None and self._headings and any(cells[len(self._headings) :]):
                 raise self._fault(number, "there are more cells than headings. Put a name with a comma in quotes.")
             else:
                 people.append((number, cells))
-        players = zip(self._names(people), (self._guest(*row) for row in people), strict=True)
+                if under_guests:
+                    guests.add(number)
+        marks = (self._guest(number, cells, number in guests) for number, cells in people)
         return Imported(
-            list(players),
+            list(zip(self._names(people), marks, strict=True)),
             self._heading_of(self._layout.sources[0]) if self._headings else None,
             [self._grid.place(number) for number, _ in people],
             [f"{self._grid.place(number).capitalize()} {text}" for number, text in sorted(self._remarks)],
@@ -152,13 +167,23 @@ class _Reader:
             footer = len(numbers) if number > above + 1 else footer
         return set(numbers[:footer])
 
+    def _group_title(self, cells: list[str]) -> str | None:
+        first, *others = filter(None, cells)
+        return (
+            squeezed(first)
+            if not others and squeezed(first) in words("list_headings") | words("group_titles")
+            else None
+        )
+
     def _why_no_player(self, cells: list[str]) -> str | None:
         name, filled = _joined(cells, self._source(cells)), list(filter(None, cells))
-        if [squeezed(cell) for cell in filled] == [squeezed(cell) for cell in self._headings if cell]:
+        again = [squeezed(cell) for cell in filled] == [squeezed(cell) for cell in self._headings if cell]
+        # Headings in two rows have their merged cells in both.
+        if again or (name and name == _joined(self._headings, self._source(cells))):
             return "it repeats the headings"
         if _is_total(name) or (_is_total(filled[0]) and not any(map(str.isalpha, name))):
             return "it is a total"
-        if len(filled) == 1 and squeezed(name) in words("list_headings") | words("group_titles"):
+        if self._group_title(cells):
             return "it is the title of a group"
         return None if name else "it has no name"
 
@@ -187,12 +212,12 @@ class _Reader:
                 self._remarks.append((number, f"is merged with {self._grid.place(first)}: both are {name!r}.{doubt}"))
         return found
 
-    def _guest(self, number: int, cells: list[str]) -> bool | None:
+    def _guest(self, number: int, cells: list[str], under_guests: bool) -> bool | None:
         if self._marks is None:
-            return None
+            return under_guests or None
         heading, text = self._headings[self._marks], "".join(cells[self._marks : self._marks + 1])
         mark, by_status = squeezed(text), words("status_headings") & {*headings.spellings(heading)}
         guest = mark in words("guest_headings") or (not by_status and mark in words("yes"))
         if mark and not (guest or by_status or mark in words("no")):
             raise self._fault(number, f"{heading} is {text!r:.60}. Write yes or no.")
-        return guest
+        return guest if mark else under_guests

@@ -2,15 +2,18 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from narrator.errors import Problem
-from narrator.records import names
+from narrator.records import names, pasted
 
 MAX_BYTES = 2_000_000
 MAX_UNPACKED_BYTES = 20_000_000
@@ -19,6 +22,7 @@ MAX_CELLS = 2_000_000
 """Of a workbook, with the empty cells that stand before filled ones."""
 _NO_SEPARATOR = "\x1f"
 _ZIP = b"PK\3\4"
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
 _SAVE_AS = 'Save it as an Excel workbook (.xlsx) or as "CSV UTF-8"'
 
 Rows = list[tuple[int, list[str]]]
@@ -30,6 +34,8 @@ class Grid:
     rows: Rows
     sheet: str | None = None
     """None for a CSV file."""
+    around: dict[int, str] = field(default_factory=dict)
+    """The lines before and after a pasted list, by number."""
 
     def place(self, number: int) -> str:
         return f"{'line' if self.sheet is None else 'row'} {number}"
@@ -47,7 +53,8 @@ def read(path: Path, encoding: str) -> list[Grid]:
         raise Problem(f"{path} is larger than the limit of {limit:,} bytes.")
     if raw.startswith(_ZIP):
         return _workbook(raw, path)
-    return [Grid(rows) for rows in _splittings(_text(raw, path, encoding), path)]
+    text, around = pasted.list_in(_text(raw, path, encoding))
+    return [Grid(rows, around=around) for rows in _splittings(text, path)]
 
 
 def _text(raw: bytes, path: Path, encoding: str) -> str:
@@ -65,7 +72,7 @@ def _text(raw: bytes, path: Path, encoding: str) -> str:
 
 def _split(text: str, separator: str) -> Rows:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    rows = ((reader.line_num, [names.tidy(cell) for cell in row]) for row in reader)
+    rows = ((reader.line_num, [pasted.cell(cell) for cell in row]) for row in reader)
     return [(line, cells) for line, cells in rows if any(cells) and cells[0].lower() != "sep="]
 
 
@@ -109,11 +116,38 @@ def _sheets(raw: bytes, path: Path) -> Iterator[Grid]:
             sheet.reset_dimensions()  # Some programs store a wrong size, and the rows beyond it would be lost.
             rows = []
             for number, row in enumerate(sheet.iter_rows(), 1):
-                if (seen := seen + max(len(row), 1)) > MAX_CELLS:
-                    raise Problem(f"{path} has more than the limit of {MAX_CELLS:,} cells.")
+                seen = _limited(seen + max(len(row), 1), path)
                 if any(cells := [_shown(cell) for cell in row]):
                     rows.append((number, cells))
+            for column, spanned in _merged_cells(sheet, rows):
+                seen = _limited(seen + len(spanned) * (column + 1), path)
+                _fill_down(column, spanned)
             yield Grid(rows, names.tidy(sheet.title))
+
+
+def _limited(cells: int, path: Path) -> int:
+    if cells > MAX_CELLS:
+        raise Problem(f"{path} has more than the limit of {MAX_CELLS:,} cells.")
+    return cells
+
+
+def _merged_cells(sheet: Any, rows: Rows) -> Iterator[tuple[int, Rows]]:
+    """The column and the filled rows of each. openpyxl knows them only if it holds every cell in memory."""
+    from openpyxl.utils import column_index_from_string
+
+    with sheet._get_source() as source:
+        for letters, top, bottom in _MERGED.findall(source.read()):
+            first = bisect_left(rows, int(top), key=itemgetter(0))
+            spanned = rows[first : bisect_right(rows, int(bottom), key=itemgetter(0))]
+            if len(spanned) > 1:
+                yield column_index_from_string(letters.decode()) - 1, spanned
+
+
+def _fill_down(column: int, spanned: Rows) -> None:
+    """A merged cell is stored in its top row alone, and holds for all of its rows."""
+    for _, cells in spanned:
+        cells += [""] * (column + 1 - len(cells))
+        cells[column] = spanned[0][1][column]
 
 
 def _shown(cell: Any) -> str:
@@ -129,4 +163,4 @@ def _shown(cell: Any) -> str:
             # The nickname 007 may be the number 7 in the format 000.
             return str(int(value)).zfill(0 if cell.number_format.strip("0") else len(cell.number_format))
         case value:
-            return names.tidy(unescape(str(value)))
+            return pasted.cell(unescape(str(value)))

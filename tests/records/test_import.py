@@ -1,7 +1,7 @@
 import csv
 import io
 import zipfile
-from datetime import datetime
+from datetime import datetime, time, timedelta
 
 import openpyxl
 import pytest
@@ -55,6 +55,13 @@ def names_in(path, **how):
         "Fox;;\rЛиса;;\rصقر;;\r",
         "No.,Name\n1,Fox\n2,Лиса\n3,صقر\n4,\n",
         "1,Fox\n2,Лиса\n3,صقر\n",
+        "Here you are:\n```csv\nName,Games\nFox,1\nЛиса,2\nصقر,3\n```\nAnything else?\n",
+        "Fox\nЛиса\nصقر\n```\n",
+        "## Tonight\n| **Name** | Games |\n|:--|--:|\n| **Fox** | 1 |\n| Лиса | 2 |\n| صقر | 3 |\n",
+        "Coming tonight:\n1. Fox\n2) Лиса\n3. صقر\n",
+        "- Fox\n- Лиса\n• صقر\n",
+        "\x1b[1;32mFox\x1b[0m\n\x1b[38;5;9mЛиса\x1b[m\nصقر\x1b[K\n",
+        "Name,Games\n<b>Fox</b>&nbsp;,1\nЛиса<br>,2\nصقر,3\n",
     ],
 )
 def test_a_list_reads_the_same_however_it_was_saved(text, tmp_path):
@@ -130,6 +137,10 @@ def test_a_name_in_two_columns_is_one_name(saved, headings, order):
         ("Фамилия,Имя,Отчество/Fox,Red,Big/Fox,Red,Wee/Owl,Grey,Big", ["Red Big Fox", "Red Wee Fox", "Grey Owl"]),
         ("Nickname,Games/Total Eclipse,1/Count,2/007,3/Sumo,4", ["Total Eclipse", "Count", "007", "Sumo"]),
         ("Nickname,Games/Fox,1//Old Grey Owl", ["Fox", "Old Grey Owl"]),
+        (
+            "Nickname/#1/#Fox/2-Pac/Nan/*Star*/R&B/<3/-Owl-",
+            ["#1", "#Fox", "2-Pac", "Nan", "*Star*", "R&B", "<3", "-Owl-"],
+        ),
         ("Fox/Last/Owl", ["Fox", "Last", "Owl"]),
     ],
 )
@@ -142,6 +153,8 @@ def test_nobody_is_lost_or_misnamed(saved, table, names):
     [
         *(",Total,7", ",GRAND TOTAL:,7", "Total,2,7", ",Total players: 2,", "Total,,7", ",,7", ",#REF!,", ",-,"),
         *(",Итого,7", "Всего игроков,2,", ",Gesamt,7", ",Summe,7", ",المجموع,7", ",الإجمالي,7"),
+        *(",#NV,", ",#ЗНАЧ!,", ",#¡REF!,", ",#GETTING_DATA,", ",Err:502,", ",NULL,", ",#ff0000,"),
+        *(",19:30,", ",7:30 PM,", ",14.03.2026,", ",2026-03-14,", ",14.03.26 19:30,", ",1-Feb,"),
         *("NO.,nickname,Games", ",Guests,", "/,Printed on 3 May 2026,"),
     ],
 )
@@ -188,6 +201,34 @@ def test_a_workbooks_cells_read_as_they_are_shown(tmp_path):
     imported = read_players(path)
     assert imported.players == [("007", True), ("42", False), ("Red Fox", False)]
     assert imported.remarks[0].startswith("Row 4 is skipped")
+
+
+def test_a_time_or_a_duration_in_a_workbook_is_no_player(tmp_path):
+    rows = [["Nickname"], [time(19, 30)], [timedelta(hours=26)], [time(0, 1, 2, 500_000)], ["Fox"]]
+    assert names_in(workbook(tmp_path / "club.xlsx", Club=rows)) == ["Fox"]
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    rows = [["First name", "Last name", "Games", None, "Guest"], [None, None, "Won", "Lost"]]
+    rows += [["Red", "Fox", 1, 1, "yes"], ["Grey"], ["Old", "Owl"], [], ["Wee", "Wren"]]
+    book = openpyxl.load_workbook(path := workbook(tmp_path / "club.xlsx", Club=rows))
+    for cells in ("A1:A2", "B1:B2", "C1:D1", "E1:E2", "B3:B4", "E3:E6"):
+        book.active.merge_cells(cells)
+    book.save(path)
+    assert read_players(path).players == [("Red Fox", True), ("Grey Fox", True), ("Old Owl", True), ("Wee Wren", False)]
+
+
+def test_the_rows_under_a_title_of_guests_are_guests(saved):
+    imported = read_players(saved("Nickname,Games/Fox,1/Guests/Owl,2/Elk,1/New members/Yak,0"))
+    assert imported.players == [("Fox", None), ("Owl", True), ("Elk", True), ("Yak", None)]
+
+
+def test_the_lines_around_a_pasted_list_are_reported(tmp_path):
+    (tmp_path / "club.txt").write_text("Tonight\n- Fox\n- Owl\nElk\n")
+    assert read_players(tmp_path / "club.txt").remarks == [
+        "Line 1 is skipped, since it stands outside the list: Tonight",
+        "Line 4 is skipped, since it stands outside the list: Elk",
+    ]
 
 
 def test_a_sheet_that_is_not_read_is_named_and_can_be_chosen(tmp_path):
