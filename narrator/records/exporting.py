@@ -54,14 +54,14 @@ def export(
             except Problem as problem:
                 archive.skip(game.path, problem)
             else:
-                replace_file(folder / "sheets" / f"{_stem(game)}.html", page.encode())
+                _write(folder / "sheets" / f"{_stem(game)}.html", page.encode())
         # From the copies, so that two tables that export to one stick get one ranking.
         rated = ratings.rate(Archive(folder / "journals").games(), players)
-        replace_file(folder / "ratings.html", ranking_page.html(rated, language).encode())
-        replace_file(folder / "ratings.csv", datafiles.as_csv(rated, language).encode())
-        replace_file(folder / "ratings.json", datafiles.as_json(rated).encode())
+        _write(folder / "ratings.html", ranking_page.html(rated, language).encode())
+        _write(folder / "ratings.csv", datafiles.as_csv(rated, language).encode())
+        _write(folder / "ratings.json", datafiles.as_json(rated).encode())
         if roster.path().exists():
-            replace_file(folder / roster.path().name, roster.path().read_bytes())
+            _write(folder / roster.path().name, roster.path().read_bytes())
     except OSError as error:
         raise Worded("pages.problems.export", path=str(destination), cause=str(error.strerror)) from error
     for written in (folder / "journals", folder / "sheets", folder, destination, destination.parent):
@@ -83,5 +83,10 @@ def _copy_journal(game: Game, folder: Path) -> None:
         path = folder / f"{_stem(game)}{f'-{attempt}' if attempt > 1 else ''}.jsonl"
         # A copy that was amended elsewhere is never overwritten.
         if not path.exists() or content.startswith(path.read_bytes()):
-            replace_file(path, content)
+            _write(path, content)
             return
+
+
+def _write(path: Path, content: bytes) -> None:
+    """It follows the umask, since another user may be the one to read the stick."""
+    replace_file(path, content, private=False)

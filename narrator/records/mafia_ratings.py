@@ -7,33 +7,36 @@ from datetime import datetime
 from typing import Any
 
 from narrator.errors import Problem
-from narrator.game.ruleset import DRAW, MAFIA, TOWN
+from narrator.game import public
+from narrator.game.ruleset import DRAW, MAFIA, TECHNICALS_TO_REMOVE, TOWN
 from narrator.language import Language
 from narrator.records.archive import BREAK, Game, damage_named
 from narrator.records.names import tidy
-from narrator.records.record import Record
-from narrator.records.story import Story, story_of
+from narrator.records.roster import Roster
+from narrator.records.site_moments import Discipline, time_of
+from narrator.records.story import NightAndDay, story_of
 
 _WINNERS = {TOWN: "civ", MAFIA: "maf", DRAW: "tie"}
 _ROLES = {"citizen": "civ", "mafia": "maf", "sheriff": "sheriff", "don": "don"}
 _SET = Counter(citizen=6, mafia=2, sheriff=1, don=1)
 _DEATHS = {"killed": "night", "voted": "day", "removed": "kickOut", "went_home": "giveUp"}
+_TIMED_DEATHS = ("kickOut", "teamKickOut", "giveUp")
+"""The site can tell the time of any other death from the rest of the record."""
 
 
-def as_json(game: Game, language: Language) -> str:
-    record = game.record
+def as_json(game: Game, language: Language, roster: Roster, event_id: int | None = None) -> str:
     if reason := _obstacle(game):
         raise Problem(f"This game cannot be exported for Mafia Ratings, since {reason}.")
-    with damage_named(game.path):
-        story = story_of(game.contents.entries, finished=True, header=record.header)
-    ended = record.ended or _last_changed(game)
+    record, export = game.record, _Export(game, roster)
     fields = {
+        "eventId": event_id,
         "winner": _WINNERS[str(record.winner)],
-        "startTime": game.started.isoformat(),
-        "endTime": ended and ended.isoformat(timespec="seconds"),
+        "startTime": int(game.started.timestamp()),
+        "endTime": int(_ended(game).timestamp()),
         "language": language.code[:2],
-        "features": _features(record),
-        "players": [_player(record, story, seat) for seat in record.seats],
+        "rating": False if record.unrated else None,
+        "features": export.features(),
+        "players": [export.player(seat) for seat in record.seats],
     }
     return json.dumps(_applying(fields), ensure_ascii=False, indent=1) + "\n"
 
@@ -60,60 +63,123 @@ def _applying(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value not in (None, "", [])}
 
 
-def _last_changed(game: Game) -> datetime | None:
-    """For a journal with no note of its end. None if the file's time cannot be that of the game."""
+def _by_round(values: list[Any]) -> list[Any]:
+    """The site takes a list that runs past a player's death for a move of the dead."""
+    while values and values[-1] is None:
+        values.pop()
+    return values
+
+
+def _ended(game: Game) -> datetime:
+    """The site requires an end. If none was noted and the file's time cannot be the game's, it gets the start."""
+    if game.record.ended:
+        return max(game.started, game.record.ended.astimezone())
     with suppress(OSError):
         changed = datetime.fromtimestamp(game.path.stat().st_mtime, game.started.tzinfo)
         if game.started <= changed <= game.started + BREAK:
             return changed
-    return None
+    return game.started
 
 
-def _features(record: Record) -> str:
-    keyed = {role for (_, role), seat in record.choices.items() if seat}
-    held = {
-        "g": "don" in keyed or not record.cards_only,
-        "s": "sheriff" in keyed or not record.cards_only,
-        "dut": True,
-        "l": record.rules.day.best_move > 0,
-        "n": record.rules.day.talk == "speeches",
-        "w": True,
-    }
-    return "".join(letters for letters, is_held in held.items() if is_held)
+class _Export:
+    def __init__(self, game: Game, roster: Roster) -> None:
+        self._record, self._roster = game.record, roster
+        with damage_named(game.path):
+            self._story = story_of(game.contents.entries, finished=True, header=game.record.header)
+        self._rounds, self._discipline = self._story.rounds, Discipline(self._story)
+        ballots = [ballot for it in self._rounds for ballot in it.ballots if ballot.closed]
+        # The site throws all votes away if one living seat did not vote.
+        self._has_votes = bool(ballots) and all(len(it.votes) == len(self._record.seats) - it.gone for it in ballots)
+        lifts = [it.lift for it in self._rounds if it.lift]
+        self._has_lifts = self._has_votes and bool(lifts) and all(it.voters is not None for it in lifts)
 
-
-def _player(record: Record, story: Story, seat: int) -> dict[str, Any]:
-    fouls = story.fouls[seat] + story.hidden_fouls[seat]
-    nominating = [{by: nominee for nominee, by in it.nominated.items()}.get(seat) for it in story.rounds]
-    while nominating and nominating[-1] is None:
-        nominating.pop()
-    bonus = [it for it in (record.parts(seat).awarded, "worstMove" * (seat in record.worst_moves)) if it]
-    remarks = [*(tidy(it.why) for it in record.extras if it.seat == seat), record.worst_moves.get(seat)]
-    return _applying(
-        {
-            "name": record.names.get(seat),
-            "role": _ROLES[record.roles[seat]],
-            "death": _death(record, seat, fouls),
-            "don": _first_check(record, "don", seat),
-            "sheriff": _first_check(record, "sheriff", seat),
-            "legacy": list(record.best_move) if seat == record.best_mover else None,
-            "nominating": nominating,
-            "warnings": fouls or None,
-            "bonus": bonus[0] if len(bonus) == 1 else bonus,
-            "comment": "; ".join(dict.fromkeys(filter(None, remarks))),
+    def features(self) -> str:
+        record = self._record
+        keyed = {role for (_, role), seat in record.choices.items() if seat}
+        held = {
+            "g": "don" in keyed or not record.cards_only,
+            "s": "sheriff" in keyed or not record.cards_only,
+            "dut": True,
+            "c": any("time" in (self._death(seat) or ()) for seat in record.seats),
+            "l": record.rules.day.best_move > 0,
+            "n": record.rules.day.talk == "speeches",
+            "v": self._has_votes,
+            "k": self._has_lifts,
+            "wr": True,
+            "o": any(it.colours for it in self._rounds),
         }
-    )
+        return "".join(letters for letters, is_held in held.items() if is_held)
 
+    def player(self, seat: int) -> dict[str, Any]:
+        record, death = self._record, self._death(seat)
+        bonus = [it for it in (record.parts(seat).awarded, "worstMove" * (seat in record.worst_moves)) if it]
+        remarks = [*(tidy(it.why) for it in record.extras if it.seat == seat), record.worst_moves.get(seat)]
+        # The site allows a best move only to a seat that counts as shot.
+        has_legacy = seat == record.best_mover and death and death["type"] == "night"
+        return _applying(
+            {
+                "name": self._roster.player(record.names[seat]).name if seat in record.names else None,
+                "role": _ROLES[record.roles[seat]],
+                "death": death,
+                "don": self._first_check("don", seat),
+                "sheriff": self._first_check("sheriff", seat),
+                "legacy": list(record.best_move) if has_legacy else None,
+                "nominating": _by_round([self._nominee(it, seat) for it in self._rounds]),
+                "voting": _by_round([self._votes(it, seat) for it in self._rounds]) if self._has_votes else None,
+                "warnings": self._discipline.fouls[seat],
+                "techFouls": self._discipline.technical_fouls[seat],
+                "record": self._colours(seat),
+                "bonus": bonus[0] if len(bonus) == 1 else bonus,
+                "comment": "; ".join(dict.fromkeys(filter(None, remarks))),
+            }
+        )
 
-def _death(record: Record, seat: int, fouls: int) -> dict[str, Any] | None:
-    if seat not in record.exits:
-        return {"round": record.forfeits[seat] - 1, "type": "teamKickOut"} if seat in record.forfeits else None
-    day, cause = record.exits[seat]
-    by_fouls = cause == "removed" and 0 < record.rules.fouls.removes <= fouls
-    return {"round": day - 1, "type": "warnings" if by_fouls else _DEATHS[cause]}
+    def _death(self, seat: int) -> dict[str, Any] | None:
+        kind, time = self._death_type(seat), self._discipline.dismissed.get(seat)
+        if not kind:
+            return None
+        day = self._record.exits[seat][0] if seat in self._record.exits else len(self._rounds)
+        death = {"round": day - 1, "type": kind}
+        # From this time the site works out which vote the removal cancelled.
+        return {**death, "time": time} if self._has_votes and kind in _TIMED_DEATHS else death
 
+    def _death_type(self, seat: int) -> str | None:
+        """The site takes penalties from it, so a removal outweighs the vote or the shot before it."""
+        record, discipline = self._record, self._discipline
+        if seat in record.forfeits:
+            return "teamKickOut"
+        if seat not in record.removed:
+            return _DEATHS[record.exits[seat][1]] if seat in record.exits else None
+        if 0 < record.rules.fouls.removes <= len(discipline.fouls[seat]):
+            return "warnings"
+        return "techFouls" if len(discipline.technical_fouls[seat]) >= TECHNICALS_TO_REMOVE else "kickOut"
 
-def _first_check(record: Record, role: str, seat: int) -> int | None:
-    holder = next(one for one, its_role in record.roles.items() if its_role == role)
-    nights = (night for (night, by), target in record.choices.items() if (by, target) == (role, seat))
-    return min((night - 1 for night in nights if record.in_play(holder, night)), default=None)
+    def _first_check(self, role: str, seat: int) -> int | None:
+        record = self._record
+        holder = next(one for one, its_role in record.roles.items() if its_role == role)
+        nights = (night for (night, by), target in record.choices.items() if (by, target) == (role, seat))
+        return min((night - 1 for night in nights if record.in_play(holder, night)), default=None)
+
+    def _nominee(self, now: NightAndDay, seat: int) -> int | None:
+        settled = any(it.closed for it in now.ballots) or any(isinstance(it, public.NobodyLeaves) for it in now.results)
+        # To the site, nominees with no vote after them mean that all votes are wrong.
+        if self._has_votes and not settled and self._record.reason in ("ruling", "corrected"):
+            return None
+        return next((nominee for nominee, by in now.nominated.items() if by == seat), None)
+
+    def _votes(self, now: NightAndDay, seat: int) -> int | list[int] | None:
+        votes = [it.votes[seat] for it in now.ballots if it.closed and seat in it.votes]
+        if votes and self._has_lifts and now.lift:
+            votes.append(seat in (now.lift.voters or ()))
+        return votes if len(votes) > 1 else votes[0] if votes else None
+
+    def _colours(self, seat: int) -> list[dict[str, Any]]:
+        return [
+            {
+                **{key: value for key, value in time_of(it.moment).items() if key != "speaker"},
+                "record": [about if colour == "red" else -about for about, colour in it.said.items()],
+            }
+            for now in self._rounds
+            for it in now.colours
+            if it.by == seat
+        ]

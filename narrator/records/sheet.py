@@ -163,13 +163,13 @@ class Sheet:
         return self.words("sheet.night_number" if at_night else "sheet.day_number", number=day)
 
     def _row(self, now: NightAndDay) -> RoundRow:
-        words, ballots = self.words, [ballot for ballot in now.ballots if ballot]
-        nominees = list(now.nominated) or sorted({seat for ballot in ballots for seat in ballot})
+        words, ballots = self.words, [ballot for ballot in now.ballots if ballot.counts]
+        nominees = list(now.nominated) or sorted({seat for ballot in ballots for seat in ballot.counts})
         counts = [(words("sheet.nominated_by"), [str(by) for by in now.nominated.values()])] if now.nominated else []
         for index, ballot in enumerate(now.ballots):
-            if ballot:
+            if ballot.counts:
                 label = words("sheet.revote" if index else "sheet.votes")
-                counts.append((label, [ballot.get(seat, "") for seat in nominees]))
+                counts.append((label, [ballot.counts.get(seat, "") for seat in nominees]))
         died = words.listing(now.died) or (NONE if now.dawned else "")
         actions = [self._action(now, role) for role in self.called]
         return RoundRow(now.number, actions, now.dawned, died, nominees, counts, list(map(self._outcome, now.results)))

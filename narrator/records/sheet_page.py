@@ -36,9 +36,13 @@ def _height(sheet: Sheet, size: float) -> float:
     return ems * size
 
 
-def html(sheet: Sheet) -> str:
+def _type_size(sheet: Sheet) -> float:
     # Each night role past five and each further part of the points narrows the type, as each round lowers it.
-    size = pages.fitting(
-        partial(_height, sheet), min(LARGEST, 100 / (5 + len(sheet.columns)), 110 / (7 + len(sheet.parts)))
-    )
-    return pages.render("sheet", sheet.words, sheet=sheet, size=round(size, 2), across=_across(sheet))
+    widest = min(LARGEST, 100 / (5 + len(sheet.columns)), 110 / (7 + len(sheet.parts)))
+    return round(pages.fitting(partial(_height, sheet), widest), 2)
+
+
+def html(first: Sheet, *others: Sheet) -> str:
+    """One file, in which each sheet has a page of its own."""
+    sheets = [(sheet, _type_size(sheet), _across(sheet)) for sheet in (first, *others)]
+    return pages.render("sheet", first.words, sheets=sheets)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from narrator.game import public, secret
 from narrator.game.commands import Command, Verb, parse
@@ -13,6 +14,10 @@ from narrator.table.entries import Entry, Header, standing, typed
 _RESULTS = (
     *(public.Silenced, public.MayorRevealed, public.Withdrawn, public.LiftCounted, public.NobodyLeaves),
     *(public.DragDeclined, public.Forfeited, public.VoteRestarts),
+)
+_STEPS = (
+    *(public.Nightfall, public.RoleCalled, public.BestMove, public.LastWord, public.SpeechOpened, public.Discussion),
+    *(public.NomineeCalled, public.FreeVote, public.TieSpeech, public.SparedSpeech, public.Lift),
 )
 _MENDING = (Verb.SWAP, Verb.UNFOUL, Verb.NOMINATE_BY)
 _SECRET_VERBS = (Verb.SWAP, Verb.ROLE)
@@ -26,6 +31,41 @@ class Action:
     visitors: list[int] | None = None
 
 
+class Moment(NamedTuple):
+    step: Event
+    """The event that opened the step."""
+    ballots: int
+    """How many the day has had, with one that is under way."""
+
+
+@dataclass
+class Ballot:
+    gone: int
+    """How many seats were out of the game by its end."""
+    counts: dict[int, str] = field(default_factory=dict)
+    votes: dict[int, int] = field(default_factory=dict)
+    """The nominee by voter, as far as the voters were named."""
+    closed: bool = False
+    """Its result was read out. Else a removal or the end of the game broke it off."""
+
+    def voters(self, nominee: int) -> list[int]:
+        return sorted(voter for voter, chosen in self.votes.items() if chosen == nominee)
+
+
+@dataclass
+class Lift:
+    voters: Sequence[int] | None
+    """None if they were only counted."""
+
+
+class Colours(NamedTuple):
+    """What one speaker put on record in one turn."""
+
+    moment: Moment
+    by: int
+    said: dict[int, str]
+
+
 @dataclass
 class NightAndDay:
     """Night N and day N."""
@@ -36,7 +76,9 @@ class NightAndDay:
     died: list[int] = field(default_factory=list)
     nominated: dict[int, int] = field(default_factory=dict)
     """Who named each nominee, in the order of the vote."""
-    ballots: list[dict[int, str]] = field(default_factory=list)
+    ballots: list[Ballot] = field(default_factory=list)
+    lift: Lift | None = None
+    colours: list[Colours] = field(default_factory=list)
     results: list[Event] = field(default_factory=list)
     speakers: list[int] = field(default_factory=list)
     """In the order of their speeches."""
@@ -54,6 +96,9 @@ class Correction:
 @dataclass
 class Story:
     rounds: list[NightAndDay] = field(default_factory=list)
+    timeline: list[tuple[Moment, Event]] = field(default_factory=list)
+    """The events that stand, from the first nightfall on."""
+    gone: int = 0
     called: set[str] = field(default_factory=set)
     fouls: Counter[int] = field(default_factory=Counter)
     hidden_fouls: Counter[int] = field(default_factory=Counter)
@@ -72,8 +117,12 @@ def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None 
         for event in events[entry.n]:
             if isinstance(event, public.Nightfall):
                 story.rounds.append(NightAndDay(event.day))
-            elif story.rounds:
-                _take(story, story.rounds[-1], event)
+            if story.rounds:
+                now = story.rounds[-1]
+                moment = Moment(event, len(now.ballots)) if isinstance(event, _STEPS) else story.timeline[-1][0]
+                story.timeline.append((moment, event))
+                story.gone += isinstance(event, public.SeatLeft)
+                _take(story, now, event)
     for correction, number in _corrections(entries, events, {entry.n for entry in stands}):
         # The table has heard nothing of a command that gave no public event.
         if finished or not (correction.at_night or correction.command.verb in _SECRET_VERBS or not events[number]):
@@ -112,12 +161,12 @@ def _take(story: Story, now: NightAndDay, event: Event) -> None:
         case public.SideRevealed():
             story.revealed_sides[event.seat] = event.side
         case _:
-            _take_voting(now, event)
+            _take_voting(story, now, event)
     if isinstance(event, _RESULTS):
         now.results.append(event)
 
 
-def _take_voting(now: NightAndDay, event: Event) -> None:
+def _take_voting(story: Story, now: NightAndDay, event: Event) -> None:
     match event:
         case public.SpeechOpened():
             now.speakers.append(event.seat)
@@ -131,12 +180,16 @@ def _take_voting(now: NightAndDay, event: Event) -> None:
         case public.VoteRestarts():
             del now.ballots[-1:]
         case public.Ballot():
-            now.ballots.append({})
+            now.ballots.append(Ballot(story.gone))
         case public.CountRead() | public.CountTaken():
             if not now.ballots:
                 raise Senseless("a count has no ballot")
             against = event.against if isinstance(event, public.CountRead) else None
-            now.ballots[-1][event.seat] = str(event.votes) if against is None else f"{event.votes}:{against}"
+            ballot = now.ballots[-1]
+            ballot.counts[event.seat] = str(event.votes) if against is None else f"{event.votes}:{against}"
+            ballot.gone, ballot.closed = story.gone, isinstance(event, public.CountRead)
+        case public.LiftCounted():
+            now.lift = Lift(None if event.votes else ())
 
 
 def _corrections(

@@ -8,11 +8,19 @@ import pytest
 
 from narrator.records import notes
 from tests.playing import CITY, TEN
-from tests.records.club import EVENING, NAMES, begin, done, note, run, tournament_game
+from tests.records.club import EVENING, NAMES, begin, done, note, ruled, run, tournament_game, vote_out
 
 
 def exported(capsys, *flags):
     return json.loads(run(capsys, "sheet", "--mafia-ratings", *flags).out)
+
+
+def speech(round_number, speaker):
+    return {"round": round_number, "time": "speaking", "speaker": speaker}
+
+
+def deaths(found):
+    return {seat: it["death"] for seat, it in enumerate(found["players"], 1) if "death" in it}
 
 
 def test_a_whole_game(capsys, tmp_path):
@@ -32,11 +40,11 @@ def test_a_whole_game(capsys, tmp_path):
         "Why",
     )
     os.utime(path, (0, (EVENING + timedelta(minutes=50)).timestamp()))
-    run(capsys, "sheet", 1, "--mafia-ratings", tmp_path / "game.json", "--lang", "ru")
+    run(capsys, "sheet", 1, "--mafia-ratings", tmp_path / "game.json", "--lang", "ru", "--event-id", 71)
     game = json.loads((tmp_path / "game.json").read_text("utf-8"))
     players = game.pop("players")
-    times = {"startTime": "2026-03-14T19:00:00+01:00", "endTime": "2026-03-14T19:50:00+01:00"}
-    assert game == {"winner": "civ", "language": "ru", "features": "gsdutlnw", **times}
+    times = {"startTime": 1773511200, "endTime": 1773514200}
+    assert game == {"eventId": 71, "winner": "civ", "language": "ru", "features": "gsdutlnwr", **times}
     assert [it.pop("name") for it in players] == NAMES[:10]
     assert players == [
         {"role": "civ", "death": {"round": 1, "type": "night"}, "legacy": [2, 7, 9], "nominating": [3]},
@@ -44,9 +52,9 @@ def test_a_whole_game(capsys, tmp_path):
         {"role": "civ", "sheriff": 2, "nominating": [None, 5]},
         {"role": "sheriff", "death": {"round": 3, "type": "night"}, "nominating": [2], "bonus": 0.4, "comment": "Why"},
         {"role": "civ", "don": 1, "nominating": [None, None, None, 10], "bonus": [-0.2, "worstMove"], "comment": "Why"},
-        {"role": "civ", "warnings": 1, "bonus": "worstMove", "comment": "Why"},
+        {"role": "civ", "warnings": [speech(1, 2)], "bonus": "worstMove", "comment": "Why"},
         {"role": "maf", "death": {"round": 0, "type": "day"}},
-        {"role": "civ", "warnings": 3},
+        {"role": "civ", "warnings": [speech(0, 2), speech(1, 2), speech(2, 3)]},
         {"role": "civ"},
         {"role": "maf", "death": {"round": 3, "type": "day"}, "sheriff": 3},
     ]
@@ -59,15 +67,69 @@ def test_each_way_of_leaving_and_the_noted_end(capsys):
     found = exported(capsys)
     types = [it.get("death", {}).get("type") for it in found["players"][:6]]
     assert types == ["warnings", "teamKickOut", "kickOut", None, "giveUp", None] and "name" not in found["players"][0]
-    assert abs(datetime.fromisoformat(found["endTime"]) - datetime.now().astimezone()) < timedelta(hours=1)
+    assert abs(datetime.fromtimestamp(found["endTime"]) - datetime.now()) < timedelta(hours=1)
 
 
-def test_a_game_with_cards_only_holds_no_checks_and_an_unknown_end_is_left_out(capsys):
+def test_a_game_with_cards_only_holds_no_checks_and_an_unknown_end_is_its_start(capsys):
     game = begin("club", {}).play("draw")
     note(game, notes.roles, TEN)
     os.utime(done(game), (0, 0))
     found = exported(capsys)
-    assert (found["winner"], found["features"], "endTime" in found) == ("tie", "dutnw", False)
+    assert (found["winner"], found["features"], found["endTime"]) == ("tie", "dutnwr", found["startTime"])
+
+
+def test_each_foul_has_its_moment(capsys):
+    game = (
+        begin("tournament", options={"technical_fouls": True})
+        .play("foul 1")
+        .until("speech")
+        .play("nominate 3", "next", "nominate 5")
+    )
+    game.until("vote").play("foul 1", "votes 5").until("tie_speech").play("foul 3")
+    game.until("vote").play("votes 5").until("lift").play("foul 3", "votes 6").until("last_word").play("foul 6")
+    game.until("night", role="don").play("foul 6", "technical 8", "foul 9", "unfoul 9").until("dawn")
+    done(game.play("killed 1").until("last_word").play("foul 8", "foul 9", "unfoul 9", "draw"))
+    players = exported(capsys)["players"]
+    assert [time for it in players for time in it.get("warnings", ())] == [
+        {"round": 0, "time": "arrangement"},
+        {"round": 0, "time": "voting", "votingRound": 0, "nominee": 3},
+        {"round": 0, "time": "voting", "votingRound": 1, "speaker": 3},
+        {"round": 0, "time": "voting kill all", "votingRound": 1},
+        {"round": 0, "time": "day kill speaking", "speaker": 3},
+        {"round": 1, "time": "don"},
+        {"round": 1, "time": "night kill speaking", "speaker": 1},
+    ]
+    assert players[7]["techFouls"] == [{"round": 1, "time": "don"}]
+
+
+def test_every_penalty_is_in_the_type_of_a_death(capsys):
+    game = (
+        begin("tournament", options={"technical_fouls": True})
+        .night()
+        .night(mafia=1)
+        .play("best move 2 7 10")
+        .until("last_word")
+    )
+    game.play("remove 1", "technical 2", "technical 2").night(mafia=3)
+    done(vote_out(game, 7).until("last_word").play("forfeit 7"))
+    found = exported(capsys)
+    assert deaths(found) == {
+        1: {"round": 1, "type": "kickOut"},
+        2: {"round": 1, "type": "techFouls"},
+        3: {"round": 2, "type": "night"},
+        7: {"round": 2, "type": "teamKickOut"},
+    }
+    assert "legacy" not in found["players"][0]
+
+
+def test_an_unrated_game_says_so_and_a_merged_nickname_is_its_player(capsys):
+    ruled()
+    assert "rating" not in exported(capsys)
+    run(capsys, "amend", "--unrated")
+    run(capsys, "players", "merge", "Fox", "Vixen")
+    found = exported(capsys)
+    assert (found["rating"], found["players"][0]["name"]) == (False, "Vixen")
+    assert "goes with --mafia-ratings" in run(capsys, "sheet", "--event-id", 3, code=2).err
 
 
 @pytest.mark.parametrize(

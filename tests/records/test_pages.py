@@ -106,3 +106,11 @@ def test_the_ratings_print_right_to_left(tmp_path, capsys):
     ruled()
     page = run(capsys, "ratings", "--html", "--lang", "ar").out
     assert '<html lang="ar" dir="rtl">' in page and "".join(printed(page, tmp_path)).count("Heron") == 3
+
+
+@pytest.mark.devices
+def test_several_sheets_print_on_a_page_each(tmp_path):
+    tables = [random_game("sport", 10, 1), random_game("party", 15, 6, zeal=0.2), random_game("club", 10, 2)]
+    sheets = [Sheet(as_game(it.journal), language.load("en"), Roster()) for it in tables]
+    pages = printed(sheet_page.html(*sheets), tmp_path)
+    assert [sheet.id in page for sheet, page in zip(sheets, pages, strict=True)] == [True] * 3
