@@ -15,13 +15,15 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 from narrator import language, records, rulesets
-from narrator.display import Address, Content, FinalScore, LeaderRow, Leaders
+from narrator.display import Content, FinalScore, LeaderRow, Leaders
 from narrator.display.server import Server
+from narrator.serving import Address
 from narrator.table.console import Console
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
 
+CHROMIUM = {"executable_path": shutil.which("chromium"), "args": ["--disable-background-networking"]}
 SCREENS = {"tv": (1280, 720, ""), "phone": (390, 780, ""), "overlay": (1280, 720, "?overlay")}
 NAMES = {
     "en": "Fox Raven Badger Heron Lynx Moth Pike Otter Stoat Wren Yak Crow Elk Hare Newt",
@@ -110,7 +112,7 @@ def main() -> None:
             "tv": {images / "display.png": contents["last_word"]},
             "overlay": {images / "display-overlay.png": contents["speech"]},
         }
-    with sync_playwright() as driver, driver.chromium.launch(executable_path=shutil.which("chromium")) as browser:
+    with sync_playwright() as driver, driver.chromium.launch(**CHROMIUM) as browser:
         for screen, pictures in shots.items():
             photograph(browser, screen, pictures)
 

@@ -10,7 +10,6 @@ from typing import Any
 import pygame
 
 from narrator import language, rulesets
-from narrator.display import Address
 from narrator.game.commands import parse
 from narrator.game.events import Secret
 from narrator.host.front_ends import results_of
@@ -21,6 +20,7 @@ from narrator.keypad.painter import Painter
 from narrator.keypad.scene import Item, Late, Page, Scene, SeatResult
 from narrator.language import Language
 from narrator.records import notes, record_of
+from narrator.serving import Address
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock

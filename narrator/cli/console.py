@@ -12,9 +12,9 @@ from pathlib import Path
 
 from narrator import folders, language, records, tournament
 from narrator.cli import flags, tableflags
-from narrator.display import Address
 from narrator.errors import Problem, Worded
 from narrator.game.state import Phase
+from narrator.serving import Address
 from narrator.table import plain
 from narrator.table.console import MAX_LINE, Answer, Console
 from narrator.table.entries import Header
@@ -89,21 +89,21 @@ def _keep(table: Table) -> None:
 
 
 @contextmanager
-def _displayed(where: str, console: Console) -> Iterator[Callable[[], None]]:
+def _displayed(where: str, console: Console, clock: VirtualClock) -> Iterator[Callable[[], None]]:
     """Gives a function that brings the public display up to date."""
     if not where:
         yield lambda: None
         return
     from narrator.host.public_display import PublicDisplay
 
-    with closing(PublicDisplay()) as display:
+    with closing(PublicDisplay(clock)) as display:
         try:
             display.open(where, console.table, console.language)
         except Worded as problem:
             print(f"narrator: {problem.text(console.language)}", file=sys.stderr)
         if link := display.link():
             print(f"narrator: the display is at {link.url}", file=sys.stderr)
-        yield lambda: display.show(console.table, console.language, live=False)
+        yield lambda: display.show(console.table, console.language)
 
 
 def _serve_json(console: Console, warning: str | None, publish: Callable[[], None]) -> None:
@@ -149,6 +149,6 @@ def run(args: argparse.Namespace) -> int:
         Address.parse(args.display)  # A slip in the flag ends the command before a journal is made.
     opened = _open(args, clock)
     console = Console(opened.table, clock, words)
-    with closing(opened.table.journal), _displayed(args.display, console) as publish:
+    with closing(opened.table.journal), _displayed(args.display, console, clock) as publish:
         (_serve_json if args.json else _serve_person)(console, opened.warning, publish)
     return 0

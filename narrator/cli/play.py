@@ -6,7 +6,6 @@ from pathlib import Path
 
 from narrator import rulesets, settings
 from narrator.cli import devices, flags, lesson, tableflags
-from narrator.display import Address
 from narrator.errors import Problem
 from narrator.game.commands import Command, Verb
 from narrator.game.ruleset import Ruleset
@@ -16,6 +15,7 @@ from narrator.host.evening import Evening
 from narrator.host.menus import people
 from narrator.host.menus.navigator import Words
 from narrator.records import names
+from narrator.serving import Address
 from narrator.settings import Store, setting
 from narrator.table.entries import Contents, Header
 from narrator.table.journal import InUse, new_header

@@ -1,7 +1,5 @@
 """The content as JSON and as HTML."""
 
-import base64
-import hashlib
 import math
 from dataclasses import asdict
 from pathlib import Path
@@ -14,11 +12,12 @@ from narrator.display import vote
 from narrator.display.content import Content
 from narrator.game.ruleset import MAFIA, TOWN
 from narrator.game.state import FLOOR, MASKED, Phase
+from narrator.serving.live import FOLLOW
 from narrator.table.table import WARNING_SECONDS
 from narrator.table.view import View, public_fields
 
 _FOLDER = Path(__file__).parent / "page"
-_STYLE, _SCRIPT = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("style.css", "follow.js"))
+SCRIPT = FOLLOW + (_FOLDER / "board.js").read_text(encoding="utf-8")
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_FOLDER),
     autoescape=True,
@@ -27,17 +26,6 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-POLICY = (
-    f"default-src 'none'; style-src {_hash(_STYLE)}; script-src {_hash(_SCRIPT)}; connect-src 'self'; img-src data:; "
-    "base-uri 'none'; form-action 'none'"
-)
-"""The browser runs our own style and script, and loads nothing from elsewhere."""
 
 
 def state(content: Content) -> dict[str, Any]:
@@ -71,6 +59,7 @@ def clock(view: View) -> dict[str, Any]:
 
 def board(content: Content) -> Markup:
     """The rest of the page."""
+    content = content.for_the_room()
     view, language = content.view, content.language
     between_games = view.phase in (Phase.SETUP, Phase.OVER)
     return Markup(
@@ -94,6 +83,5 @@ def page(content: Content, *, overlay: bool) -> str:
         text=content.language.text,
         overlay=overlay,
         board=board(content),
-        style=Markup(_STYLE),
-        script=Markup(_SCRIPT),
+        script=Markup(SCRIPT),
     )

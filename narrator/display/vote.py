@@ -19,6 +19,8 @@ class ShownBallot:
     lift: int | None = None
     """The votes for all the tied seats to leave."""
     nobody_leaves: bool = False
+    cancelled: bool = False
+    """The ballot is void, which is not the table's decision."""
 
 
 def tally(view: View) -> ShownBallot | None:
@@ -36,8 +38,8 @@ def tally(view: View) -> ShownBallot | None:
                     latest.against[seat] = against
             case public.LiftCounted(votes=votes) if latest:
                 latest.lift = votes
-            case public.NobodyLeaves() if latest:
-                latest.nobody_leaves = True
+            case public.NobodyLeaves(reason=reason) if latest:
+                latest.nobody_leaves, latest.cancelled = True, reason == "cancelled"
     if latest and view.phase is Phase.VOTE:
         latest.votes = {seat: view.counts.get(seat) for seat in view.nominees or sorted(view.counts)}
     return latest

@@ -7,7 +7,7 @@ from tests.display.watching import DisplayedGame
 def watch():
     """Turns on a display for a game."""
     watched = []
-    yield lambda game: (watched.append(DisplayedGame(game)), watched[-1])[1]
+    yield lambda game, **how: (watched.append(DisplayedGame(game, **how)), watched[-1])[1]
     for it in watched:
         it.display.close()
         it.game.close()

@@ -4,15 +4,14 @@ import json
 import socket
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import ifaddr
 import pytest
 
 from narrator import language
-from narrator.display import Address
 from narrator.errors import Worded
 from narrator.host.public_display import PublicDisplay
+from narrator.serving import Address, machine
 from tests.display.watching import ask
 from tests.playing import sport
 
@@ -66,19 +65,61 @@ def test_with_no_address_only_this_machine_can_look(watch):
     assert (link.url, link.is_local) == (f"http://127.0.0.1:{watched.port}/", True)
 
 
+@pytest.fixture
+def network(monkeypatch, tmp_path):
+    """Gives the machine these addresses by interface, and default routes of rising metric."""
+
+    def set_up(addresses, routes=()):
+        adapters = [
+            ifaddr.Adapter(name, name, [ifaddr.IP(("fe80::1", 0, 2), 64, name), ifaddr.IP(address, 24, name)])
+            for name, address in {"lo": "127.0.0.1", **addresses}.items()
+        ]
+        rows = [f"{name}\t00000000\t0100000A\t0003\t0\t0\t{n}00\t00000000\t0\t0\t0" for n, name in enumerate(routes)]
+        rows += [f"{name}\t0000000A\t00000000\t0001\t0\t0\t0\t00FFFFFF\t0\t0\t0" for name in addresses]
+        if routes:
+            (tmp_path / "route").write_text("\n".join(["Iface\tDestination", *rows]))
+        monkeypatch.setattr(machine, "ROUTES", tmp_path / "route")
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+        monkeypatch.setattr(socket, "gethostname", lambda: "Table")
+        monkeypatch.setattr(socket, "socket", None)  # Nothing may be sent.
+
+    return set_up
+
+
 @pytest.mark.parametrize(
-    ("own", "named"),
+    ("addresses", "routes", "named"),
     [
-        (["127.0.0.1", "172.17.0.1", "169.254.3.3", "192.168.1.20"], "192.168.1.20"),
-        (["127.0.0.1", "169.254.3.3", "172.20.10.2"], "172.20.10.2"),
-        (["127.0.0.1"], "127.0.0.1"),
+        ({"virbr0": "192.168.122.1", "wlan0": "10.0.0.7"}, ["wlan0"], "10.0.0.7"),
+        ({"enp0s8": "192.168.56.4", "wlan0": "172.20.10.2"}, ["wlan0"], "172.20.10.2"),
+        ({"wlan0": "192.168.1.20", "eth0": "10.0.0.7"}, ["eth0", "wlan0"], "10.0.0.7"),
+        ({"tun0": "10.8.0.6", "wlan0": "192.168.1.20"}, ["tun0", "wlan0"], "192.168.1.20"),
+        ({"eth0": "192.168.1.20", "wlan0": "10.42.0.1"}, ["eth0"], "10.42.0.1"),
+        ({"docker0": "172.17.0.1", "eth0": "169.254.3.3", "wlan0": "172.20.10.2"}, [], "172.20.10.2"),
+        ({"VirtualBox Host-Only Adapter": "192.168.56.2", "Wi-Fi": "10.0.0.7"}, [], "10.0.0.7"),
+        ({"vnic0": "192.168.64.1", "en0": "10.0.0.7"}, [], "10.0.0.7"),
+        ({}, [], "127.0.0.1"),
     ],
 )
-def test_the_link_names_the_address_on_the_rooms_network(own, named, monkeypatch):
-    ips = [ifaddr.IP(("fe80::1", 0, 2), 64, "eth0"), *(ifaddr.IP(it, 24, "eth0") for it in own)]
-    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
+def test_the_link_names_the_address_on_the_rooms_network(network, addresses, routes, named):
+    network(addresses, routes)
     link = Address.parse("0.0.0.0:8080").link()
     assert (link.url, link.is_local) == (f"http://{named}:8080/", named == "127.0.0.1")
+
+
+def test_only_this_machines_names_and_addresses_are_answered(network):
+    network({"wlan0": "10.0.0.7"})
+    own = [
+        "10.0.0.7:80",
+        "[::1]:80",
+        "[fe80::1]",
+        "localhost",
+        "table",
+        "Table.local.:80",
+        "table-2.local",
+        "table.lan",
+    ]
+    others = ["10.0.0.8", "other.example", "table.other.example", "localhost.example", "x.local", "", "table:80@x"]
+    assert [host for host in own + others if machine.is_own(host, "127.0.0.1")] == own
 
 
 def test_the_qr_code_is_square_with_a_light_border_and_a_dark_finder():
@@ -91,7 +132,7 @@ def test_the_qr_code_is_square_with_a_light_border_and_a_dark_finder():
 PASSED = """
 import os, socket, sys
 os.dup2(int(sys.argv[1]), 3)
-os.environ.update(LISTEN_PID=str(os.getpid()), LISTEN_FDS="1")
+os.environ.update(LISTEN_PID=str(os.getpid()), LISTEN_FDS="1", LISTEN_FDNAMES="narrator.socket")
 from narrator.host.public_display import PublicDisplay
 from tests.playing import sport
 

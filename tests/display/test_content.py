@@ -2,6 +2,7 @@
 
 import random
 import re
+import time
 from datetime import datetime
 
 import pytest
@@ -10,6 +11,7 @@ from narrator import folders, tournament
 from narrator.cli import main
 from narrator.display import Content, FinalScore, rendering
 from narrator.game.commands import parse
+from narrator.host import public_display
 from narrator.records import notes
 from narrator.tournament import fixtures, merging
 from tests.playing import TEN, Game, city, party, sport
@@ -82,12 +84,64 @@ def test_a_mayor_and_a_silenced_seat_are_marked(watch):
 def test_the_end_shows_roles_and_points_and_follows_the_hosts_corrections(watch):
     watched = watch(begin(names=["Fox", "Owl"]))
     assert watched.state["result"] is None
-    watched.game.play("red wins")
+    watched.game.play("red wins", "sheet")
     assert "Winner red 1 Fox citizen 1 2 Owl Don 0" in words_of(watched.get("/"))
     note(watched.game, notes.extra_points, 2, 0.3)
     note(watched.game, notes.result, "mafia")
     watched.show()
     assert "Winner black 1 Fox citizen 0 2 Owl Don 1.3" in words_of(watched.get("/"))
+
+
+def test_a_cancelled_vote_is_not_shown_as_the_tables_decision(watch):
+    watched = watch(sport())
+    watched.game.nominate(7, 3, 5).vote(4).play("remove 9")
+    assert "Vote cancelled" in (words := words_of(watched.get("/"))) and "Nobody leaves" not in words
+
+
+@pytest.mark.parametrize("sign", ["wait 60", "sheet", "points"])
+def test_the_page_has_no_role_until_the_host_lets_the_end_stand(watch, sign):
+    now, mirrored = datetime.now().astimezone(), {11 - seat: role for seat, role in TEN.items()}
+    watched, twin = (watch(begin(roles=roles, started=now)) for roles in (TEN, mirrored))
+    for it in (watched, twin):
+        it.game.play("red wins", "wait 59", "undo", "black wins", "wait 59")
+    assert watched.get("/") == twin.get("/") and "Winner black" in words_of(watched.get("/"))
+    assert watched.state["result"]["roles"]["2"] == "don"
+    if sign == "points":
+        note(watched.game, notes.extra_points, 2, 0.3)
+    watched.game.play("repeat" if sign == "points" else sign)
+    assert "Don" in words_of(watched.get("/"))
+
+
+def test_at_the_table_the_state_keeps_the_roles_and_the_leaders_back_too(watch):
+    watched = watch(begin(started=datetime.now().astimezone()), live=True)
+    watched.game.play("red wins")
+    assert (watched.state["result"], watched.state["leaders"]) == ({"winner": "town", "roles": {}, "points": {}}, [])
+    watched.game.play("sheet")
+    assert len(watched.state["result"]["roles"]) == 10
+
+
+@pytest.mark.parametrize("news", ["remove 3", "red wins", "votes 7"])
+def test_nothing_is_shown_before_the_narrator_has_said_it(watch, news):
+    watched = watch(sport())
+    watched.game.nominate(7, 3).until("vote")
+    before, watched.owes_news = watched.state | {"seconds": None}, True
+    watched.game.play(news)
+    assert watched.state | {"seconds": None} == before
+    watched.owes_news = False
+    watched.show()
+    assert watched.state | {"seconds": None} != before
+
+
+def test_the_leaders_follow_a_game_that_arrives_from_elsewhere(watch, monkeypatch):
+    monkeypatch.setattr(public_display, "LEADERS_SECONDS", 0)
+    now = datetime.now().astimezone()
+    watched = watch(begin(roles=None, started=now), live=True)
+    for count in (1, 2):
+        done(begin(names=["Fox", "Owl"], started=now).play("black wins"))
+        give_up = time.monotonic() + 30
+        while [it["points"] for it in watched.state["leaders"][:1]] != [count]:
+            assert time.monotonic() < give_up
+            watched.show()
 
 
 def test_a_result_cannot_be_given_for_a_game_in_play():
@@ -158,5 +212,5 @@ def test_a_speech_that_has_ended_aloud_shows_zero_but_a_night_call_never_does(wa
     game = watched.game
     for phase, seconds in (("night", 60), ("speech", 0)):
         game.until(phase)
-        watched.display.show(game.table, game.console.language, live=False, time_is_up=True)
+        watched.display.show(game.table, game.console.language, time_is_up=True)
         assert watched.state["seconds"] == seconds

@@ -5,8 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from narrator.display import rendering, server
+from narrator.display import rendering
 from narrator.records import notes
+from narrator.serving import live
 from tests.display.watching import Viewer
 from tests.playing import CITY, PARTY, TEN, Game
 from tests.records.club import note
@@ -56,7 +57,7 @@ def through_the_night(game, dice):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_a_viewer_gets_the_same_bytes_in_the_same_number_of_updates(watch, table, monkeypatch):
-    monkeypatch.setattr(server, "HEARTBEAT_SECONDS", 600)
+    monkeypatch.setattr(live, "HEARTBEAT_SECONDS", 600)
 
     def watch_night(game, dice):
         watched, states = watch(game), []
@@ -87,8 +88,8 @@ def test_the_server_is_woken_at_the_same_moments(watch, table, monkeypatch):
             moments.append((game.console._clock(), deadline, rendering.board(content)))
 
         with monkeypatch.context() as patch:
-            patch.setattr(serving._loop, "call_soon_threadsafe", wake)
-            watched.live = True
+            patch.setattr(serving.loop, "call_soon_threadsafe", wake)
+            watched.display._is_live = True
             steps = sum(1 for _ in through_the_night(game, dice))
         woken.append(moments)
         assert 3 < len(moments) < steps

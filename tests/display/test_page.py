@@ -1,42 +1,37 @@
 """The page in headless Chromium."""
 
 import json
-import shutil
+import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from narrator import language
-from narrator.display import server
+from narrator.display import Content, FinalScore, LeaderRow, Leaders, server
 from narrator.records import notes
+from narrator.serving import Address, live
+from tests.browser import checked_page, chromium
 from tests.display.watching import free_port
 from tests.playing import TEN, Game, sport
 from tests.records.club import note
 
 pytestmark = pytest.mark.devices
-expect.set_options(timeout=30_000)
 TELEVISION, OLD_TABLET, PHONE = ({"width": w, "height": h} for w, h in ((1280, 720), (1024, 768), (360, 700)))
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium")
-    assert program, "Chromium is not on the PATH. scripts/test installs it."
-    with sync_playwright() as driver, driver.chromium.launch(executable_path=program) as chromium:
-        yield chromium
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
 def page(browser):
-    with browser.new_page(viewport=TELEVISION) as page:
-        faults = []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    with checked_page(browser, viewport=TELEVISION) as page:
         yield page
-        assert not faults
 
 
 @contextmanager
@@ -86,12 +81,14 @@ def test_the_page_follows_a_game_through_a_restart_and_loads_nothing_else(page, 
         expect(page.locator("#seat-7")).to_have_text("7 voted out")
         play("remove 2", "remove 10", "next")
         expect(stage).to_have_text("Winner red")
+        expect(page.locator("#seat-4")).to_have_text("4")
+        play("sheet")
         expect(page.locator("#seat-4")).to_have_text("4 Sheriff 1")
     assert [url for url in asked if url != f"http://127.0.0.1:{port}/events"] == [f"http://127.0.0.1:{port}/"]
 
 
 def test_the_page_notices_a_connection_that_has_gone_silent(page, watch, monkeypatch):
-    monkeypatch.setattr(server, "HEARTBEAT_SECONDS", 600)
+    monkeypatch.setattr(live, "HEARTBEAT_SECONDS", 600)
     page.clock.install()
     page.goto(f"http://127.0.0.1:{watch(sport()).port}/")
     expect(page.locator("#timer")).to_have_text("1:00")
@@ -147,3 +144,79 @@ def test_fifteen_seats_with_the_longest_names_fit_every_screen(page, watch, code
             for screen in screens:
                 page.set_viewport_size(screen)
                 assert page.evaluate(CLASHES) == [], (ending, query, screen)
+
+
+@contextmanager
+def shown(page, content, query=""):
+    listener = socket.create_server(("127.0.0.1", 0))
+    with closing(server.Server(listener, content)):
+        page.goto(f"http://{Address.of(listener)}/{query}")
+        page.wait_for_selector(".name[style]")
+        yield
+
+
+def test_obs_can_add_its_custom_css_and_a_lost_strip_says_so_at_full_strength(page):
+    game = sport().until("speech")
+    with shown(page, Content(game.console.language, game.table.view(), {1: "Fox"}), "?overlay"):
+        page.add_style_tag(content="#timer { color: rgb(1, 2, 3) }")
+        expect(page.locator("#timer")).to_have_css("color", "rgb(1, 2, 3)")
+    expect(notice := page.get_by_text("Reconnecting")).to_be_visible()
+    assert notice.evaluate("it => !it.closest('main') && getComputedStyle(it.closest('#board')).opacity") == "1"
+
+
+def test_a_long_title_is_whole_and_no_name_breaks_inside_a_word(page):
+    game, title = Game("party", players=15, lang="ru"), "Открытый кубок Восточной Сибири по мафии"
+    names = dict(enumerate(["Вячеслав", "Александра", "Ш" * 40, "Очень Большая Медведица"], 1))
+    content = Content(game.console.language, game.table.view(), names, leaders=Leaders((LeaderRow(1, "Як", 1),), title))
+    with shown(page, content):
+        words, frame = (page.locator(it).bounding_box() for it in (".leaders h3 bdi", ".leaders h3"))
+        assert words["height"] <= frame["height"] + 1
+    with shown(page, content, "?overlay"):
+        lines = """it => {
+            const range = document.createRange();
+            range.selectNodeContents(it);
+            return [new Set([...range.getClientRects()].map(box => box.top)).size, it.scrollWidth <= it.clientWidth];
+        }"""
+        found = [it.evaluate(lines) for it in page.locator(".seats .name").all()]
+        assert found[:3] == [[1, True], [1, True], [1, False]] and found[3][0] > 1
+
+
+WORST_CONTRAST = """() => {
+    const light = colour => {
+        const [r, g, b] = colour.match(/[0-9.]+/g).map(it => ((it / 255 + 0.055) / 1.055) ** 2.4);
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+    };
+    const ground = it => {
+        const { backgroundColor, opacity } = getComputedStyle(it);
+        if (opacity < 1) throw Error("faded text");
+        return backgroundColor == "rgba(0, 0, 0, 0)" ? ground(it.parentElement) : backgroundColor;
+    };
+    const texts = [...document.querySelectorAll("#board *")].filter(it => !it.children.length && it.textContent.trim());
+    const ratios = texts.map(it => light(getComputedStyle(it).color) / light(ground(it)));
+    return Math.min(...ratios.map(it => Math.max(it, 1 / it)));
+}"""
+
+
+def test_all_text_has_enough_contrast_by_day_at_night_and_at_the_end(page):
+    game, names = sport().nominate(7, 3).play("foul 7").vote(7, 3), {7: "Fox", 1: "Owl"}
+    for go_on in (lambda: None, lambda: game.until("night"), lambda: game.play("draw")):
+        go_on()
+        view = game.table.view()
+        result = FinalScore("draw", TEN, dict.fromkeys(range(1, 11), 1)) if view.winner else None
+        for query in ("", "?overlay"):
+            with shown(page, Content(game.console.language, view, names, result), query):
+                assert page.evaluate(WORST_CONTRAST) >= 4.5
+
+
+def test_any_other_page_can_be_served_live(page):
+    def document(text):
+        return f"""<html><head><meta http-equiv="Content-Security-Policy" content="default-src 'none'"></head>
+            <body class="hall"><h1>{text}</h1></body></html>"""
+
+    listener = socket.create_server(("127.0.0.1", 0))
+    with closing(live.LivePage(listener, document("Round 1"), language.load("en"))) as hall:
+        page.goto(f"http://{Address.of(listener)}/")
+        expect(page.locator("h1")).to_have_text("Round 1")
+        hall.show(document("Round 2"))
+        expect(page.locator("h1")).to_have_text("Round 2")
+    expect(page.locator("html.lost")).to_have_attribute("data-lost", "Reconnecting…")

@@ -1,5 +1,6 @@
 """What the server takes and refuses, and how it treats its viewers."""
 
+import re
 import socket
 import time
 from contextlib import ExitStack, closing
@@ -8,6 +9,8 @@ from dataclasses import replace
 import pytest
 
 from narrator.display import Content, server
+from narrator.serving import live
+from narrator.serving import server as serving_server
 from tests.display.watching import Viewer, ask
 from tests.playing import sport
 
@@ -18,6 +21,20 @@ def test_any_method_but_get_is_refused(watch, method):
     for path in ("/", "/state", "/events", "/next"):
         with ask(watched.port, path, method) as response:
             assert (response.status, response.headers["Allow"]) == (405, "GET")
+
+
+def test_a_page_of_another_site_cannot_read_the_display(watch):
+    port = watch(sport()).port
+    for path in ("/", "/state", "/events"):
+        with ask(port, path, Host=f"other.example:{port}") as response:
+            assert response.status == 421 and b"phase" not in response.read()
+        with ask(port, path, Host=f"localhost:{port}") as response:
+            assert response.status == 200
+
+
+def test_the_page_needs_nothing_that_an_old_television_lacks(watch):
+    page = watch(sport()).get("/")
+    assert not re.findall(r"\bgrid\b|var\(|\bgap:|-inline|\b(?:min|max|clamp)\(\d+[a-z]|=>|\b(?:let|const) ", page)
 
 
 def test_no_file_is_served(watch):
@@ -58,7 +75,7 @@ def test_the_server_counts_the_seconds_down_by_itself_and_leaves_zero_to_the_gam
 
 
 def test_a_quiet_game_still_sends_a_heartbeat(watch, monkeypatch):
-    monkeypatch.setattr(server, "HEARTBEAT_SECONDS", 0.01)
+    monkeypatch.setattr(live, "HEARTBEAT_SECONDS", 0.01)
     with closing(Viewer(watch(sport()).port)) as viewer:
         assert [viewer.event()[0] for _ in range(4)] == ["board", "clock", "clock", "clock"]
 
@@ -75,7 +92,7 @@ def admitted(port):
 def test_past_the_limit_a_viewer_is_refused_until_another_leaves(watch):
     watched = watch(sport())
     with ExitStack() as stack:
-        viewers = [stack.enter_context(closing(Viewer(watched.port))) for _ in range(server.MAX_VIEWERS)]
+        viewers = [stack.enter_context(closing(Viewer(watched.port))) for _ in range(live.MAX_VIEWERS)]
         for path in ("/", "/events"):
             with ask(watched.port, path) as refusal:
                 assert refusal.status == 503 and "100 viewers" in refusal.read().decode()
@@ -85,25 +102,25 @@ def test_past_the_limit_a_viewer_is_refused_until_another_leaves(watch):
         admitted(watched.port).close()
 
 
-def test_connections_that_ask_for_nothing_are_limited(watch, monkeypatch):
-    monkeypatch.setattr(server, "MAX_CONNECTIONS", 3)
+def test_past_the_limit_the_oldest_idle_connection_makes_room(watch, monkeypatch):
+    monkeypatch.setattr(server.Server, "max_connections", 3)
     watched = watch(sport())
     with ExitStack() as stack:
         clients = [stack.enter_context(socket.create_connection(("127.0.0.1", watched.port), 10)) for _ in range(4)]
-        assert clients[-1].recv(1) == b""
-        clients[0].sendall(b"GET /state HTTP/1.0\r\n\r\n")
-        assert b" 200 " in clients[0].recv(100)
+        assert clients[0].recv(1) == b""
+        clients[-1].sendall(b"GET /state HTTP/1.0\r\n\r\n")
+        assert b" 200 " in clients[-1].recv(100)
 
 
 def test_a_connection_that_asks_for_nothing_is_dropped(watch, monkeypatch):
-    monkeypatch.setattr(server, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(serving_server, "PATIENCE_SECONDS", 0.05)
     with socket.create_connection(("127.0.0.1", watch(sport()).port), 10) as client:
         assert client.recv(1) == b""
 
 
 def test_a_stalled_viewer_holds_nobody_up_and_loses_its_place(monkeypatch):
-    monkeypatch.setattr(server, "PATIENCE_SECONDS", 1)
-    monkeypatch.setattr(server, "MAX_VIEWERS", 2)
+    monkeypatch.setattr(serving_server, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(live, "MAX_VIEWERS", 2)
     game, listener = sport().until("speech"), socket.create_server(("127.0.0.1", 0))
     content, port = Content(game.console.language, game.table.view()), listener.getsockname()[1]
     with closing(server.Server(listener, content)) as serving, closing(Viewer(port)), closing(Viewer(port)) as viewer:

@@ -13,9 +13,9 @@ def free_port():
         return free.getsockname()[1]
 
 
-def ask(port, path, method="GET"):
+def ask(port, path, method="GET", **headers):
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
-    connection.request(method, path)
+    connection.request(method, path, headers=headers)
     return connection.getresponse()
 
 
@@ -44,17 +44,17 @@ class Viewer:
 class DisplayedGame:
     """Shows each answer of a `Game`, as the console does."""
 
-    live = False
-
-    def __init__(self, game: Game):
-        self.game, self.display, self.port = game, PublicDisplay(), free_port()
+    def __init__(self, game: Game, live=False):
+        self.game, self.port = game, free_port()
+        self.display = PublicDisplay(None if live else game.console._clock)
+        self.owes_news = False
         self.display.open(str(self.port), game.table, game.console.language)
         self.show()
         send = game.send
         game.send = lambda line: (send(line), self.show())[0]
 
     def show(self):
-        self.display.show(self.game.table, self.game.console.language, live=self.live)
+        self.display.show(self.game.table, self.game.console.language, owes_news=self.owes_news)
 
     def get(self, path):
         with ask(self.port, path) as response:
