@@ -8,7 +8,7 @@ from narrator import rulesets, settings
 from narrator.cli import flags, recordflags
 from narrator.errors import Problem
 from narrator.game.commands import MAX_SEATS
-from narrator.records import Archive, Roster, draw_seats, importing, listings, names
+from narrator.records import Archive, Roster, career_page, careers, datafiles, draw_seats, importing, listings, names
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         return made
 
     action("list", "show the roster (the default)")
+    show = action("show", "a player's games, wins, points and partners")
+    show.add_argument("name", metavar="NAME")
+    show.add_argument("--folder", type=Path, metavar="DIR", help="read the journals in this folder and below it")
+    recordflags.add_dates(show)
+    output = show.add_mutually_exclusive_group()
+    recordflags.add_output(output, "json", "all figures for another program")
+    recordflags.add_output(output, "html", "a page with a chart")
     add = action("add", "add players, or make a guest a member")
     add.add_argument("names", nargs="+", metavar="NAME")
     add.add_argument("--guest", action="store_true", help="as guests")
@@ -42,6 +49,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _list(args: argparse.Namespace, roster: Roster) -> None:
     print("\n".join(listings.roster_lines(roster, recordflags.language_of(args))))
+
+
+def _show(args: argparse.Namespace, roster: Roster) -> None:
+    archive, words = Archive(args.folder), recordflags.language_of(args)
+    career = careers.career_of(names.checked(args.name), archive, roster, args.first, args.last)
+    recordflags.warn_of_skipped(archive)
+    if not (career.games or roster.find(args.name)):
+        raise Problem(f"{career.player.name!r} is neither on the roster nor in any rated game of these evenings.")
+    if args.json is not None:
+        recordflags.write(datafiles.career_json(career), args.json, "player.json")
+    elif args.html is not None:
+        recordflags.write(career_page.html(career, words), args.html, "player.html")
+    else:
+        print("\n".join(listings.career_lines(career_page.CareerPage(career, words))))
 
 
 def _add(args: argparse.Namespace, roster: Roster) -> None:
@@ -116,7 +137,15 @@ def _draw(args: argparse.Namespace, roster: Roster) -> None:
     print("\n".join(listings.seating_lines(seating, recordflags.language_of(args))))
 
 
-_ACTIONS = {"list": _list, "add": _add, "import": _import, "merge": _merge, "remove": _remove, "draw": _draw}
+_ACTIONS = {
+    "list": _list,
+    "show": _show,
+    "add": _add,
+    "import": _import,
+    "merge": _merge,
+    "remove": _remove,
+    "draw": _draw,
+}
 
 
 def run(args: argparse.Namespace) -> int:

@@ -26,9 +26,7 @@ def run(args: argparse.Namespace) -> int:
             recordflags.warn_of_skipped(archive)
     game = chosen.game
     if args.mafia_ratings is not None:
-        recordflags.write(
-            mafia_ratings.as_json(game, words, Roster.load(), args.event_id), args.mafia_ratings, "game.json"
-        )
+        recordflags.write(mafia_ratings.as_json(game, words, args.event_id), args.mafia_ratings, "game.json")
         return 0
     if damage := game.contents.damage:
         recordflags.warn([f"The journal {game.path} is damaged: {damage}. The sheet stops there."])

@@ -1,6 +1,7 @@
 """What a ranking shows, in the terminal and on the page alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ def overall(ranking: Ranking, words: PageWording) -> list[Column]:
     return [
         Column(words("sheet.points"), lambda it: words.number(it.points)),
         Column(words("ratings.games"), lambda it: str(it.wins.tries)),
-        Column(words("ratings.per_game"), lambda it: words.number(it.points / it.wins.tries)),
+        Column(words("ratings.per_game"), lambda it: words.number(it.average)),
         Column(
             words("sheet.extra"), lambda it: words.number(it.extra_points, signed=True) if it.extra_points else NONE
         ),
@@ -55,9 +56,14 @@ def summary(ranking: Ranking, words: PageWording) -> str:
     return words("ratings.summary", games=ranking.games, wins=wins)
 
 
-def period(ratings: Ratings, words: PageWording) -> str:
-    evenings = ratings.evenings
-    return " – ".join(map(words.date, dict.fromkeys(evenings[:1] + evenings[-1:])))
+def period(evenings: Sequence[date], words: PageWording) -> str:
+    return " – ".join(map(words.date, dict.fromkeys([min(evenings), max(evenings)]))) if evenings else ""
+
+
+def order(ratings: Ratings, words: PageWording) -> str:
+    """Empty for a ranking of everybody by points."""
+    average, least = ratings.order
+    return " ".join([words("ratings.by_average")] * average + [words("ratings.min_games", games=least)] * (least > 1))
 
 
 def left_out(ratings: Ratings, words: PageWording) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from narrator.language import Language
 from narrator.records.archive import Game
+from narrator.records.careers import Career
 from narrator.records.ratings import Ranking, Ratings, Standing, Tally
 
 VERSION = 1
@@ -20,23 +21,25 @@ def _tally(tally: Tally, tries: str = "games", hits: str = "wins", rate: str = "
     return {tries: tally.tries, hits: tally.hits, rate: None if tally.rate is None else round(tally.rate, 4)}
 
 
-def _player(standing: Standing, ranking: Ranking) -> dict[str, Any]:
-    def hits(tally: Tally) -> dict[str, Any]:
-        return _tally(tally, "made", "hits", "hit_rate")
+def _hits(tally: Tally) -> dict[str, Any]:
+    return _tally(tally, "made", "hits", "hit_rate")
 
+
+def _player(standing: Standing, ranking: Ranking) -> dict[str, Any]:
     return {
-        "place": standing.place,
+        "place": standing.place or None,
         "name": standing.player.name,
         "guest": standing.player.guest,
         "points": standing.points,
+        "average": standing.average,
         **_tally(standing.wins),
         "extra_points": standing.extra_points,
         "best_move_points": standing.best_move_points,
         "penalty_points": standing.penalty_points,
-        "best_moves": hits(standing.best_moves),
+        "best_moves": _hits(standing.best_moves),
         "sides": {side: _tally(standing.sides.get(side, Tally())) for side in ranking.sides},
         "roles": {role: _tally(standing.roles.get(role, Tally())) for role in ranking.roles},
-        "checks": {role: hits(standing.checks.get(role, Tally())) for role in ranking.checkers},
+        "checks": {role: _hits(standing.checks.get(role, Tally())) for role in ranking.checkers},
     }
 
 
@@ -54,7 +57,28 @@ def as_json(ratings: Ratings) -> str:
         }
         for ranking in ratings.rankings
     ]
-    return _json(evenings=ratings.evenings, rankings=rankings, left_out=ratings.left_out)
+    return _json(evenings=ratings.evenings, order=ratings.order._asdict(), rankings=rankings, left_out=ratings.left_out)
+
+
+def career_json(career: Career) -> str:
+    def wins(tally: Tally) -> dict[str, int]:
+        return {"games": tally.tries, "wins": tally.hits}
+
+    totals = career.totals
+    return _json(
+        name=career.player.name,
+        guest=career.player.guest,
+        wins=totals.wins.hits,
+        points={rules: round(sum(it.points for it in games), 6) for rules, games in career.by_rules.items()},
+        sides={side: wins(tally) for side, tally in totals.sides.items()},
+        roles={role: wins(tally) for role, tally in totals.roles.items()},
+        checks={role: _hits(tally) for role, tally in totals.checks.items()},
+        shot_first=_tally(career.shot_first, "games", "times", "rate"),
+        best_moves=_hits(totals.best_moves),
+        red_votes=_hits(career.red_votes),
+        partners=[{"name": name, **wins(tally)} for name, tally in career.best_partners],
+        games=[game._asdict() for game in career.games],
+    )
 
 
 def games_json(games: Iterable[Game]) -> str:
@@ -93,8 +117,8 @@ def as_csv(ratings: Ratings, language: Language) -> str:
     headings = dict.fromkeys(
         ["rules", "place", "name", "guest", "points", "games", *(key for row in rows for key in row)]
     )
-    # The newest column goes last, so that the others keep their places.
-    ordered = sorted(headings, key=lambda key: key == "penalty_points")
+    # The newest columns go last, so that the others keep their places.
+    ordered = sorted(headings, key=lambda key: (key == "average", key == "penalty_points"))
     return spreadsheet([ordered, *([row.get(key) for key in ordered] for row in rows)], language)
 
 

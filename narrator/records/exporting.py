@@ -36,6 +36,7 @@ def export(
 ) -> Exported:
     """By default, the last evening. All is on the disk when this returns, so the stick may be pulled."""
     from narrator.records import datafiles, ranking_page, sheet_page
+    from narrator.records.careers import Careers
     from narrator.records.sheet import Sheet
 
     archive, language, players = archive or Archive(), language or languages.load(), roster.Roster.load()
@@ -56,8 +57,9 @@ def export(
             else:
                 _write(folder / "sheets" / f"{_stem(game)}.html", page.encode())
         # From the copies, so that two tables that export to one stick get one ranking.
-        rated = ratings.rate(Archive(folder / "journals").games(), players)
-        _write(folder / "ratings.html", ranking_page.html(rated, language).encode())
+        careers = Careers(players)
+        rated = ratings.rate(careers.collecting(Archive(folder / "journals").games()), players)
+        _write(folder / "ratings.html", ranking_page.html(rated, careers, language).encode())
         _write(folder / "ratings.csv", datafiles.as_csv(rated, language).encode())
         _write(folder / "ratings.json", datafiles.as_json(rated).encode())
         if roster.path().exists():

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from narrator.language import Language
 from narrator.records import columns, terminal
 from narrator.records.archive import Game
+from narrator.records.career_page import CareerPage
 from narrator.records.lots import Seating
 from narrator.records.names import tidy
 from narrator.records.ratings import Ratings
 from narrator.records.roster import Roster
 from narrator.records.sheet import RoundRow, Sheet
-from narrator.records.wording import PageWording, capital
+from narrator.records.wording import NONE, PageWording, capital
 
 
 def sheet_lines(sheet: Sheet) -> Iterator[str]:
@@ -91,7 +92,9 @@ def games_lines(games: Iterable[Game], language: Language) -> list[str]:
 
 def ratings_lines(ratings: Ratings, language: Language) -> Iterator[str]:
     plain = PageWording(language)
-    yield " · ".join(filter(None, [plain("ratings.title"), columns.period(ratings, plain)]))
+    yield " · ".join(filter(None, [plain("ratings.title"), columns.period(ratings.evenings, plain)]))
+    if order := columns.order(ratings, plain):
+        yield order
     if not ratings.rankings:
         yield plain("ratings.none")
     for ranking in ratings.rankings:
@@ -101,10 +104,23 @@ def ratings_lines(ratings: Ratings, language: Language) -> Iterator[str]:
             rows = [[words("ratings.place"), words("sheet.player"), *(capital(it.heading) for it in table)]]
             for standing in ranking.standings:
                 name = standing.player.name + (f" ({words('ratings.guest')})" if standing.player.guest else "")
-                rows.append([str(standing.place), name, *(it.cell(standing) for it in table)])
+                rows.append([str(standing.place or NONE), name, *(it.cell(standing) for it in table)])
             yield from ("", *terminal.table(rows, right={0, *range(2, len(rows[0]))}))
     if left_out := columns.left_out(ratings, plain):
         yield from ("", *left_out)
+
+
+def career_lines(page: CareerPage) -> Iterator[str]:
+    words = page.words
+    yield " · ".join(filter(None, [page.player.name, words("ratings.guest") * page.player.guest, page.period]))
+    if not page.games:
+        yield words("ratings.none")
+        return
+    yield from ("", *terminal.table(page.figures, right=(1,), ruled=False))
+    for table in (page.points, page.roles, page.partners):
+        if table.rows:
+            yield from ("", *terminal.table([table.headings, *table.rows], right=range(1, len(table.headings))))
+    yield from ("", *terminal.table([page.game_headings, *map(page.cells, page.games)], right=(0, 3, 6)))
 
 
 def roster_lines(roster: Roster, language: Language) -> list[str]:

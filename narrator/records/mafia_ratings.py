@@ -24,10 +24,10 @@ _TIMED_DEATHS = ("kickOut", "teamKickOut", "giveUp")
 """The site can tell the time of any other death from the rest of the record."""
 
 
-def as_json(game: Game, language: Language, roster: Roster, event_id: int | None = None) -> str:
+def as_json(game: Game, language: Language, event_id: int | None = None) -> str:
     if reason := _obstacle(game):
         raise Problem(f"This game cannot be exported for Mafia Ratings, since {reason}.")
-    record, export = game.record, _Export(game, roster)
+    record, export = game.record, _Export(game, Roster.load())
     fields = {
         "eventId": event_id,
         "winner": _WINNERS[str(record.winner)],

@@ -1,9 +1,10 @@
 """Adding games up into a ranking for each ruleset."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 from narrator.game.ruleset import TOWN, Ruleset
 from narrator.language import Language
@@ -38,7 +39,7 @@ def _tallies() -> dict[str, Tally]:
 class Standing:
     player: Player
     place: int = 0
-    """Shared by players with the same points."""
+    """Shared by players with the same points. 0 for one who has played too few games."""
     points: float = 0
     extra_points: float = 0
     best_move_points: float = 0
@@ -52,6 +53,37 @@ class Standing:
     gains: dict[int, float] = field(default_factory=dict)
     """The points of each game, by its index in the ranking's `evenings`."""
     penalty_points: float = 0
+
+    @property
+    def average(self) -> float:
+        return round(self.points / self.wins.tries, 6) + 0.0
+
+    def add(self, record: Record, seat: int, game: int) -> None:
+        score, side, role = record.parts(seat), str(record.side(seat)), record.roles[seat]
+        won, total = side == record.winner, score.total
+        self.points += total
+        self.extra_points += score.extra
+        self.best_move_points += score.best_move
+        self.penalty_points += score.penalty
+        self.gains[game] = total
+        self.wins.add(won)
+        self.sides[side].add(won)
+        self.roles[role].add(won)
+        if seat == record.best_mover and side == TOWN:
+            self.best_moves.add((record.blacks_named or 0) >= 2)
+        if "check" in record.rules.roles[role].abilities:
+            for checker, hit in record.checks():
+                if checker == seat:
+                    self.checks[role].add(hit)
+
+
+class Order(NamedTuple):
+    average: bool = False
+    """By the points for a game, not by their sum."""
+    min_games: int = 1
+
+
+BY_POINTS = Order()
 
 
 @dataclass
@@ -83,6 +115,7 @@ class Ranking:
 
 @dataclass
 class Ratings:
+    order: Order = BY_POINTS
     rankings: list[Ranking] = field(default_factory=list)
     """The most played ruleset first."""
     left_out: dict[str, list[int]] = field(default_factory=dict)
@@ -93,14 +126,21 @@ class Ratings:
         return sorted({evening for ranking in self.rankings for evening in ranking.evenings})
 
 
-def rate(games: Iterable[Game], roster: Roster, *, together: bool = False, guests: bool = True) -> Ratings:
-    ratings, rankings = Ratings(), dict[str | None, Ranking]()
+def obstacle(record: Record, players: Mapping[int, Player]) -> str | None:
+    """Why a game is in no rating. A merge of nicknames can put one player on two seats."""
+    people = {names.key(player.name) for player in players.values()}
+    return record.obstacle or ("two_seats" if len(people) < len(players) else None)
+
+
+def rate(
+    games: Iterable[Game], roster: Roster, *, together: bool = False, guests: bool = True, order: Order = BY_POINTS
+) -> Ratings:
+    ratings, rankings = Ratings(order), dict[str | None, Ranking]()
     tables: dict[str | None, dict[str, Standing]] = defaultdict(dict)
     for game in games:
         record = game.record
         players = {seat: roster.player(name) for seat, name in record.names.items()}
-        keys = {seat: names.key(player.name) for seat, player in players.items()}
-        if reason := record.obstacle or ("two_seats" if len(set(keys.values())) < len(keys) else None):
+        if reason := obstacle(record, players):
             ratings.left_out.setdefault(reason, []).append(game.number)
             continue
         ruleset = None if together else names.tidy(record.rules.name)
@@ -108,44 +148,39 @@ def rate(games: Iterable[Game], roster: Roster, *, together: bool = False, guest
         ranking.take_rules(record.rules)
         ranking.winners[str(record.winner)] += 1
         ranking.evenings.append(game.evening)
-        for seat, key in keys.items():
-            if key not in table:
-                table[key] = Standing(players[seat])
-            _add(table[key], record, seat, ranking.games - 1)
-        for seat, hit in record.checks():
-            if seat in keys:
-                table[keys[seat]].checks[record.roles[seat]].add(hit)
+        for seat, player in players.items():
+            if (key := names.key(player.name)) not in table:
+                table[key] = Standing(player)
+            table[key].add(record, seat, ranking.games - 1)
     for ruleset, ranking in rankings.items():
-        ranking.standings = _placed([it for it in tables[ruleset].values() if guests or not it.player.guest])
+        ranking.standings = _placed([it for it in tables[ruleset].values() if guests or not it.player.guest], order)
     ratings.rankings = sorted(rankings.values(), key=lambda ranking: -ranking.games)
     return ratings
 
 
-def _add(standing: Standing, record: Record, seat: int, game: int) -> None:
-    score, side = record.parts(seat), str(record.side(seat))
-    won, total = side == record.winner, score.total
-    standing.points += total
-    standing.extra_points += score.extra
-    standing.best_move_points += score.best_move
-    standing.penalty_points += score.penalty
-    standing.gains[game] = total
-    standing.wins.add(won)
-    standing.sides[side].add(won)
-    standing.roles[record.roles[seat]].add(won)
-    if seat == record.best_mover and side == TOWN:
-        standing.best_moves.add((record.blacks_named or 0) >= 2)
-
-
-def _placed(standings: list[Standing]) -> list[Standing]:
+def _placed(standings: list[Standing], order: Order) -> list[Standing]:
     for it in standings:
         # Sums of tenths differ in their last bits, and must still tie. Adding 0.0 turns -0.0 into 0.0.
         it.points, it.extra_points, it.best_move_points, it.penalty_points = (
             round(points, 6) + 0.0 for points in (it.points, it.extra_points, it.best_move_points, it.penalty_points)
         )
-    standings.sort(key=lambda it: (-it.points, it.wins.tries, names.key(it.player.name)))
+
+    def score(it: Standing) -> float:
+        return it.average if order.average else it.points
+
+    standings.sort(
+        key=lambda it: (
+            it.wins.tries < order.min_games,
+            -score(it),
+            -it.points,
+            it.wins.tries,
+            names.key(it.player.name),
+        )
+    )
     places: dict[float, int] = {}
     for place, it in enumerate(standings, 1):
-        it.place = places.setdefault(it.points, place)
+        if it.wins.tries >= order.min_games:
+            it.place = places.setdefault(score(it), place)
     return standings
 
 
@@ -161,7 +196,7 @@ def leaders(language: Language, ratings: Ratings | None = None) -> list[Spoken]:
     for ranking in ratings.rankings:
         places: dict[int, list[Standing]] = {}
         for standing in ranking.standings:
-            if standing.place <= LEADERS and standing.points > 0:
+            if 0 < standing.place <= LEADERS and standing.points > 0:
                 places.setdefault(standing.place, []).append(standing)
         if places and ranking.ruleset and len(ratings.rankings) > 1:
             spoken = names.speakable(ruleset_name(language, ranking.ruleset), language)

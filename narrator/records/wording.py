@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from math import floor
 from typing import Any
 
 from narrator.game.ruleset import Ruleset, Value
@@ -54,7 +55,9 @@ class PageWording:
         return ("+" if signed and value > 0 else "") + self.language.numbers.written(value)
 
     def share(self, tally: Tally | None) -> str:
-        return f"{tally.hits}/{tally.tries} {tally.rate:.0%}" if tally and tally.tries else NONE
+        if not (tally and tally.tries):
+            return NONE
+        return f"{tally.hits}/{tally.tries} {floor(100 * tally.hits / tally.tries + 0.5)}%"
 
     def date(self, day: date) -> str:
         return self("format.date", day=f"{day.day:02}", month=f"{day.month:02}", year=str(day.year))

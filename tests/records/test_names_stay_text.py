@@ -17,11 +17,13 @@ class Parsed(HTMLParser):
     def __init__(self, page):
         super().__init__()
         self.tags, self.attributes, self.texts = set(), set(), set()
+        self.links = set()
         self.feed(page)
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
         self.attributes |= {name for name, _ in attributes}
+        self.links |= {value for name, value in attributes if name == "href"}
 
     def handle_data(self, data):
         self.texts.add(data)
@@ -39,7 +41,7 @@ def test_in_a_page(odd_game, command, capsys):
     page = Parsed(run(capsys, command, "--html").out)
     assert set(ODD) <= page.texts
     assert not page.tags & {"script", "img", "iframe", "link"}
-    assert not page.attributes & {"src", "href"}
+    assert "src" not in page.attributes and all(link.startswith("#") for link in page.links)
 
 
 @pytest.mark.parametrize(("code", "separator", "points"), [("en", ",", "2.5"), ("ru", ";", "2,5")])

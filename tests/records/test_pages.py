@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from narrator import language, rulesets, settings
-from narrator.records import Archive, Roster, notes, ranking_page, ratings, record_of, sheet_page
+from narrator.records import Archive, Roster, charts, notes, ranking_page, ratings, record_of, sheet_page
 from narrator.records.card import Card
 from narrator.records.sheet import Sheet
 from narrator.records.wording import PageWording
@@ -56,7 +56,7 @@ def test_the_chart_adds_up_the_leaders_points_by_evening():
     levels = dict(chart.levels)
     assert [levels[y] for _, y in chart.curves[0].points] == ["0", "1", "1", "2", "3"]
     assert [label for _, label in chart.ticks] == ["2026-04-04", "2026-03-28", "2026-03-21", "2026-03-14"]
-    assert len({curve.label_at for curve in chart.curves}) == ranking_page.LINES
+    assert len({curve.label_at for curve in chart.curves}) == charts.LINES
 
 
 def printed(page, folder):
