@@ -7,33 +7,33 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-import pygame
 from screenshots import shots
 
 from narrator import language
 from narrator.keypad.pad import Pad
-from narrator.keypad.scene import Scene
+from narrator.screen.building import screen_of
+from narrator.screen.controls import Controls
+from narrator.screen.scene import Scene
 
 SECONDS = 10
-POLL_SECONDS = 0.01
-SCANCODE_OF_PLUS = 87
+FRAME_SECONDS = 0.1
 
 
 def share_of_a_core(pad: Pad, scene_at: Callable[[float], Scene]) -> float:
-    """Counts `update` alone, called as often as the live loop calls it."""
+    """Counts building and painting alone, as often as the live loop does them."""
     start, used = time.monotonic(), 0.0
     while (now := time.monotonic() - start) < SECONDS:
         scene, before = scene_at(now), time.process_time()
-        pad.update(scene)
+        pad.show(screen_of(scene, Controls(), 0))
         used += time.process_time() - before
-        time.sleep(POLL_SECONDS)
+        time.sleep(FRAME_SECONDS)
     return used / SECONDS
 
 
 def milliseconds(pad: Pad, scene: Scene) -> float:
     """Of processor time, which other programs do not stretch."""
     start = time.process_time()
-    pad.update(scene)
+    pad.show(screen_of(scene, Controls(), 0))
     return 1000 * (time.process_time() - start)
 
 
@@ -51,12 +51,6 @@ def main() -> None:
     print(f"A whole new screen: median {statistics.median(redraws):.1f} ms, worst {max(redraws):.1f} ms")
     print(f"Nothing changes: {share_of_a_core(pad, lambda _: speech):.1%} of a core")
     print(f"The timer runs and the meter moves: {share_of_a_core(pad, talking):.1%} of a core")
-    presses = []
-    for _ in range(100):
-        for kind in (pygame.KEYDOWN, pygame.KEYUP):
-            pygame.event.post(pygame.Event(kind, scancode=SCANCODE_OF_PLUS, mod=0))
-        presses.append(milliseconds(pad, speech))
-    print(f"A key to its command: worst {max(presses):.2f} ms")
     pad.close()
 
 

@@ -24,6 +24,7 @@ from narrator import folders, language
 from narrator.game.commands import Command, Verb
 from narrator.game.state import Phase
 from narrator.host import games, rehearsal, running
+from narrator.screen.inputs import Press
 from narrator.settings import Store
 from narrator.sound.reports import Speaking
 from narrator.table.journal import new_header
@@ -124,15 +125,15 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
 
         heard, take, delays = [], evening.speech.take, []
         evening.speech.take = lambda report: (heard.append((time.monotonic(), report)), take(report))
-        update, pressed = loop.pad.update, []
+        read, pressed = loop.pad.read, []
 
-        def watched(scene):
-            asked, actions = time.monotonic(), update(scene)
-            pressed.extend([watched.last] * len(actions))
-            watched.last = asked
-            return actions
+        def watched(now):
+            keys = read(now)
+            pressed.extend(watched.last for key in keys if isinstance(key, Press))
+            watched.last = now
+            return keys
 
-        watched.last, loop.pad.update = time.monotonic(), watched
+        watched.last, loop.pad.read = time.monotonic(), watched
         for _ in range(20):
             spin(loop, lambda: not evening.speech.busy)
             # Past the breath that the narrator leaves between two lines.
@@ -144,7 +145,7 @@ def timer_and_keys(loop, pulse: Pulse, screen: Display) -> None:
             spin(loop, lambda: any(isinstance(report, Speaking) for _, report in heard))
             key.join()
             delays.append(next(at for at, report in heard if isinstance(report, Speaking)) - pressed[-1])
-        loop.pad.update, evening.speech.take = update, take
+        loop.pad.read, evening.speech.take = read, take
     # A key is dated to the poll before the one that found it, and a sound to when the loop learns that it began.
     print(f"key to first sample, at most: p95 {1000 * statistics.quantiles(delays, n=20)[-1]:.0f} ms")
 
@@ -176,7 +177,7 @@ def main() -> None:
         # The user's own phrase cache, so that only the first run waits for it to be warmed.
         folders.cache().mkdir(parents=True, exist_ok=True)
         Path(folder, "cache").symlink_to(folders.cache())
-        os.environ.update(pulse.overrides | screen.env, NARRATOR_HOME=folder)
+        os.environ.read(pulse.overrides | screen.env, NARRATOR_HOME=folder)
         subprocess.run([sys.executable, "-m", "narrator", "install", "en", "--warm"], capture_output=True, check=False)
         as_a_process(pulse, screen, Path(folder))
         store = Store()

@@ -12,14 +12,15 @@ import pygame
 from narrator import language, rulesets
 from narrator.game.commands import parse
 from narrator.game.events import Secret
-from narrator.host.front_ends import results_of
-from narrator.keypad.controls import Controls, Letters
-from narrator.keypad.dealing import Round
-from narrator.keypad.keys import Key, Press, Release
+from narrator.host.scenes import results_of
 from narrator.keypad.painter import Painter
-from narrator.keypad.scene import Item, Late, Page, Scene, SeatResult
 from narrator.language import Language
 from narrator.records import notes, record_of
+from narrator.screen.building import screen_of
+from narrator.screen.controls import Controls
+from narrator.screen.dealing import Round
+from narrator.screen.inputs import Key, Letters, Press, Release
+from narrator.screen.scene import Item, Late, Page, Scene, SeatResult
 from narrator.serving import Address
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
@@ -189,7 +190,7 @@ def main() -> None:
         for name, scene, controls in shots(language.load(code)):
             for size in SIZES:
                 painter = Painter(pygame.Surface(size, depth=32))
-                painter.paint(scene, controls, 0)
+                painter.paint(screen_of(scene, controls, 0))
                 pygame.image.save(painter.surface, args.folder / f"{code}-{size[0]}-{name}.png")
 
 

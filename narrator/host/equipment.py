@@ -30,6 +30,9 @@ class Equipment:
         self.faults = Faults()
         self.display = PublicDisplay()
         self.has_screen = False
+        """At the table, or on a remote."""
+        self.working: dict[str, bool] = {}
+        """Of the speaker, the microphone and the recogniser, once each has reported."""
         self.is_appliance = False
         """It waits for missing devices, and shutting down powers the machine off."""
         self.usual_language = words

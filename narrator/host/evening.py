@@ -16,10 +16,10 @@ from narrator.host.audio_devices import AudioDevices
 from narrator.host.equipment import Equipment
 from narrator.host.game_files import GameFiles
 from narrator.host.hosting import Hosting
-from narrator.keypad.dealing import Passed, Round, stored_round
-from narrator.keypad.scene import Awarded
 from narrator.language import Language
 from narrator.language.cues import Music
+from narrator.screen.dealing import Passed, Round, stored_round
+from narrator.screen.scene import Awarded
 from narrator.settings import Store, setting
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table

@@ -14,9 +14,9 @@ from narrator.host import listening, private_notes
 from narrator.host.announcer import Announcer
 from narrator.host.speech_end import LATE_SECONDS, PHRASE_SECONDS, SpeechEnd
 from narrator.host.speech_queue import SpeechQueue
-from narrator.keypad.scene import Late
 from narrator.language import Language, script
 from narrator.language.cues import Tone
+from narrator.screen.scene import Late
 from narrator.table.confirming import needs_confirming
 from narrator.table.entries import standing
 from narrator.table.outcome import Outcome

@@ -6,43 +6,58 @@ from collections import deque
 from collections.abc import Callable
 
 from narrator import folders, hearing
-from narrator.errors import Problem, Worded
-from narrator.game.commands import Command
+from narrator.errors import Problem
 from narrator.game.state import FLOOR
 from narrator.hearing.learned.plan import in_use
 from narrator.host import faults, games
 from narrator.host.audio_devices import Report
+from narrator.host.device import Device
 from narrator.host.evening import Evening
-from narrator.host.front_ends import FrontEnd, scene_of
-from narrator.host.menus import main as main_menu
-from narrator.host.menus.navigator import Navigator
-from narrator.keypad import tasks
-from narrator.keypad.dealing import Passed
-from narrator.keypad.scene import Action, Awarded, MenuKey, Quit, Scene, Talk
+from narrator.keypad.pad import Pad
 from narrator.language.cues import Music
+from narrator.screen.inputs import Input, Release
 from narrator.sound.reports import Finished, MicrophoneStatus, Notice, SpeakerStatus, Speaking
 
 POLL_SECONDS = 0.015
-SCENE_SECONDS = 0.1
+FRAME_SECONDS = 0.1
 SAVE_SECONDS = 2
 _BUGS_IN_A_ROW = 5
 _BUG_SECONDS = 10
 
 
 class Loop:
-    def __init__(self, evening: Evening, pad: FrontEnd) -> None:
+    def __init__(self, evening: Evening, pad: Pad) -> None:
         self.evening, self.pad = evening, pad
         evening.has_screen = pad.has_screen
-        self.menu = Navigator(evening, spoken=not pad.has_screen)
+        self.device = Device(evening, has_screen=pad.has_screen)
+        """The table's own."""
+        self.menu = self.device.menu
         self.on_ready: Callable[[], None] = lambda: None
+        self.watchers: list[Callable[[], None]] = []
+        """Each is called ten times a second, and after every change."""
         self.ready = False
-        self._working: dict[str, bool] = {}
+        self._remotes: list[Device] = []
+        self._keys: deque[Input] = deque()
+        self._calls: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._hearing: hearing.Status | None = None
         self._vocabulary_for: tuple[str, int] | None = None
         self._bugs: deque[float] = deque(maxlen=_BUGS_IN_A_ROW)
-        self._scene: Scene | None = None
-        self._scene_due = self._save_due = 0.0
-        self._asked: Command | None = None
+        self._frame_due = self._save_due = 0.0
+
+    def soon(self, call: Callable[[], object]) -> None:
+        """From any thread: the loop's next turn calls it."""
+        self._calls.put(call)
+
+    def attach(self) -> Device:
+        self._remotes.append(Device(self.evening, is_remote=True))
+        self.evening.has_screen = True
+        return self._remotes[-1]
+
+    def detach(self, device: Device) -> None:
+        device.give(Release())
+        device.menu.close()
+        self._remotes.remove(device)
+        self.evening.has_screen = self.pad.has_screen or bool(self._remotes)
 
     def run(self, *, greets: bool = True) -> None:
         if greets:
@@ -59,56 +74,46 @@ class Loop:
             except Exception as error:
                 self._recover(error)
 
-    def turn(self) -> None:
-        evening, now = self.evening, time.monotonic()
-        due = evening.hosting.next_due()
+    def _next_report(self) -> Report | None:
+        due = self.evening.hosting.next_due()
+        wait = POLL_SECONDS if due is None else min(POLL_SECONDS, max(0, due - time.monotonic()))
         try:
-            report = evening.audio.inbox.get(
-                timeout=POLL_SECONDS if due is None else min(POLL_SECONDS, max(0, due - now))
-            )
+            return self.evening.audio.inbox.get(timeout=wait)
         except queue.Empty:
-            pass
-        else:
+            return None
+
+    def turn(self) -> None:
+        evening, report = self.evening, self._next_report()
+        self._keys.extend(self.pad.read(time.monotonic()))
+        step, calls, keys = evening.table.step, self._calls.qsize(), bool(self._keys)
+        try:
+            # First: these keys went down in the step that the report or a timer may be about to end.
+            while self._keys:
+                self.device.give(self._keys.popleft())
+        finally:
             self._take(report)
-            self._scene = None
-        now, step = time.monotonic(), evening.table.step
+        for _ in range(calls):
+            self._calls.get()()
+        now = time.monotonic()
         evening.speech.tick(now)
         evening.hosting.tick()
-        self.menu.tick(now)
+        for device in (self.device, *self._remotes):
+            device.menu.tick(now)
         evening.keep()
-        if self._scene is None or now >= self._scene_due or step != evening.table.step:
+        if report or keys or calls or step != evening.table.step or now >= self._frame_due:
+            self._frame_due = now + FRAME_SECONDS
             self._watch(now)
-            self._scene, self._scene_due = self._compose(now), now + SCENE_SECONDS
-        for action in self.pad.update(self._scene):
-            self._scene = None
-            self._act(action)
-        if self.pad.asking is not self._asked:
-            self._asked = self.pad.asking
-            if self._asked and (not self.pad.has_screen or tasks.needs_announcing(self._asked, evening.view())):
-                evening.hosting.ask_aloud(self._asked)
+            self._show()
 
-    def _act(self, action: Action) -> None:
-        evening = self.evening
-        match action:
-            case Quit():
-                try:
-                    evening.quit()
-                except Worded as problem:
-                    evening.passing("no_quit", str(problem))
-            case Passed():
-                evening.pass_keypad(action)
-            case Awarded():
-                evening.award(action)
-            case Talk(held):
-                evening.audio.ear.push_to_talk(held)
-            case Command():
-                evening.submit(action)
-            case MenuKey.OPEN:
-                self.menu.open(main_menu.page(evening, self.menu))
-            case _:
-                self.menu.take(action)
+    def _show(self) -> None:
+        if self.pad.has_screen:
+            self.pad.show(self.device.screen())
+        for device in self._remotes if self.pad.has_screen else (self.device, *self._remotes):
+            device.follow()
+        for watcher in self.watchers:
+            watcher()
 
-    def _take(self, report: Report) -> None:
+    def _take(self, report: Report | None) -> None:
         evening = self.evening
         match report:
             case Speaking() | Finished():
@@ -125,7 +130,7 @@ class Loop:
                 evening.note_problem(report.problem or report.text)
 
     def _device_changed(self, device: str, ok: bool, reason: str) -> None:
-        self._working[device] = ok
+        self.evening.working[device] = ok
         if not ok:
             self.evening.faults.raise_(device, f"no_{device}", reason)
         elif device in self.evening.faults:
@@ -133,7 +138,7 @@ class Loop:
             faults.report(f"the {device} is back.")
 
     def _speaker_changed(self, status: SpeakerStatus) -> None:
-        was_working = self._working.get("speaker")
+        was_working = self.evening.working.get("speaker")
         self._device_changed("speaker", status.ok, status.reason)
         if status.ok and was_working and self.evening.speech.music_on:
             # Another device has been chosen, and it opens in silence.
@@ -148,7 +153,7 @@ class Loop:
 
     def _recogniser_changed(self, status: hearing.Status) -> None:
         evening, code = self.evening, self.evening.language.code
-        self._working["recogniser"] = status.ready
+        self.evening.working["recogniser"] = status.ready
         evening.faults.clear("recogniser")
         if status.cause in ("no_lesson", "damaged_lesson"):
             text = evening.language.text(f"lesson.{status.cause}", name=evening.store.now.hearing.host)
@@ -194,14 +199,14 @@ class Loop:
             evening.faults.raise_("pad", "problem", text, text=text)
         elif not self.pad.problem:
             evening.faults.clear("pad")
-        if not self.ready and len(self._working) == 3 and not evening.speech.busy:
+        if not self.ready and len(self.evening.working) == 3 and not evening.speech.busy:
             self._become_ready()
         may_speak = evening.table.paused or not (evening.hosting.asleep or evening.state.phase in FLOOR)
         if self.ready and may_speak and not (self.pad.has_screen or evening.speech.busy or evening.audio.tap):
             evening.speech.say(evening.faults.to_tell(evening.language))
 
     def _become_ready(self) -> None:
-        working, status = self._working, self._hearing
+        working, status = self.evening.working, self._hearing
         if not (working["speaker"] or working["microphone"] or self.pad.has_screen or self.evening.is_appliance):
             raise Problem("There is no speaker, microphone or screen. Try `narrator doctor`, or `narrator console`.")
         self.ready = True
@@ -212,28 +217,15 @@ class Loop:
         print(f"Ready: {speaks}; {hears or 'keypad only'}.{journal}", flush=True)
         self.on_ready()
 
-    def _compose(self, now: float) -> Scene:
-        evening, warnings = self.evening, self.evening.faults.shown(self.evening.language, now)
-        if self._working.get("speaker") is False and (said := evening.hosting.last_said):
-            warnings = (*warnings, evening.language.text("host.read_aloud", text=said))
-        return scene_of(
-            evening,
-            self.menu.page(),
-            warnings,
-            evening.audio.level
-            if self._working.get("microphone") and (evening.takes_voice or self.menu.is_open)
-            else None,
-        )
-
     def _recover(self, error: Exception) -> None:
         evening, now = self.evening, time.monotonic()
         faults.report_bug(error)
         self._bugs.append(now)
         if len(self._bugs) == _BUGS_IN_A_ROW and now - self._bugs[0] < _BUG_SECONDS:
             raise Problem("The same bug keeps coming back. Start the narrator again: the game is kept.") from None
-        self._scene = None
         try:
-            self.menu.close()
+            for device in (self.device, *self._remotes):
+                device.menu.close()
             # What is still being said is in the journal, so it stays true and is not cut.
             evening.seat(games.live_table(evening.table.journal))
             evening.passing("rebuilt", "")

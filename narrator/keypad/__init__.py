@@ -1,4 +1,4 @@
-"""The screen and the keys. `narrator.keypad.pad.Pad` is the way in."""
+"""The window that paints a screen, and the devices that give keys. `narrator.keypad.pad.Pad` is the way in."""
 
 import os
 

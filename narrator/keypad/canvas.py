@@ -1,5 +1,6 @@
 """Drawing in the units of an 800x480 screen, scaled to the real one and mirrored for a right-to-left language."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,10 +10,13 @@ from typing import Literal
 import pygame
 
 from narrator.keypad import bidi, glow, lettering
-from narrator.keypad.controls import Input
 from narrator.keypad.lettering import Colour
+from narrator.screen.inputs import Touch
+from narrator.screen.model import Button, Tone, Words
 
 SMALLEST_TYPE = 15
+_NUMBER = re.compile(r"✗?[-+]?[\d.,٫]*")
+"""With its sign, it reads from the left in every language."""
 Align = Literal["start", "centre", "end"]
 
 
@@ -27,6 +31,9 @@ class Theme:
     accent: Colour
     alarm: Colour
     calm: Colour
+
+    def of(self, tone: Tone) -> Colour:
+        return {"muted": self.muted, "strong": self.accent, "alarm": self.alarm, "calm": self.calm}.get(tone, self.ink)
 
 
 DAY = Theme(
@@ -93,7 +100,7 @@ class Scroll:
     top: int
 
 
-Spot = tuple[pygame.Rect, Input | Scroll]
+Spot = tuple[pygame.Rect, Touch | Scroll]
 
 
 @lru_cache(maxsize=128)
@@ -118,8 +125,9 @@ class Canvas:
         right, bottom = round((x + box.width) * self.scale), round((box.y + box.height) * self.scale)
         return pygame.Rect(left, top, max(0, right - left), max(0, bottom - top))
 
-    def touch(self, box: Box, gives: Input | Scroll) -> None:
-        self.spots.append((self.rect(box.inset(-3)), gives))
+    def touch(self, box: Box, gives: Touch | Scroll | None) -> None:
+        if gives:
+            self.spots.append((self.rect(box.inset(-3)), gives))
 
     def fill(self, box: Box, colour: Colour, radius: float = 10) -> None:
         rect = self.rect(box)
@@ -151,10 +159,7 @@ class Canvas:
     ) -> None:
         """Wraps and shrinks to fit the box, and is centred in its height."""
         text = lettering.cleaned(text)
-        self._write(box, text, size, colour, bold, align, rtl=bidi.is_rtl(text, self.rtl))
-
-    def _write(self, box: Box, text: str, size: float, colour: Colour, bold: bool, align: Align, *, rtl: bool) -> None:
-        rect = self.rect(box)
+        rect, rtl = self.rect(box), bidi.is_rtl(text, self.rtl) and not _NUMBER.fullmatch(text)
         most, least = max(1, round(size * self.scale)), max(1, round(SMALLEST_TYPE * self.scale))
         pixels, lines = lettering.fitted(text, rect.size, most, least, bold, rtl)
         pitch = lettering.line_height(pixels)
@@ -164,40 +169,40 @@ class Canvas:
             y = rect.centery + (row - (len(lines) - 1) / 2) * pitch - line.get_height() / 2
             self.surface.blit(line, (round(rect.x + (rect.width - line.get_width()) * share), round(y)))
 
-    def figures(
-        self, box: Box, text: str, size: float, colour: Colour, *, bold: bool = False, align: Align = "end"
-    ) -> None:
-        """A number with its sign, which reads from the left in every language."""
-        self._write(box, text, size, colour, bold, align, rtl=False)
+    def words(self, box: Box, words: Words, size: float, *, align: Align = "start") -> None:
+        self.text(box, words.text, size, self.theme.of(words.tone), align=align)
 
-    def button(
-        self, box: Box, label: str, gives: Input | Scroll | None, *, key: str = "", strong: bool = False
-    ) -> None:
-        """With nothing to give, it is greyed out. `key` is its twin on the number pad."""
-        theme = self.theme
+    def button(self, box: Box, button: Button | None, size: float = 19) -> None:
+        if button is None:
+            return
+        theme, label = self.theme, button.label
         face, ink, cap = theme.raised, theme.ink, theme.muted
-        if gives is None:
+        self.touch(box, button.gives)
+        if button.gives is None and button.strong:
+            face, ink, size = theme.card, theme.accent, 30
+        elif button.gives is None:
             face, ink, cap = theme.card, theme.faint, theme.faint
-        else:
-            self.touch(box, gives)
+        elif theme is _STENCIL:
             # In a levelled panel a filled button would use up all the ink.
-            if theme is _STENCIL:
-                face = theme.card
-                self.fill(box.inset(-2), theme.muted, 12)
-            elif strong:
-                face, ink, cap = theme.accent, theme.ground, theme.ground
+            face = theme.card
+            self.fill(box.inset(-2), theme.muted, 12)
+        elif button.strong:
+            face, ink, cap = theme.accent, theme.ground, theme.ground
         self.fill(box, face)
         inner = box.inset(4)
-        if key and box.height >= 56:
+        if button.key and box.height >= 56:
             top, inner = inner.cut_top(inner.height * 0.42)
-            self.text(top, key, 22, cap, bold=True, align="centre")
-        elif key:
-            label = f"{label} {key}"
-        self.text(inner, label, 19, ink, bold=strong, align="centre")
+            self.text(top, button.key, 22, cap, bold=True, align="centre")
+        elif button.key:
+            label = f"{label} {button.key}"
+        self.text(inner, label, size, ink, bold=button.strong, align="centre")
 
     @contextmanager
-    def levelled(self, box: Box) -> Iterator[None]:
-        """Whatever is drawn in the box meanwhile, it gives off the same light."""
+    def levelled(self, box: Box, is_secret: bool) -> Iterator[None]:
+        """Whatever secret is drawn in the box meanwhile, it gives off the same light."""
+        if not is_secret:
+            yield
+            return
         theme, rect = self.theme, self.rect(box).clip(self.surface.get_rect())
         self.surface.set_clip(rect)
         self.surface.fill((0, 0, 0))

@@ -5,7 +5,8 @@ import struct
 from contextlib import suppress
 from pathlib import Path
 
-from narrator.keypad.keys import BY_LINUX_CODE, Key, Press, Release
+from narrator.keypad.keys import BY_LINUX_CODE
+from narrator.screen.inputs import Key, Press, Release
 
 SCAN_SECONDS = 1.0
 EVENT = struct.Struct("llHHi")

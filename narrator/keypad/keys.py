@@ -1,44 +1,6 @@
 """The key map. Keys go by their place, so NumLock and the layout change nothing."""
 
-from dataclasses import dataclass
-from enum import StrEnum
-
-
-class Key(StrEnum):
-    """The value is what the number pad has printed on it."""
-
-    ZERO, ONE, TWO, THREE, FOUR = "0", "1", "2", "3", "4"
-    FIVE, SIX, SEVEN, EIGHT, NINE = "5", "6", "7", "8", "9"
-    ENTER = "Enter"
-    BACK = "Backspace"
-    NEXT = "+"
-    FOUL = "-"
-    PAUSE = "*"
-    MORE = "/"
-    DOT = "."
-
-    # A keyboard, a clicker or a pedal has these.
-    ROLES = "R"
-    MENU = "M"
-    PEDAL = "Space"
-    PAGE_UP = "PageUp"
-    PAGE_DOWN = "PageDown"
-    ESCAPE = "Escape"
-    UP, DOWN, LEFT, RIGHT = "Up", "Down", "Left", "Right"
-
-
-@dataclass(frozen=True, slots=True)
-class Press:
-    key: Key
-    types: bool = False
-    """The key also types a character, which is all that a text field wants of it."""
-
-
-@dataclass(frozen=True, slots=True)
-class Release:
-    key: Key | None = None
-    """None for every key: the focus or the device has gone."""
-
+from narrator.screen.inputs import Key, Press
 
 # Each row: the key, its USB usage (which is SDL's scancode), and its code in linux/input-event-codes.h.
 _SILENT = (

@@ -22,10 +22,6 @@ def cleaned(text: str) -> str:
     return "".join(char if char.isprintable() or char == "\n" else " " for char in text).strip()
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 @lru_cache(maxsize=64)
 def _font(pixels: int, bold: bool, rtl: bool) -> pygame.Font:
     font = pygame.Font(FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"), pixels)

@@ -5,12 +5,11 @@ import os
 import pygame
 
 from narrator.keypad import lettering
-from narrator.keypad.controls import Controls, Input, Letters
-from narrator.keypad.keys import BY_SCANCODE, Key, Press, Release
+from narrator.keypad.keys import BY_SCANCODE
 from narrator.keypad.painter import Painter
-from narrator.keypad.scene import MenuKey, Quit, Scene
+from narrator.screen.inputs import Input, Key, Letters, MenuKey, Press, Quit, Release
+from narrator.screen.model import Field, Screen
 
-FRAME_SECONDS = 0.1
 SMALLEST = (320, 200)
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
 _SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_LALT | pygame.KMOD_GUI
@@ -51,8 +50,6 @@ class Window:
         """The key that a touch holds down."""
         self._takes_text = False
         self._pad_typed = False
-        self._shown: tuple[object, ...] = ()
-        self._shown_at = 0.0
 
     def _new_painter(self) -> Painter:
         # Our own surface, since the window's may have 16 bits a pixel, or be replaced when it is resized.
@@ -93,23 +90,18 @@ class Window:
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED | pygame.WINDOWHIDDEN:
                 return [Release()]
             case pygame.WINDOWSIZECHANGED:
-                self._painter, self._shown = self._new_painter(), ()
+                self._painter = self._new_painter()
             case pygame.WINDOWEXPOSED:
                 pygame.display.flip()
         return []
 
-    def show(self, scene: Scene, controls: Controls, now: float) -> None:
-        # What a key or a new step changes is drawn at once, so that a touch never meets an old picture.
-        urgent = (scene.view.step, scene.page, scene.secrets, controls.state)
-        if urgent == self._shown and now - self._shown_at < FRAME_SECONDS:
-            return
-        self._shown, self._shown_at = urgent, now
-        takes_text = scene.page is not None and scene.page.asks_text
+    def show(self, screen: Screen) -> None:
+        takes_text = isinstance(screen.body, Field)
         if takes_text != self._takes_text:
             self._takes_text = takes_text
             (pygame.key.start_text_input if takes_text else pygame.key.stop_text_input)()
         display = pygame.display.get_surface()
-        if display and (changed := self._painter.paint(scene, controls, now)):
+        if display and (changed := self._painter.paint(screen)):
             for rect in changed:
                 display.blit(self._painter.surface, rect, rect)
             pygame.display.update(changed)

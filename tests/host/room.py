@@ -5,7 +5,7 @@ import os
 import queue
 import time
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from types import SimpleNamespace
 
 import pygame
@@ -17,12 +17,10 @@ from narrator.host.evening import Evening
 from narrator.host.loop import Loop
 from narrator.host.menus import results, sound
 from narrator.host.public_display import PublicDisplay
-from narrator.keypad.controls import Controls
-from narrator.keypad.keys import Key, Press, Release
-from narrator.keypad.notice import notice
-from narrator.keypad.pad import Pad
 from narrator.keypad.painter import Painter
 from narrator.language import loading
+from narrator.screen.inputs import Key, Press, Release
+from narrator.screen.notice import notice
 from narrator.sound.devices import Devices
 from narrator.sound.reports import MicrophoneStatus, SpeakerStatus
 from narrator.table.timer import VirtualClock
@@ -104,10 +102,8 @@ class Room:
     def _narrator(self, store, words, table, *, screen):
         self.audio = PaperAudio(self.clock, store.now)
         self.evening = Evening(store, words, self.audio, table)
-        pad = Pad(False, devices=lambda: self, clock=self.clock)
-        self.controls = pad._controls = Controls(self.screen)
-        pad.has_screen = self.screen
-        self.loop = Loop(self.evening, pad)
+        self.loop = Loop(self.evening, self)
+        self.controls = self.loop.device.controls
         self.evening.closing = True  # So that `narrator play` hands the loop over after its greeting.
         yield self.loop
         self.evening.closing = False
@@ -124,6 +120,13 @@ class Room:
         self.evening.display.close()
         return self.switch_on(flags)
 
+    @property
+    def has_screen(self):
+        return self.screen
+
+    def show(self, screen):
+        self.shown = screen
+
     def read(self, now):
         inputs, self._inputs = self._inputs, []
         return inputs
@@ -133,7 +136,7 @@ class Room:
             self.clock.now += pace if seconds else 0.01
             self.audio.sound()
             self.loop.turn()
-            while not self.audio.inbox.empty() or self.loop.pad._unread:
+            while not self.audio.inbox.empty():
                 self.loop.turn()
         return self
 
@@ -161,17 +164,15 @@ class Room:
 
     def pixels(self):
         pygame.font.init()
-        self._painter.paint(self.scene, self.controls, self.clock.now)
+        self._painter.paint(self.loop.device.screen())
         return pygame.image.tobytes(self._painter.surface, "RGB")
 
     def touch(self, *targets):
         """Each must be drawn on the screen."""
         for target in targets:
             gives = Press(target) if isinstance(target, Key) else target
-            self.pixels()
-            assert gives in [given for _, given in self._painter.spots], f"nothing on the screen gives {gives}"
-            self._inputs += [gives, Release()]
-            self.run()
+            assert self.loop.device.touch(gives, self.shown.stamp), f"nothing on the screen gives {gives}"
+            self.release()
         return self
 
     @property
@@ -180,8 +181,7 @@ class Room:
 
     def give(self, *actions):
         for action in actions:
-            self.loop._act(parse(action) if isinstance(action, str) else action)
-            self.loop._scene = None
+            self.loop.soon(partial(self.loop.device.act, parse(action) if isinstance(action, str) else action))
             self.run()
         return self
 
@@ -223,7 +223,7 @@ class Room:
 
     @property
     def scene(self):
-        return self.loop._compose(self.clock.now)
+        return self.loop.device.follow()
 
     @property
     def state(self):

@@ -3,10 +3,8 @@
 import pygame
 import pytest
 
-from narrator.keypad.controls import Pick
-from narrator.keypad.keys import Key, Press
 from narrator.keypad.pad import Pad
-from narrator.keypad.scene import MenuKey, Touched
+from narrator.screen.inputs import Key, MenuKey, Pick, Press, Touched
 from tests.keypad.xvfb import xvfb
 
 pytestmark = pytest.mark.devices
@@ -17,7 +15,7 @@ def touch(room, monkeypatch):
     with xvfb() as display:
         for name, value in display.env.items():
             monkeypatch.setenv(name, value)
-        pad = room.loop.pad = Pad(screen=True, clock=room.clock)
+        pad = room.loop.pad = Pad(screen=True)
 
         def click(*targets):
             for target in targets:

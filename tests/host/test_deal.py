@@ -4,8 +4,7 @@ import pytest
 
 from narrator import settings
 from narrator.game.commands import Command, Verb
-from narrator.keypad.keys import Key
-from narrator.keypad.scene import MenuKey
+from narrator.screen.inputs import Key, MenuKey
 from narrator.settings import Settings
 
 STAGES = {"unseen": "", "seen": "5", "third": "5 Enter 5 Enter", "done": "5 Enter " * 7}

@@ -3,8 +3,7 @@
 import pytest
 
 from narrator import settings
-from narrator.keypad.controls import Pick
-from narrator.keypad.keys import Key
+from narrator.screen.inputs import Key, Pick
 from narrator.settings import Settings
 from tests.playing import TEN
 

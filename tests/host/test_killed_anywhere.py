@@ -9,13 +9,12 @@ import pytest
 from narrator import folders, language, records
 from narrator.game.state import Phase
 from narrator.host import game_files
-from narrator.host.front_ends import results_of
-from narrator.keypad.canvas import DAY, Canvas
-from narrator.keypad.controls import Controls
-from narrator.keypad.dealing import Round, stored_round
+from narrator.host.scenes import results_of
 from narrator.keypad.painter import Painter
-from narrator.keypad.scene import Scene
-from narrator.keypad.table_screen import Layout
+from narrator.screen.building import screen_of
+from narrator.screen.controls import Controls
+from narrator.screen.dealing import Round, stored_round
+from narrator.screen.scene import Scene
 from narrator.table.journal import Journal, journals_in
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
@@ -60,9 +59,8 @@ def seats_with_no_secret(table):
     painter, controls = Painter(pygame.Surface((800, 480), depth=32)), Controls()
     pygame.font.init()
     controls.follow(scene, 0)
-    painter.paint(scene, controls, 0)
-    canvas = Canvas(painter.surface, DAY, rtl=False)
-    area = canvas.rect(Layout.of(canvas.whole).seats)
+    painter.paint(screen_of(scene, controls, 0))
+    area = pygame.Rect(10, 56, 480, 300)
     return area, pygame.image.tobytes(painter.surface.subsurface(area), "RGB")
 
 

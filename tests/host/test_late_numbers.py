@@ -90,7 +90,7 @@ def test_a_count_that_ends_the_game_gives_no_points(new_room):
 
 def test_the_kill_keyed_twice_names_no_suspect(room):
     room.give(*ROLES, "start").until("dawn").keys("3 Enter 3 Enter").until("best_move")
-    assert room.notice.is_alarm
+    assert room.notice.tone == "alarm"
     room.keys("Backspace 1 Enter 2 Enter Enter")
     assert room.evening.table.journal.entries[-1].command == "best move 1 2"
 
@@ -140,3 +140,9 @@ def test_the_host_can_skip_the_rules_and_no_news_with_them(new_room, skip):
     whole = opening(lambda room: room)
     assert any(line.skippable for line in whole)
     assert set(opening(skip)) == {line for line in whole if not line.skippable}
+
+
+def test_a_key_that_went_down_as_the_timer_ran_out_belongs_to_the_old_step(room):
+    speech_of(room, 3).clock.now += 60
+    assert room.keys("+").run(10).state.seat == 4
+    assert room.evening.table.journal.entries[-1].command == "next"

@@ -19,7 +19,7 @@ from narrator.hearing.learned import store
 from narrator.hearing.learned.lesson import Lesson
 from narrator.hearing.listener import Listener
 from narrator.host.lesson import SpokenLesson
-from narrator.keypad.scene import Typed
+from narrator.screen.inputs import Typed
 from tests.downloads import encoder
 from tests.hearing.sounds import at_level, hush, join, noise
 from tests.host.live import Watched, spoken

@@ -6,7 +6,7 @@ from narrator import folders, records, rulesets, settings
 from narrator.game.commands import Command, Verb
 from narrator.host import games
 from narrator.host.menus import main
-from narrator.keypad.scene import MenuKey, Typed
+from narrator.screen.inputs import MenuKey, Typed
 from narrator.settings import Settings
 
 NAMES = ["Fox", "Owl", "Ёж", "Bär", "صقر", "[[a]]", "=1+1", "Cat", "Elk", "Bee", "Ant"]

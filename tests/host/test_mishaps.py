@@ -11,7 +11,7 @@ from narrator.cli import devices
 from narrator.errors import Problem
 from narrator.host import games, running
 from narrator.host.menus import main
-from narrator.keypad.scene import Typed
+from narrator.screen.inputs import Typed
 from narrator.settings import Settings
 from narrator.sound.settings import SoundSettings
 from narrator.table import entries
@@ -53,7 +53,7 @@ def test_hidden_fouls_are_not_asked_about_aloud_at_dawn(monkeypatch):
     settings.save(Settings(rules="club"))
     room = Room(monkeypatch, screen=False).give("start", *["foul 3"] * 3).until("dawn")
     said = len(room.audio.sounded)
-    assert room.keys("- 3 Enter").loop.pad.asking
+    assert room.keys("- 3 Enter").controls.entry.asking
     assert len(room.run(3).audio.sounded) == said
 
 

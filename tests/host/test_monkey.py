@@ -8,9 +8,8 @@ import pytest
 from narrator import hearing, rulesets, settings
 from narrator.game.state import Phase
 from narrator.host import rehearsal
-from narrator.keypad.keys import Key
-from narrator.keypad.scene import MenuKey, Touched, Typed
 from narrator.language import script
+from narrator.screen.inputs import Key, MenuKey, Touched, Typed
 from narrator.settings import Settings
 from narrator.sound.reports import MicrophoneStatus
 from narrator.table.journal import Journal

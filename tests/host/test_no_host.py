@@ -9,9 +9,8 @@ from narrator import cli, settings
 from narrator.game.commands import parse
 from narrator.game.state import MASKED
 from narrator.hearing.settings import HearingSettings
-from narrator.keypad.controls import Pick
-from narrator.keypad.keys import Key
-from narrator.keypad.notice import Notice
+from narrator.screen.inputs import Key, Pick
+from narrator.screen.model import Panel
 from narrator.settings import Settings
 from tests.keypad.hosting import CITY
 
@@ -58,16 +57,16 @@ def test_a_role_sees_its_one_answer_only_while_it_is_awake(new_room):
     answer = room.notice
     assert ("1" in answer.headline, answer.large) == (True, "")
     assert room.touch(Pick(6), Key.ENTER).run(5).notice == answer
-    assert room.keys("*").notice == room.restart().notice == Notice(detail=room.said[-1])
+    assert room.keys("*").notice == room.restart().notice == Panel(detail=room.said[-1])
     assert room.keys("*").until("night").notice == answer
     room.keys("7").until("night", role="watcher", announced=False)
-    assert room.notice == room.keys("8").run(0.25).notice == Notice()
+    assert room.notice == room.keys("8").run(0.25).notice == Panel()
 
 
 def test_a_barred_choice_is_explained_in_silence(new_room):
     room = started(new_room).until("night", role="mafia")
     sounded = len(room.audio.sounded)
-    assert room.touch(Pick(2), Key.ENTER).run(1).notice.is_alarm
+    assert room.touch(Pick(2), Key.ENTER).run(1).notice.tone == "alarm"
     assert (len(room.audio.sounded), room.state.choices) == (sounded, {})
 
 

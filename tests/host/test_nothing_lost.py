@@ -6,7 +6,7 @@ import pytest
 
 from narrator import cli, folders, records, settings
 from narrator.host import game_files, running
-from narrator.keypad.scene import Quit
+from narrator.screen.inputs import Quit
 from narrator.settings import Settings
 from narrator.table.journal import journals_in, serial
 from tests.playing import TEN

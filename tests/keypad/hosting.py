@@ -8,12 +8,13 @@ import pygame
 
 from narrator import language, rulesets
 from narrator.game.commands import Command, parse
-from narrator.keypad.controls import Controls
-from narrator.keypad.dealing import Passed, stored_round
-from narrator.keypad.keys import Key, Press, Release
-from narrator.keypad.notice import notice
 from narrator.keypad.painter import Painter
-from narrator.keypad.scene import Scene
+from narrator.screen.building import screen_of
+from narrator.screen.controls import Controls
+from narrator.screen.dealing import Passed, stored_round
+from narrator.screen.inputs import Key, Press, Release
+from narrator.screen.notice import notice
+from narrator.screen.scene import Scene
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
@@ -61,6 +62,10 @@ class Host:
         return notice(self.scene, self.controls.entry)
 
     @property
+    def screen(self):
+        return screen_of(self.scene, self.controls, self.now)
+
+    @property
     def journal(self):
         return [entry.command for entry in self.table.journal.entries if entry.command != "expire"]
 
@@ -101,6 +106,13 @@ class Host:
         self.act(self.controls.take(event, self.scene, self.now))
         self.wait()
 
+    def read(self, pad):
+        """Take what a real pad has, and return the actions that came of it."""
+        before = len(self.actions)
+        for event in pad.read(self.now):
+            self.give(event)
+        return self.actions[before:]
+
     def press(self, keys):
         """Returns what the pad gave, leaving out hints and the stages of the deal."""
         before = len(self.actions)
@@ -121,7 +133,7 @@ class Host:
 
     def pixels(self):
         pygame.font.init()
-        self.painter.paint(self.scene, self.controls, self.now)
+        self.painter.paint(self.screen)
         return pygame.surfarray.array3d(self.painter.surface)
 
     def spot(self, gives):

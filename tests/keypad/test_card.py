@@ -6,9 +6,9 @@ import pytest
 
 from narrator import language
 from narrator.game.commands import Verb
-from narrator.keypad import tasks
-from narrator.keypad.keys import BY_LINUX_CODE, BY_SCANCODE, Key
-from narrator.keypad.scene import MenuKey
+from narrator.keypad.keys import BY_LINUX_CODE, BY_SCANCODE
+from narrator.screen import tasks
+from narrator.screen.inputs import Key, MenuKey
 from tests.keypad.hosting import CITY, Host, in_speech
 from tests.playing import TEN
 

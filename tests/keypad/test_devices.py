@@ -9,9 +9,9 @@ import pytest
 from narrator.game.commands import Command, Verb
 from narrator.keypad.devices import SCAN_SECONDS, Devices
 from narrator.keypad.pad import Pad
-from narrator.keypad.scene import Talk
+from narrator.screen.controls import Controls
+from narrator.screen.scene import Talk
 from tests.keypad.hosting import Host, in_speech, keys_of, play_whole_game
-from tests.playing import TEN
 
 # From linux/input-event-codes.h.
 CODES = {"7": 71, "8": 72, "9": 73, "-": 74, "4": 75, "5": 76, "6": 77, "+": 78, "1": 79, "2": 80, "3": 81, "0": 82}
@@ -30,7 +30,11 @@ class Bench:
         self.folder, self.now, self.pipes = folder, 0.0, {}
 
     def pad(self, screen=False):
-        return Pad(screen, devices=lambda: Devices(self.folder, self.folder / "class"), clock=lambda: self.now)
+        return Pad(screen, devices=lambda: Devices(self.folder, self.folder / "class"))
+
+    def read(self, pad, host):
+        host.now = self.now
+        return host.read(pad)
 
     def plug(self, name="event3", keys=None, bus="0003"):
         os.mkfifo(self.folder / name)
@@ -67,11 +71,11 @@ def bench(tmp_path):
 def test_a_whole_game_with_no_screen(bench, rules, players):
     bench.plug()
     pad, host = bench.pad(), Host(rules, players=players)
-    host.wait = lambda: host.act(pad.update(host.scene))
+    host.controls = Controls(has_screen=False)
 
     def press(keys):
         bench.type(keys)
-        host.wait()
+        host.read(pad)
 
     assert play_whole_game(host, press) in (*host.view.rules.sides, "draw")
     assert not pad.has_screen and pad.problem is None
@@ -80,7 +84,7 @@ def test_a_whole_game_with_no_screen(bench, rules, players):
 def test_repeats_and_numlock_are_ignored(bench):
     bench.plug()
     bench.write(report(NUMLOCK, 1) + report(NUMLOCK, 0) + report(78, 1) + report(78, 2) * 9 + report(78, 0))
-    assert bench.pad().update(in_speech().scene) == [Command(Verb.NEXT)]
+    assert in_speech().read(bench.pad()) == [Command(Verb.NEXT)]
 
 
 def test_a_pad_may_come_and_go_and_its_held_key_is_let_go(bench):
@@ -89,11 +93,11 @@ def test_a_pad_may_come_and_go_and_its_held_key_is_let_go(bench):
     assert pad.problem == "screen.problems.no_keyboard" and host.language.has(pad.problem)
     for _ in range(2):
         bench.plug()
-        assert pad.update(host.scene) == [] and pad.problem is None
+        assert bench.read(pad, host) == [] and pad.problem is None
         bench.write(report(CODES["."], 1))
-        assert pad.update(host.scene) == [Talk(True)]
+        assert bench.read(pad, host) == [Talk(True)]
         bench.unplug()
-        assert pad.update(host.scene) == [Talk(False)] and pad.problem
+        assert bench.read(pad, host) == [Talk(False)] and pad.problem
 
 
 def test_a_device_that_fails_to_read_is_opened_again(bench, monkeypatch):
@@ -101,16 +105,16 @@ def test_a_device_that_fails_to_read_is_opened_again(bench, monkeypatch):
         raise OSError(errno.ENODEV, "No such device")
 
     bench.plug()
-    pad, scene = bench.pad(), in_speech().scene
-    pad.update(scene)
+    pad, host = bench.pad(), in_speech()
+    bench.read(pad, host)
     with monkeypatch.context() as patch:
         patch.setattr(os, "read", gone)
-        pad.update(scene)
+        bench.read(pad, host)
     assert pad.problem
     bench.now += SCAN_SECONDS
-    pad.update(scene)
+    bench.read(pad, host)
     bench.type("+")
-    assert pad.update(scene) == [Command(Verb.NEXT)]
+    assert bench.read(pad, host) == [Command(Verb.NEXT)]
 
 
 def test_a_power_button_is_no_number_pad(bench):
@@ -118,7 +122,7 @@ def test_a_power_button_is_no_number_pad(bench):
     pad = bench.pad()
     assert pad.problem == "screen.problems.no_keyboard"
     bench.plug("event1", keys="5000fff80 80000000004000")
-    pad.update(in_speech().scene)
+    pad.read(bench.now)
     assert pad.problem is None
 
 
@@ -133,17 +137,6 @@ def test_a_device_that_may_not_be_read_names_the_cure(bench, monkeypatch):
     assert "input" in in_speech().language.text(problem)
 
 
-def test_a_key_that_went_down_as_the_timer_ran_out_belongs_to_the_old_step(bench):
-    bench.plug()
-    pad, host = bench.pad(), Host("sport", TEN).until("night", "mafia")
-    pad.update(host.scene)
-    bench.type("5")
-    host.says("expire").act(pad.update(host.scene))
-    bench.type("Enter")
-    host.act(pad.update(host.scene))
-    assert host.refusal.key == "stale"
-
-
 def test_with_no_display_the_screen_is_given_up_and_the_pad_works(bench, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
@@ -151,8 +144,8 @@ def test_with_no_display_the_screen_is_given_up_and_the_pad_works(bench, monkeyp
     bench.plug()
     pad = bench.pad(screen=True)
     assert (pad.has_screen, pad.problem) == (False, "screen.problems.no_display")
-    bench.type("- - 3 Enter")
-    assert pad.update(in_speech().scene) == [] and pad.asking == Command(Verb.REMOVE, (3,))
+    bench.type("- 3 Enter")
+    assert in_speech().read(pad) == [Command(Verb.FOUL, (3,))]
     pad.close()
 
 

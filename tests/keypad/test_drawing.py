@@ -9,8 +9,9 @@ import pytest
 
 from narrator import language
 from narrator.keypad import bidi, lettering
-from narrator.keypad.painter import NOTE_SECONDS, Painter
-from narrator.keypad.scene import Item, Page
+from narrator.keypad.painter import Painter
+from narrator.screen.building import NOTE_SECONDS, screen_of
+from narrator.screen.scene import Item, Page
 from scripts.screenshots import SIZES, shots
 from tests.keypad.hosting import in_speech
 
@@ -56,7 +57,8 @@ def test_the_shipped_font_has_every_character(code):
     words = language.load(code)
     keys = [key for table in ("screen", "notes", "status", "refusals", "roles") for key in words.keys(table)]
     text = "".join(template for key in keys for template in words.templates(key))
-    text += "".join(path.read_text() for path in lettering.FONTS.parent.glob("*.py"))
+    package = lettering.FONTS.parents[1]
+    text += "".join(path.read_text() for name in ("keypad", "screen") for path in package.glob(f"{name}/*.py"))
     characters = "".join({lettering.cleaned(char) for char in text})
     for path in lettering.FONTS.glob("*.ttf"):
         font = pygame.Font(path, 20)
@@ -89,7 +91,7 @@ def test_no_screen_cuts_off_words_of_ours(code, monkeypatch):
     for _, scene, controls in shots(language.load(code)):
         names |= set(scene.names.values())
         for size in SIZES:
-            Painter(pygame.Surface(size, depth=32)).paint(scene, controls, 0)
+            Painter(pygame.Surface(size, depth=32)).paint(screen_of(scene, controls, 0))
     assert cut - names == set()
 
 
@@ -111,11 +113,11 @@ def test_only_what_changed_is_redrawn_and_the_picture_is_the_same(lang):
     host = in_speech(lang=lang)
     host.extras = {"level": 0.2}
     host.pixels()
-    assert host.painter.paint(host.scene, host.controls, 0) == []
+    assert host.painter.paint(host.screen) == []
     host.extras = {"level": 0.19, "view": replace(host.view, seconds=59.5)}
-    assert host.painter.paint(host.scene, host.controls, 0) == []
+    assert host.painter.paint(host.screen) == []
     host.extras = {"level": 0.9, "view": replace(host.view, seconds=9)}
-    changed = host.painter.paint(host.scene, host.controls, 0)
+    changed = host.painter.paint(host.screen)
     assert 0 < sum(rect.width * rect.height for rect in changed) < 800 * 480 / 8
     patched = host.pixels()
     host.painter = Painter(pygame.Surface((800, 480), depth=32))

@@ -1,17 +1,14 @@
 """Keys to commands, against a real table and with no pygame."""
 
-import subprocess
-import sys
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from narrator.game.commands import Command, Verb
-from narrator.keypad.controls import Controls
-from narrator.keypad.entry import DRAFT_SECONDS, QUESTION_SECONDS, SECOND_DIGIT_SECONDS
-from narrator.keypad.keys import Key, Press, Release
-from narrator.keypad.scene import MenuKey, Talk
+from narrator.screen.controls import Controls
+from narrator.screen.entry import DRAFT_SECONDS, QUESTION_SECONDS, SECOND_DIGIT_SECONDS
+from narrator.screen.inputs import Key, MenuKey, Press, Release
+from narrator.screen.scene import Talk
 from tests.keypad.hosting import CITY, Host, in_speech, play_whole_game
 from tests.playing import TEN
 
@@ -25,11 +22,6 @@ def test_every_ruleset_runs_whole_from_the_bare_pad(rules, players, has_screen):
         host = Host(rules, players=players, seed=seed)
         host.controls = Controls(has_screen)
         assert play_whole_game(host, host.press, seed) in (*host.view.rules.sides, "draw")
-
-
-def test_the_key_logic_loads_no_pygame():
-    program = "import sys, narrator.keypad.pad; sys.exit('pygame' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 
 def test_a_number_does_nothing_until_enter():
@@ -63,7 +55,7 @@ def test_a_wrong_seat_does_not_turn_the_rest_of_an_entry_into_a_command():
 def test_a_number_that_is_not_in_the_list_is_asked_for_again():
     host = in_speech()
     assert host.press("/ 44 Enter") == []
-    assert host.notice.is_alarm
+    assert host.notice.tone == "alarm"
     assert host.press("1 Enter") == ["more time"]
 
 
@@ -72,7 +64,7 @@ def test_a_night_seat_typed_late_never_becomes_the_next_roles_target(before, aft
     host = Host("sport", TEN).until("night", "mafia")
     host.press(before)
     host.says("expire")
-    assert host.notice.is_alarm
+    assert host.notice.tone == "alarm"
     host.press(after)
     assert host.refusal.key == "stale"
     assert host.table.state.choices == {}
@@ -127,7 +119,7 @@ GRAVE = ["- - 3 Enter", "/ 3 Enter 3 Enter", "/ 4 Enter 3 Enter", "/ 6 Enter 2 E
 def test_what_is_grave_takes_a_second_press(keys):
     host = in_speech().says("foul 9", "foul 9", "foul 9")
     assert host.press(keys) == []
-    assert host.notice.answer == "confirm"
+    assert host.notice.answer.label == "Confirm"
     assert len(host.press("Enter")) == 1 and host.refusal is None
 
 
@@ -259,5 +251,5 @@ def test_keys_at_random_give_only_whole_commands_that_carry_a_step(keys, phase):
             host.give(Release(key))
         else:
             host.submit(Command(Verb.EXPIRE))
-        host.pixels()
+        assert host.screen.title
     assert all(it.step is not None and it.step <= host.view.step for it in host.actions if isinstance(it, Command))

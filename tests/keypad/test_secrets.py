@@ -7,8 +7,8 @@ import pygame
 import pytest
 
 from narrator.keypad import glow
-from narrator.keypad.controls import Controls
-from narrator.keypad.keys import Key, Press, Release
+from narrator.screen.controls import Controls
+from narrator.screen.inputs import Key, Press, Release
 from tests.keypad.hosting import CITY, Host, in_speech, light
 from tests.playing import TEN
 

@@ -3,10 +3,9 @@
 import pytest
 
 from narrator.keypad.canvas import Scroll
-from narrator.keypad.controls import Letters, Pick
-from narrator.keypad.keys import Key, Press
-from narrator.keypad.scene import Item, MenuKey, Page, Touched, Typed
-from narrator.keypad.spelling import MAX_LETTERS, SWITCH
+from narrator.screen.inputs import Key, Letters, MenuKey, Pick, Press, Touched, Typed
+from narrator.screen.scene import Item, Page
+from narrator.screen.spelling import MAX_LETTERS, SWITCH
 from tests.keypad.hosting import CITY, Host, in_speech, play_whole_game
 from tests.playing import TEN
 

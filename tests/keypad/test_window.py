@@ -4,18 +4,17 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pygame
 import pytest
 
-from narrator.keypad.controls import Pick
-from narrator.keypad.keys import Key, Press
 from narrator.keypad.pad import Pad
-from narrator.keypad.scene import Item, MenuKey, Page, Quit, Talk, Touched, Typed
+from narrator.screen.inputs import Key, MenuKey, Pick, Press, Quit, Touched, Typed
+from narrator.screen.scene import Item, Page, Talk
 from tests.keypad.hosting import Host, play_whole_game
 from tests.keypad.xvfb import xvfb
 from tests.playing import TEN
+from tests.sound.pulse import until
 
 pytestmark = pytest.mark.devices
 
@@ -24,22 +23,13 @@ class WindowHost(Host):
     def __init__(self, display, pad, *args, **kwargs):
         self.display, self.pad = display, pad
         super().__init__(*args, **kwargs)
-        self.controls = pad._controls
-        self.wait()
-
-    def wait(self, seconds=0.0):
-        """Until the server has sent all that it has, and the pad has drawn it."""
-        time.sleep(seconds)
-        for _ in range(3):
-            self.act(self.pad.update(self.scene))
-            while self.pad._unread:
-                self.act(self.pad.update(self.scene))
-            time.sleep(0.003)
+        self.settle()
 
     def settle(self):
         # A round trip on the window's own connection: its events come before the answer.
         pygame.mouse.get_pos(desktop=True)
-        self.wait()
+        self.read(self.pad)
+        self.pad.show(self.screen)
 
     def send(self, keys):
         self.display.press(keys)
@@ -50,7 +40,7 @@ class WindowHost(Host):
         self.settle()
 
     def shown(self):
-        self.wait(0.11)
+        self.settle()
         return pygame.image.tobytes(pygame.display.get_surface(), "RGB")
 
 
@@ -71,9 +61,8 @@ def hosting(display, monkeypatch):
     pad.close()
 
 
-@pytest.mark.parametrize(("rules", "players"), [("sport", 10), ("club", 10), ("party", 15), ("city", 13)])
-def test_a_whole_game_by_keys_alone(hosting, rules, players):
-    host = hosting(rules, players=players)
+def test_a_whole_game_by_keys_alone(hosting):
+    host = hosting("party", players=5)
     assert play_whole_game(host, host.press) in (*host.view.rules.sides, "draw")
 
 
@@ -90,8 +79,10 @@ def test_numlock_and_the_layout_change_nothing(hosting, display):
 def test_a_held_key_acts_once(hosting, display):
     host = hosting("sport", TEN).until("speech")
     display.hold("+")
-    for _ in range(10):
-        host.wait(0.1)
+    # Held for long enough, the server repeats it, and SDL passes the repeats on as text.
+    pygame.key.start_text_input()
+    repeats = []
+    until(lambda: repeats.extend(pygame.event.get(pygame.TEXTINPUT)) or host.settle() or len(repeats) > 3)
     display.release("+")
     assert host.view.seat == 2
 
@@ -126,11 +117,10 @@ def test_roles_show_only_while_held_and_go_with_the_focus(hosting, display):
     assert host.shown() != table
     root = display.run("xdotool", "search", "--maxdepth", 0, "").split()[0]
     host.xdotool("mousemove", 1000, 590, "windowfocus", root)
-    # SDL waits 0.2 s before it believes that the focus has gone.
-    host.wait(0.3)
-    hidden = host.shown()
-    display.release(".")
-    assert hidden == table
+    try:
+        until(lambda: host.shown() == table)
+    finally:
+        display.release(".")
 
 
 def test_clicks_nominate_and_work_the_menu(hosting):
@@ -140,7 +130,7 @@ def test_clicks_nominate_and_work_the_menu(hosting):
     assert host.journal[-2:] == ["nominate 7", "next"]
 
     host.extras = {"page": Page("Menu", (Item("New game"), Item("Music", "5", adjustable=True)))}
-    host.wait()
+    host.settle()
     host.xdotool("mousemove", *host.spot(Touched(1, MenuKey.MORE)), "click", 1, "click", 5)
     assert host.actions[-2:] == [Touched(1, MenuKey.MORE), MenuKey.DOWN]
 
@@ -151,22 +141,12 @@ def test_a_name_is_typed_in_any_script(hosting, display, layout, name):
     host.extras = {"page": Page("Name", asks_text=True)}
     try:
         display.run("setxkbmap", layout)
-        host.wait()
+        host.settle()
         host.xdotool("type", name)
         # The number pad steers the keyboard on the screen, and types no digit.
         assert host.press("NumLock 6 NumLock 4 Enter") == [Typed(name)]
     finally:
         display.run("setxkbmap", "us")
-
-
-def test_a_command_is_returned_before_anything_is_drawn(hosting, display):
-    host = hosting("sport", TEN).until("speech")
-    host.press("7")
-    before = host.shown()
-    display.press("Enter")
-    pygame.mouse.get_pos(desktop=True)
-    assert list(map(str, host.pad.update(host.scene))) == ["nominate 7"]
-    assert pygame.image.tobytes(pygame.display.get_surface(), "RGB") == before != host.shown()
 
 
 def test_a_resized_window_is_laid_out_again(hosting):

@@ -7,10 +7,11 @@ from typing import Any, get_args
 from narrator.errors import Problem
 from narrator.host import faults
 from narrator.host.evening import Evening
-from narrator.keypad.scene import Item, MenuKey, Page, Touched, Typed
 from narrator.language import Language
 from narrator.language.cues import Cue, Spoken, Tone
 from narrator.language.words import PublicTable
+from narrator.screen.inputs import MenuKey, Touched, Typed
+from narrator.screen.scene import Item, Page
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class Menu:
     code: tuple[tuple[bool, ...], ...] = ()
     """A QR code, by rows."""
     dark: bool = False
+    pairs: bool = False
+    """Digits are a remote's code here, and do not steer."""
 
 
 Source = Callable[[], Menu]
@@ -213,6 +216,5 @@ class Navigator:
         menu = level.menu
         items = tuple(Item(row.label.text, row.value.text, row.adjust is not None, row.ticked) for row in menu.rows)
         note = self._message.text or (menu.rows and menu.rows[level.cursor].note.text) or menu.note.text
-        return Page(
-            menu.title.text, items, level.cursor, note, menu.typed is not None, menu.meter, menu.code, menu.dark
-        )
+        asks_text = menu.typed is not None
+        return Page(menu.title.text, items, level.cursor, note, asks_text, menu.meter, menu.code, menu.dark, menu.pairs)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from narrator.keypad.keys import Key
 from narrator.language import Language
+from narrator.screen.inputs import Key
 
 MAX_LETTERS = 40
 SWITCH = "⇄"

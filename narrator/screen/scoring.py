@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from narrator.keypad.keys import Key
-from narrator.keypad.scene import Awarded, SeatResult
+from narrator.screen.inputs import Key
+from narrator.screen.scene import Awarded, SeatResult
 
 TOUCH_STEP = 0.1
 _MOST_WHOLE_DIGITS = _MOST_DECIMALS = 2

@@ -6,7 +6,7 @@ from typing import Literal
 from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.ruleset import DRAW, MAFIA, TOWN, Ruleset
 from narrator.game.state import MASKED, Phase
-from narrator.keypad.scene import Scene
+from narrator.screen.scene import Scene
 from narrator.table.confirming import needs_confirming
 from narrator.table.view import View
 
@@ -142,3 +142,9 @@ def needs_announcing(order: Command, view: View) -> bool:
     """With no host, the table hears of a command that shows a role before it can be confirmed."""
     names_one = bool(order.seats) and order.verb is not Verb.TIE
     return view.no_host and view.phase not in MASKED and (names_one or order.verb is Verb.RULING)
+
+
+def for_seat(view: View) -> list[Verb]:
+    """What can be done to one seat, besides what its number means in this step."""
+    verbs = (Verb.FOUL, *CODES.values())
+    return [it for it in verbs if isinstance(it, Verb) and it in view.verbs and _FIELDS.get(it) == ("seat",)]

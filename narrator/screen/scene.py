@@ -1,13 +1,13 @@
-"""What the pad is given to show, and what it gives back. Nothing here needs pygame."""
+"""What the person at one screen may know, and what their keys can ask for."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
 
 from narrator.game.commands import Command
 from narrator.game.events import Secret
-from narrator.keypad.dealing import Passed, Round
 from narrator.language import Language
+from narrator.screen.dealing import Passed, Round
+from narrator.screen.inputs import MenuKey, Quit, Touched, Typed
 from narrator.table.view import HostView, View
 
 
@@ -38,6 +38,8 @@ class Page:
     """A QR code to show beside the items, by rows; True is dark."""
     dark: bool = False
     """The table is masked."""
+    pairs: bool = False
+    """Digits are a remote's code here, and do not steer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,29 +91,10 @@ class Scene:
     """Once the game is over."""
     placing: str = ""
     """In a tournament: the round and the table. Its next round then takes the rematch's place."""
+    pairs: bool = False
+    """Four digits and Enter let a remote in."""
     announced: Command | None = None
     """With no host: the command that the table has heard about, and has had time to object to."""
-
-
-class MenuKey(Enum):
-    OPEN = auto()
-    UP = auto()
-    DOWN = auto()
-    LESS = auto()
-    MORE = auto()
-    CHOOSE = auto()
-    BACK = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class Touched:
-    item: int
-    key: MenuKey = MenuKey.CHOOSE
-
-
-@dataclass(frozen=True, slots=True)
-class Typed:
-    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +111,8 @@ class Talk:
 
 
 @dataclass(frozen=True, slots=True)
-class Quit:
-    pass
+class Paired:
+    code: str
 
 
-Action = Command | MenuKey | Touched | Typed | Talk | Quit | Passed | Awarded
+Action = Command | MenuKey | Touched | Typed | Talk | Quit | Passed | Awarded | Paired

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 from narrator.game.commands import MAX_SEATS, VERBS, Command, Verb
-from narrator.game.state import Phase
-from narrator.keypad import tasks
-from narrator.keypad.keys import Key
-from narrator.keypad.scene import Action, Late, MenuKey, Scene
-from narrator.keypad.tasks import Field, Task
+from narrator.game.state import MASKED, Phase
+from narrator.screen import tasks
+from narrator.screen.inputs import Key, MenuKey
+from narrator.screen.scene import Action, Late, Scene
+from narrator.screen.tasks import Field, Task
 from narrator.table.view import View
 
 DRAFT_SECONDS = 20
@@ -41,6 +41,12 @@ class Draft:
         field = tasks.next_field(self.task, len(self.numbers))
         assert field
         return field
+
+    @property
+    def seat(self) -> int | None:
+        """The one seat that has been touched, while no task has been chosen for it."""
+        given = [*self.numbers, *([int(self.digits)] if self.digits else [])]
+        return given[0] if len(given) == 1 and not self.chosen and tasks.next_field(self.task, 0) == "seat" else None
 
     def is_late(self, view: View) -> bool:
         return view.step - self.step > bool(self.speaker) and self.task not in (*tasks.ANY_STEP, "more")
@@ -147,7 +153,7 @@ class Entry:
                 self.draft = replace(draft, digits=(draft.digits + key)[:MAX_DIGITS], unlisted=False)
         return []
 
-    def pick(self, number: int, scene: Scene, now: float) -> list[Action]:
+    def pick(self, number: int, scene: Scene, now: float, *, keeps: bool = False) -> list[Action]:
         """A touch on a number. The last number of most entries waits for OK, so that a double tap does no harm."""
         if self.draft and self.draft.is_late(scene.view):
             self.clear()
@@ -155,10 +161,16 @@ class Entry:
         self.draft = draft = replace(self.open_draft(scene.view), digits=str(number))
         is_last = tasks.next_field(draft.task, len(draft.numbers) + 1) is None
         if draft.task == "none":
-            self.clear()
+            self.draft = draft if keeps and scene.view.phase not in MASKED else None
         elif draft.task in _NO_OK or not is_last:
             return self._enter(draft, scene)
         return []
+
+    def offer(self, verb: Verb, scene: Scene, now: float) -> list[Action]:
+        draft, self._touched = self.draft, now
+        if not (draft and draft.seat):
+            return []
+        return self._enter(Draft(verb, draft.step, digits=str(draft.seat), chosen=True), scene)
 
     def pick_nobody(self, scene: Scene, now: float) -> list[Action]:
         """A touch on the button for seat 0."""

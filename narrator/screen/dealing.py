@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from narrator.game.commands import Verb
-from narrator.keypad.keys import Key
+from narrator.screen.inputs import Key
 from narrator.table.entries import Entry as JournalEntry
 
 

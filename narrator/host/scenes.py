@@ -1,35 +1,34 @@
-"""What the loop needs of a screen with keys, and what each viewer is given to see."""
+"""What each viewer is given to see."""
 
+import time
 from dataclasses import replace
-from typing import Protocol
 
 from narrator.game.cast import to_deal
-from narrator.game.commands import Command
 from narrator.game.secret import Checked, Chosen, Watched
 from narrator.game.state import Phase
 from narrator.host.evening import Evening
-from narrator.keypad.scene import Action, Page, Scene, SeatResult
 from narrator.records import Record
+from narrator.screen.controls import Controls
+from narrator.screen.scene import Page, Scene, SeatResult
 from narrator.table.view import HostView, RoleView
 
 _NO_SECRETS = HostView({}, (), None, {}, (), {})
 
 
-class FrontEnd(Protocol):
-    has_screen: bool
-
-    @property
-    def problem(self) -> str | None:
-        """A language key."""
-
-    @property
-    def asking(self) -> Command | None:
-        """The keyed command that awaits its second press."""
-
-    def update(self, scene: Scene) -> list[Action]: ...
+def _warnings(evening: Evening) -> tuple[str, ...]:
+    language, said = evening.language, evening.hosting.last_said
+    faults = evening.faults.shown(language, time.monotonic())
+    is_unheard = said and evening.working.get("speaker") is False
+    return (*faults, language.text("host.read_aloud", text=said)) if is_unheard else faults
 
 
-def scene_of(evening: Evening, page: Page | None, warnings: tuple[str, ...], level: float | None) -> Scene:
+def _level(evening: Evening, page: Page | None, controls: Controls) -> float | None:
+    """A remote has no meter but in a menu, so that its screen changes only once a second."""
+    is_wanted = page or (evening.takes_voice and not controls.handheld)
+    return evening.audio.level if is_wanted and evening.working.get("microphone") else None
+
+
+def scene_of(evening: Evening, page: Page | None, controls: Controls, *, pairs: bool = False) -> Scene:
     """It holds only what the person at the screen may know."""
     hosting, view = evening.hosting, evening.view()
     if passing := evening.round:
@@ -45,16 +44,19 @@ def scene_of(evening: Evening, page: Page | None, warnings: tuple[str, ...], lev
         refusal="" if hosting.asleep else hosting.refusal,
         heard=hosting.last_heard,
         question=hosting.question.phrase if hosting.question else "",
-        warnings=warnings,
-        level=level,
+        warnings=_warnings(evening),
+        level=_level(evening, page, controls),
         push_to_talk=evening.store.now.hearing.push_to_talk,
         late=hosting.late(),
         results=results_of(evening.record()) if view.phase is Phase.OVER else (),
         placing=evening.language.text("screen.placing", round=placing.round, table=placing.table) if placing else "",
+        pairs=pairs and not hosting.asleep,
         announced=hosting.announced,
     )
     if not view.no_host:
-        return replace(public, host=evening.table.host_view(), secrets=hosting.secrets, refusal=hosting.refusal)
+        # By day a remote is carried among the players, so its notes wait until the roles are held.
+        secrets = hosting.secrets if hosting.asleep or controls.peeking or not controls.handheld else ()
+        return replace(public, host=evening.table.host_view(), secrets=secrets, refusal=hosting.refusal)
     # Until its call, the role before may still have its eyes open. In a pause, anyone may.
     awake = None if public.late or view.paused else evening.table.role_view()
     return _for_role(public, awake, hosting.refusal) if awake else public

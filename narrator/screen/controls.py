@@ -1,32 +1,16 @@
-"""Routes each key and touch to the menu, the deal, the points or the game. Nothing here needs pygame."""
+"""Routes each key and touch to the menu, the deal, the points or the game."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from narrator.game.commands import Command, Verb
-from narrator.keypad.dealing import Passed, Round
-from narrator.keypad.entry import Entry
-from narrator.keypad.keys import Key, Press, Release
-from narrator.keypad.scene import Action, Awarded, MenuKey, Page, Quit, Scene, Talk, Touched, Typed
-from narrator.keypad.scoring import Scoring
-from narrator.keypad.spelling import Spelling
+from narrator.screen.dealing import Passed, Round
+from narrator.screen.entry import Entry
+from narrator.screen.inputs import Input, Key, Letters, MenuKey, Offer, Pick, Press, Quit, Release, Touched, Typed
+from narrator.screen.scene import Action, Awarded, Page, Paired, Scene, Talk
+from narrator.screen.scoring import Scoring
+from narrator.screen.spelling import Spelling
 
-
-@dataclass(frozen=True, slots=True)
-class Pick:
-    """A touch on a seat, a count or a row of a list."""
-
-    number: int | None
-    """None for the button that stands for seat 0."""
-
-
-@dataclass(frozen=True, slots=True)
-class Letters:
-    text: str
-    on_screen: bool = False
-
-
-Input = Press | Release | Pick | Letters | Touched | MenuKey | Quit
-
+CODE_DIGITS = 4
 _MENU_KEYS = {
     **dict.fromkeys((Key.EIGHT, Key.UP, Key.PAGE_UP), MenuKey.UP),
     **dict.fromkeys((Key.TWO, Key.DOWN, Key.PAGE_DOWN), MenuKey.DOWN),
@@ -40,7 +24,9 @@ _TALK_KEYS = (Key.DOT, Key.PAGE_UP, Key.PEDAL)
 
 
 class Controls:
-    def __init__(self, has_screen: bool = True) -> None:
+    def __init__(self, has_screen: bool = True, *, handheld: bool = False) -> None:
+        self.handheld = handheld
+        """It is carried among the players, and a seat that is touched on it offers what can be done to that seat."""
         self.entry = Entry()
         self.round: Round | None = None
         self.scoring: Scoring | None = None
@@ -52,14 +38,15 @@ class Controls:
         self._down: set[Key] = set()
         self._step = 0
         self._field: str | None = None
-
-    @property
-    def state(self) -> tuple[object, ...]:
-        """All of it that shows on the screen."""
-        return self.entry.draft, self.entry.asking, self.round, self.scoring, self.spelling, self.peeking, self.talking
+        self._digits = ""
+        """Those pressed since any other key."""
+        self.news: tuple[object, float] = ((), 0.0)
+        """The private notes, and since when they have been shown."""
 
     def follow(self, scene: Scene, now: float) -> list[Action]:
         view, page = scene.view, scene.page
+        if scene.secrets != self.news[0]:
+            self.news = scene.secrets, now
         is_new_game, self._step = view.step < self._step, view.step
         stored, held = scene.round if self._has_screen else None, self.round
         if page or is_new_game or stored:
@@ -84,6 +71,8 @@ class Controls:
                 return []
             case Press(key):
                 self._down.add(key)
+                if (paired := self._pairing(key, scene)) is not None:
+                    return paired
         if self.round:
             return self._in_round(event.key, self.round, scene) if isinstance(event, Press) else []
         if scene.page:
@@ -93,6 +82,17 @@ class Controls:
         actions = self._at_table(event, scene, now)
         wants_cards, self.entry.wants_cards = self.entry.wants_cards, False
         return [Passed(1)] if wants_cards else actions
+
+    def _pairing(self, key: Key, scene: Scene) -> list[Action] | None:
+        """None if the key has its usual meaning."""
+        digits, self._digits = self._digits, (self._digits + key)[-CODE_DIGITS - 1 :] if key.isdecimal() else ""
+        if not scene.pairs or (scene.page and not scene.page.pairs):
+            return None
+        if key is Key.ENTER and len(digits) == CODE_DIGITS:
+            self.entry.clear()
+            self.scoring = None
+            return [Paired(digits)]
+        return [] if scene.page and (key.isdecimal() or digits) else None
 
     def _release(self, key: Key | None) -> list[Action]:
         self._down = self._down - {key} if key else set()
@@ -110,7 +110,9 @@ class Controls:
             case Pick(None):
                 return self.entry.pick_nobody(scene, now)
             case Pick(int(number)):
-                return self.entry.pick(number, scene, now)
+                return self.entry.pick(number, scene, now, keeps=self.handheld)
+            case Offer(verb):
+                return self.entry.offer(verb, scene, now)
             case Press(Key.DOT) if draft and draft.task == "more":
                 self.entry.clear()
                 self.peeking = None if scene.view.no_host else Key.DOT
@@ -156,6 +158,8 @@ class Controls:
         if not page.asks_text:
             return [_MENU_KEYS[event.key]] if isinstance(event, Press) and event.key in _MENU_KEYS else []
         match event:
+            case Typed(text):
+                return [Typed(Spelling().typed(text).text)]
             case Letters(text, on_screen):
                 self.spelling = self.spelling.tapped(text) if on_screen else self.spelling.typed(text)
             case Press(Key.ENTER):

@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from narrator.game import secret
 from narrator.game.commands import SHAPES, Command, Verb, parse
 from narrator.game.events import Secret
 from narrator.game.ruleset import DRAW
 from narrator.game.state import MASKED, Phase
-from narrator.keypad import tasks
-from narrator.keypad.entry import Draft, Entry
-from narrator.keypad.scene import Scene
 from narrator.language import notes
+from narrator.screen import tasks
+from narrator.screen.entry import Draft, Entry
+from narrator.screen.inputs import Key, Press
+from narrator.screen.model import Button, Panel
+from narrator.screen.scene import Scene
 
 NOTES_AT_ONCE = 2
 _NEVER_NOTED = (secret.Dealt, secret.RoleEntered, secret.Seated, secret.NightEnded, secret.ChoiceIgnored)
@@ -23,35 +26,28 @@ _WORTH_SAYING = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Notice:
-    headline: str = ""
-    large: str = ""
-    """A number being typed, or the gesture to make."""
-    detail: str = ""
-    answer: str = ""
-    """The button that Enter presses: `ok` or `confirm`."""
-    can_cancel: bool = False
-    is_alarm: bool = False
+def cancel(scene: Scene) -> Button:
+    return Button(scene.language.text("screen.buttons.cancel"), Press(Key.ESCAPE))
 
 
-def notice(scene: Scene, entry: Entry, turn: int = 0) -> Notice:
+def answer(scene: Scene, label: str = "ok") -> Button:
+    return Button(scene.language.text(f"screen.buttons.{label}"), Press(Key.ENTER), "↵", strong=True)
+
+
+def notice(scene: Scene, entry: Entry, turn: int = 0) -> Panel:
     """`turn` counts up slowly, to page through notes that do not fit at once."""
     if entry.asking:
-        return Notice(
-            _question(scene, entry.asking),
-            answer="" if entry.must_wait(entry.asking, scene) else "confirm",
-            can_cancel=True,
-        )
+        confirm = None if entry.must_wait(entry.asking, scene) else answer(scene, "confirm")
+        return Panel(_question(scene, entry.asking), cancel=cancel(scene), answer=confirm, tone="strong")
     if entry.draft:
         return _typing(scene, entry.draft)
     if scene.question:
-        return Notice(scene.question, answer="confirm")
+        return Panel(scene.question, answer=answer(scene, "confirm"), tone="strong")
     news = _news(scene, turn)
     if scene.refusal:
         # A stray key must not hide the gesture for the rest of a short step.
         keeps = news and (news.large or (scene.view.no_host and news.headline))
-        return replace(news, detail=scene.refusal) if news and keeps else Notice(scene.refusal, is_alarm=True)
+        return replace(news, detail=scene.refusal) if news and keeps else Panel(scene.refusal, tone="alarm")
     return news or _standing(scene)
 
 
@@ -72,21 +68,21 @@ def _question(scene: Scene, order: Command) -> str:
     return scene.language.text(f"screen.questions.{key}", seat=seat, other=others, side=order.words)
 
 
-def _typing(scene: Scene, draft: Draft) -> Notice:
+def _typing(scene: Scene, draft: Draft) -> Panel:
     language = scene.language
     if draft.is_late(scene.view):
-        return Notice(language.text("screen.slips.late"), can_cancel=True, is_alarm=True)
+        return Panel(language.text("screen.slips.late"), cancel=cancel(scene), tone="alarm")
     is_whole = draft.task != "none" and (bool(draft.digits) or draft.field in tasks.OPTIONAL_FIELDS)
     title = "slips.not_listed" if draft.unlisted else f"tasks.{draft.task}"
     if draft.speaker and draft.step != scene.view.step:
         title = "late_nomination"
-    return Notice(
+    return Panel(
         language.text(f"screen.{title}", seat=draft.speaker),
         " · ".join([*map(str, draft.numbers), draft.digits or "…"]),
         "" if draft.task == "none" else language.text(f"screen.fields.{draft.field}"),
-        "ok" if is_whole else "",
-        can_cancel=True,
-        is_alarm=draft.unlisted,
+        cancel(scene),
+        answer(scene) if is_whole else None,
+        "alarm" if draft.unlisted else "plain",
     )
 
 
@@ -100,52 +96,52 @@ def _noted(scene: Scene, note: Secret) -> list[str]:
     return [language.text("notes.undone", command=what)]
 
 
-def _answer(scene: Scene) -> _Answer | None:
+def _latest_answer(scene: Scene) -> _Answer | None:
     """The called role's latest choice or answer that no undo has taken back."""
     choices = scene.host.choices
     answers = (it for it in reversed(scene.secrets) if isinstance(it, _Answer)) if scene.view.call else ()
     return next((it for it in answers if choices.get(it.role, 0) == it.seat), None)
 
 
-def _news(scene: Scene, turn: int) -> Notice | None:
-    language, answer, idle = scene.language, _answer(scene), scene.host.idle
+def _news(scene: Scene, turn: int) -> Panel | None:
+    language, told, idle = scene.language, _latest_answer(scene), scene.host.idle
     others = [it for it in scene.secrets if not isinstance(it, (*_NEVER_NOTED, _Answer))]
     # Each hidden foul has to be told, so none gives way to a later note.
     shown = [it for it in others if isinstance(it, secret.HiddenFoul) or it is others[-1]]
     lines = [line for note in shown for line in _noted(scene, note)]
-    at_once = 1 if answer or idle else NOTES_AT_ONCE
+    at_once = 1 if told or idle else NOTES_AT_ONCE
     pages = ["\n".join(lines[first : first + at_once]) for first in range(0, len(lines), at_once)] or [""]
     detail = in_turn(pages, turn)
-    if answer:
+    if told:
         large = ""
-        if isinstance(answer, secret.Checked):
-            large = notes.gesture(language, scene.view.rules, answer.role, answer.answer)
-        (sentence,) = _noted(scene, answer)
-        return Notice(sentence.removesuffix(large).rstrip(": ,—–-"), "" if scene.view.no_host else large, detail)
+        if isinstance(told, secret.Checked):
+            large = notes.gesture(language, scene.view.rules, told.role, told.answer)
+        (sentence,) = _noted(scene, told)
+        return Panel(sentence.removesuffix(large).rstrip(": ,—–-"), "" if scene.view.no_host else large, detail)
     if idle:
-        return Notice(
+        return Panel(
             language.text("screen.no_host.idle" if scene.view.no_host else f"notes.idle.{idle}"), detail=detail
         )
     if len(lines) == 1 and scene.view.phase is not Phase.SETUP:
-        return Notice(detail, detail=_standing(scene).detail)
-    return Notice(detail=detail) if lines else None
+        return Panel(detail, detail=_standing(scene).detail)
+    return Panel(detail=detail) if lines else None
 
 
-def _standing(scene: Scene) -> Notice:
+def _standing(scene: Scene) -> Panel:
     language, view, task = scene.language, scene.view, tasks.of_step(scene.view)
     if view.phase is Phase.SETUP:
         return _before_the_game(scene)
     if view.phase is Phase.NIGHT and Verb.NEXT in view.verbs:
-        return Notice(detail=language.text("screen.to_skip"))
+        return Panel(detail=language.text("screen.to_skip"))
     if view.no_host and view.call and view.paused:
-        return Notice(detail=language.text("host.someone_resume"))
+        return Panel(detail=language.text("host.someone_resume"))
     if view.no_host and view.call:
         is_awake = not scene.late and task != "none"
-        return Notice(detail=language.text("screen.no_host.touch") if is_awake else "")
+        return Panel(detail=language.text("screen.no_host.touch") if is_awake else "")
     if task == "waking" and view.call:
         keyed = [seat for seat, role in sorted(scene.host.keyed.items()) if role == view.call.role]
         seats = language.about.comma.join(map(str, keyed))
-        return Notice(language.text("screen.tasks.waking"), seats, language.text("screen.fields.seat"))
+        return Panel(language.text("screen.tasks.waking"), seats, language.text("screen.fields.seat"))
     lines = []
     if view.hint:
         lines.append(language.text("screen.hint", seat=view.hint))
@@ -156,24 +152,22 @@ def _standing(scene: Scene) -> Notice:
     if view.phase is Phase.VOTE and view.seat and view.counts:
         lines.append("  ·  ".join(language.text("screen.count", seat=s, count=n) for s, n in view.counts.items()))
     if view.no_host and task is Verb.VOTES_FOR:
-        return Notice(detail="\n".join([language.text("screen.no_host.vote"), *lines]))
+        return Panel(detail="\n".join([language.text("screen.no_host.vote"), *lines]))
     if task == "none":
         key = "to_next" if Verb.NEXT in view.verbs else "to_rematch" if view.phase is Phase.OVER else "nothing_to_key"
-        return Notice(detail="\n".join([language.text(f"screen.{key}"), *lines]))
+        return Panel(detail="\n".join([language.text(f"screen.{key}"), *lines]))
     prompt = language.text(f"screen.fields.{tasks.next_field(task, 0)}")
-    return Notice(language.text(f"screen.tasks.{task}"), detail="\n".join([prompt, *lines]))
+    return Panel(language.text(f"screen.tasks.{task}"), detail="\n".join([prompt, *lines]))
 
 
-def _before_the_game(scene: Scene) -> Notice:
+def _before_the_game(scene: Scene) -> Panel:
     language, view = scene.language, scene.view
     if view.no_host:
-        return Notice(detail=language.text(f"screen.no_host.{'to_start' if view.has_roles else 'to_deal'}"))
+        return Panel(detail=language.text(f"screen.no_host.{'to_start' if view.has_roles else 'to_deal'}"))
     if view.has_roles:
-        return Notice(
-            language.text("screen.entered", count=len(scene.host.roles)), detail=language.text("screen.check")
-        )
+        return Panel(language.text("screen.entered", count=len(scene.host.roles)), detail=language.text("screen.check"))
     cards_only = [language.text("screen.cards_only")] if view.rules.cast.cards_only else []
-    return Notice(detail=" ".join([language.text("screen.to_begin"), *cards_only]))
+    return Panel(detail=" ".join([language.text("screen.to_begin"), *cards_only]))
 
 
 def cast_line(scene: Scene) -> str:

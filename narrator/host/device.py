@@ -1,0 +1,88 @@
+"""One screen with its keys, at the table or in a browser. Each has its own entry, held keys and open menu."""
+
+import time
+from collections.abc import Callable
+
+from narrator.errors import Worded
+from narrator.game.commands import Command
+from narrator.host.evening import Evening
+from narrator.host.menus import main as main_menu
+from narrator.host.menus.navigator import Navigator
+from narrator.host.scenes import scene_of
+from narrator.screen import building, tasks
+from narrator.screen.controls import Controls
+from narrator.screen.dealing import Passed
+from narrator.screen.inputs import Input, MenuKey, Press, Quit, Release, Touch, Typed
+from narrator.screen.model import Field, Screen
+from narrator.screen.scene import Action, Awarded, Paired, Scene, Talk
+
+
+class Device:
+    def __init__(self, evening: Evening, *, has_screen: bool = True, is_remote: bool = False) -> None:
+        self.has_screen = has_screen
+        self.controls = Controls(has_screen, handheld=is_remote)
+        self.menu = Navigator(evening, spoken=not has_screen)
+        self.on_pair: Callable[[str], None] | None = None
+        self._evening = evening
+        self._asked: Command | None = None
+
+    def scene(self) -> Scene:
+        return scene_of(self._evening, self.menu.page(), self.controls, pairs=self.on_pair is not None)
+
+    def follow(self) -> Scene:
+        """Keep up with the clock, and with what the voice and other devices have done."""
+        now = time.monotonic()
+        self.menu.tick(now)
+        for action in (actions := self.controls.follow(scene := self.scene(), now)):
+            self.act(action)
+        return self.scene() if actions else scene
+
+    def screen(self) -> Screen:
+        return building.screen_of(self.follow(), self.controls, time.monotonic())
+
+    def give(self, given: Input) -> None:
+        for action in self.controls.take(given, self.follow(), time.monotonic()):
+            self.act(action)
+        if (asking := self.controls.entry.asking) is not self._asked:
+            self._asked = asking
+            if asking and (not self.has_screen or tasks.needs_announcing(asking, self._evening.view())):
+                self._evening.hosting.ask_aloud(asking)
+
+    def touch(self, touch: Touch, stamp: str) -> bool:
+        """From a screen that may be out of date. False if the touch is dropped, since it no longer means the same."""
+        if isinstance(touch, Release):
+            self.give(Release())
+            return True
+        screen = self.screen()
+        offered = dict(building.touches(screen))
+        is_offered = isinstance(screen.body, Field) if isinstance(touch, Typed) else touch in offered
+        if stamp != screen.stamp or not is_offered:
+            return False
+        self.give(touch)
+        if isinstance(touch, Press) and not offered[touch]:
+            self.give(Release(touch.key))
+        return True
+
+    def act(self, action: Action) -> None:
+        evening = self._evening
+        match action:
+            case Quit():
+                try:
+                    evening.quit()
+                except Worded as problem:
+                    evening.passing("no_quit", str(problem))
+            case Passed():
+                evening.pass_keypad(action)
+            case Awarded():
+                evening.award(action)
+            case Talk(held):
+                evening.audio.ear.push_to_talk(held)
+            case Paired(code):
+                assert self.on_pair
+                self.on_pair(code)
+            case Command():
+                evening.submit(action)
+            case MenuKey.OPEN:
+                self.menu.open(main_menu.page(evening, self.menu))
+            case _:
+                self.menu.take(action)
