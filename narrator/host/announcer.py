@@ -59,6 +59,13 @@ class Announcer:
         return len(script.spoken([*self._unsaid, *self._speech.unfinished()])) <= len(script.spoken(prompt))
 
     @property
+    def owes_news(self) -> bool:
+        """Something public has happened that the table has not heard yet."""
+        if self.table.announcing:
+            return self.table.state.phase is Phase.OVER or not self.is_called
+        return bool(script.spoken([*self._unsaid, *self._speech.unfinished()]))
+
+    @property
     def _reads_rules(self) -> bool:
         return any(map(_is_rule, self._speech.unfinished()))
 

@@ -183,7 +183,10 @@ class Loop:
         evening = self.evening
         evening.listen()
         self._warn_of_unheard()
-        evening.display.show(evening.table, evening.language, time_is_up=evening.hosting.holds_speech)
+        owes_news = evening.hosting.owes_news and evening.working.get("speaker", False)
+        evening.display.show(
+            evening.table, evening.language, owes_news=owes_news, time_is_up=evening.hosting.holds_speech
+        )
         if now >= self._save_due:
             self._save_due = now + SAVE_SECONDS
             evening.save()
