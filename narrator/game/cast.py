@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from narrator.game import night, public, secret, victory
-from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
 from narrator.game.ruleset import MAFIA, Ruleset
 from narrator.game.state import MASKED, State
@@ -62,18 +61,16 @@ def check(rules: Ruleset, players: int, roles: Sequence[str]) -> None:
         raise RefusedInSecret("already_won")
 
 
-def enter_role(state: State, command: Command) -> None:
-    (seat,), (role,) = command.numbers, command.words
+def enter_role(state: State, seat: int, role: str) -> None:
     _require_known(state.rules, [role])
     state.roles = {**state.roles, seat: role}
     state.emit(secret.RoleEntered(seat, role))
 
 
-def enter_role_late(state: State, command: Command) -> None:
+def enter_role_late(state: State, seat: int, role: str) -> None:
     """A referee with real cards learns the roles as they wake."""
     if not state.takes_roles:
         raise RefusedInSecret("roles_closed")
-    (seat,), (role,) = command.numbers, command.words
     _require_known(state.rules, [role])
     state.keyed = {**state.keyed, seat: role}
     state.emit(secret.RoleEntered(seat, role))
@@ -85,17 +82,26 @@ def enter_role_late(state: State, command: Command) -> None:
             victory.judge(state)
 
 
-def choose_set(state: State, command: Command) -> None:
-    roles = filled(state.rules, state.players, command.words) if command.words else ()
+def missing(state: State) -> tuple[str, ...]:
+    """The roles that a set keyed after the start still lacks. If it lacks none, those that it has too many of."""
+    if not (state.takes_roles and state.keyed):
+        return ()
+    filler = state.rules.cast.filler
+    keyed, wanted = (Counter(it for it in roles if it != filler) for roles in (state.keyed.values(), to_deal(state)))
+    return tuple(((wanted - keyed) or (keyed - wanted)).elements())
+
+
+def choose_set(state: State, *named: str) -> None:
+    roles = filled(state.rules, state.players, named) if named else ()
     if roles:
         check(state.rules, state.players, roles)
     state.cast, state.roles = roles, {}
     _warn(state, to_deal(state))
 
 
-def deal(state: State, command: Command) -> None:
-    check(state.rules, state.players, command.words)
-    state.roles = dict(enumerate(command.words, 1))
+def deal(state: State, *roles: str) -> None:
+    check(state.rules, state.players, roles)
+    state.roles = dict(enumerate(roles, 1))
     state.emit(secret.Dealt(state.roles))
 
 
@@ -117,7 +123,7 @@ def _bears(state: State, key: str, announced: set[str]) -> bool:
     return True
 
 
-def start(state: State, _: Command) -> None:
+def start(state: State) -> None:
     rules = state.rules
     if state.roles:
         roles = tuple(state.roles.get(seat, rules.cast.filler) for seat in state.seats)

@@ -1,7 +1,6 @@
 """The night's choices take effect together, and the table wakes."""
 
 from narrator.game import day, discipline, exits, night, public, secret, victory
-from narrator.game.commands import Command
 from narrator.game.state import State
 
 
@@ -20,10 +19,10 @@ def open_dawn(state: State) -> None:
     state.open_step(public.ShotAwaited(), None)
 
 
-def enter_shot(state: State, command: Command) -> None:
+def enter_shot(state: State, seat: int | None = None) -> None:
     shooter = _shooter(state)
     assert shooter
-    night.choose_for(state, shooter, command)
+    night.choose_for(state, shooter, seat)
 
 
 def victims(state: State) -> set[int]:

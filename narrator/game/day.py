@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 from narrator.game import public, victory
-from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
 from narrator.game.state import Phase, State, without
 
@@ -49,12 +48,12 @@ def tell_news(state: State) -> None:
     state.events, state.news = state.events + state.news, ()
 
 
-def name_best_move(state: State, command: Command) -> None:
+def name_best_move(state: State, *seats: int) -> None:
     if not state.seat or state.seat != state.best_mover:
         raise Refused("no_best_move")
-    if state.seat in command.numbers:
+    if state.seat in seats:
         raise Refused("best_move_self")
-    state.emit(public.BestMoveNamed(state.seat, command.numbers))
+    state.emit(public.BestMoveNamed(state.seat, seats))
 
 
 def open_last_word(state: State) -> None:
@@ -78,11 +77,16 @@ def open_speech(state: State) -> None:
     state.open_step(public.SpeechOpened(seat, seconds, first, length), seconds, seat)
 
 
-def nominate(state: State, command: Command) -> None:
+def may_mend_nominees(state: State) -> bool:
+    """Until the day's first count."""
+    return state.phase is not Phase.VOTE or not (state.counts or state.ties)
+
+
+def nominate(state: State, seat: int, speaker: int | None = None) -> None:
     """The speaker's own, or one that was forgotten, which takes its place in the order of the speeches."""
     assert state.seat
-    seat, speaker = (*command.numbers, state.seat)[:2]
-    if state.phase is Phase.VOTE and (state.counts or state.ties):
+    speaker = speaker or state.seat
+    if not may_mend_nominees(state):
         raise Refused("vote_has_counts")
     if speaker not in state.spoken:
         raise Refused("has_not_spoken", seat=speaker)
@@ -100,9 +104,7 @@ def nominate(state: State, command: Command) -> None:
     state.emit(public.Nominated(seat, speaker, state.rules.day.repeats_nominee, state.nominees if late else None))
 
 
-def withdraw(state: State, _: Command) -> None:
-    if not state.rules.day.withdrawals:
-        raise Refused("no_withdrawals")
+def withdraw(state: State) -> None:
     if not (state.nomination and state.seat):
         raise Refused("no_nomination")
     state.emit(public.Withdrawn(state.nomination, by=state.seat))
@@ -118,8 +120,7 @@ def open_discussion(state: State) -> None:
         state.open_step(public.Discussion(state.rules.day.seconds), seconds)
 
 
-def reveal_mayor(state: State, command: Command) -> None:
-    (seat,) = command.numbers
+def reveal_mayor(state: State, seat: int) -> None:
     state.require_alive(seat)
     if seat in state.mayors:
         raise Refused("already_mayor", seat=seat)

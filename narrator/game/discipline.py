@@ -3,34 +3,41 @@
 from collections.abc import Mapping
 
 from narrator.game import exits, night, public, secret, victory, voting
-from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused, RefusedInSecret
-from narrator.game.ruleset import TECHNICALS_TO_REMOVE
-from narrator.game.state import FLOOR, MASKED, Phase, State, without
+from narrator.game.marks import PENALTIES as PENALTIES
+from narrator.game.state import FLOOR, MASKED, Order, Phase, State, without
 
-_AT_DAWN = {
-    Verb.FOUL: secret.FoulAtDawn,
-    Verb.TECHNICAL: secret.TechnicalAtDawn,
-    Verb.REMOVE: secret.RemovalAtDawn,
-    Verb.LEAVE: secret.LeavesAtDawn,
-}
+_AT_DAWN = {"foul": secret.FoulAtDawn, "remove": secret.RemovalAtDawn, "leave": secret.LeavesAtDawn}
+
+
+def _total(state: State, kind: str, seat: int) -> int:
+    """Secret: it counts hidden fouls, and what waits for dawn."""
+    given = len(state.foul_log.get(seat, ())) if kind == "foul" else state.penalties.get(kind, {}).get(seat, 0)
+    return given + state.held_for_dawn.count(Order(kind, seat))
 
 
 def total_fouls(state: State, seat: int) -> int:
-    """Secret: it counts hidden fouls, and those that wait for dawn."""
-    return len(state.foul_log.get(seat, ())) + state.held_for_dawn.count(Command(Verb.FOUL, (seat,)))
+    return _total(state, "foul", seat)
 
 
-def would_remove(state: State, seat: int) -> bool:
-    return 0 < state.rules.fouls.removes <= total_fouls(state, seat) + 1
+def would_remove(state: State, kind: str, seat: int) -> bool:
+    """Whether one more foul, or penalty of this kind, would remove the seat."""
+    removes = state.rules.fouls.removes if kind == "foul" else PENALTIES[kind].removes
+    return 0 < removes <= _total(state, kind, seat) + 1
 
 
-def _total_technicals(state: State, seat: int) -> int:
-    return state.technical_fouls.get(seat, 0) + state.held_for_dawn.count(Command(Verb.TECHNICAL, (seat,)))
+def _hides_fouls(state: State) -> bool:
+    """Others may see the screen, and must not learn of a hidden foul from it."""
+    return state.rules.fouls.hidden_at_night and state.phase not in MASKED
 
 
-def technical_would_remove(state: State, seat: int) -> bool:
-    return _total_technicals(state, seat) + 1 >= TECHNICALS_TO_REMOVE
+def foul_may_remove(state: State, seat: int) -> bool:
+    """As far as an onlooker can tell. Where fouls are hidden, any seat may be one short."""
+    return state.rules.fouls.removes > 0 if _hides_fouls(state) else would_remove(state, "foul", seat)
+
+
+def is_known_to_remove(state: State, seat: int) -> bool:
+    return not _hides_fouls(state) or state.rules.fouls.removes <= state.fouls.get(seat, 0) + 1
 
 
 def _added(counts: Mapping[int, int], seat: int, change: int) -> dict[int, int]:
@@ -41,46 +48,44 @@ def _log_foul(state: State, seat: int, *, hidden: bool) -> None:
     state.foul_log = {**state.foul_log, seat: (*state.foul_log.get(seat, ()), hidden)}
 
 
-def order(state: State, command: Command) -> None:
-    """A foul, a technical foul, a removal or a departure. At night it waits for dawn."""
-    (seat,) = command.numbers
+def order(state: State, kind: str, seat: int) -> None:
+    """A foul, another penalty, a removal or a departure. At night it waits for dawn."""
     if seat not in state.leaving:
         state.require_alive(seat)
     if state.phase not in MASKED:
-        _carry_out(state, command)
-    elif any(held.numbers == (seat,) and held.verb in (Verb.REMOVE, Verb.LEAVE) for held in state.held_for_dawn):
+        _carry_out(state, kind, seat)
+    elif {Order("remove", seat), Order("leave", seat)} & set(state.held_for_dawn):
         raise Refused("leaves_at_dawn", seat=seat)
-    elif command.verb is Verb.FOUL and state.rules.fouls.hidden_at_night:
+    elif kind == "foul" and state.rules.fouls.hidden_at_night:
         state.hidden_fouls = _added(state.hidden_fouls, seat, 1)
         _log_foul(state, seat, hidden=True)
         state.emit(secret.HiddenFoul(seat, total_fouls(state, seat)))
         _penalise(state, seat, total_fouls(state, seat), hidden=True)
     else:
-        state.held_for_dawn += (command,)
-        state.emit(_AT_DAWN[command.verb](seat))
+        state.held_for_dawn += (Order(kind, seat),)
+        state.emit(secret.TechnicalAtDawn(seat, kind) if kind in PENALTIES else _AT_DAWN[kind](seat))
 
 
 def carry_out_held(state: State) -> None:
     """At dawn, in the order given. As by day, a win is checked after each removal."""
     held, state.held_for_dawn = state.held_for_dawn, ()
-    for command in held:
-        if command.numbers[0] in state.alive:
-            _carry_out(state, command)
+    for kind, seat in held:
+        if seat in state.alive:
+            _carry_out(state, kind, seat)
     for seat in sorted(state.hidden_fouls.keys() & state.alive):
         if 0 < state.rules.fouls.removes <= total_fouls(state, seat):
             _dismiss(state, seat, penalty=True)
 
 
-def _carry_out(state: State, command: Command) -> None:
-    (seat,) = command.numbers
-    if command.verb is Verb.FOUL:
+def _carry_out(state: State, kind: str, seat: int) -> None:
+    if kind == "foul":
         _foul(state, seat)
-    elif command.verb is Verb.TECHNICAL:
-        _technical(state, seat)
-    elif command.verb is Verb.UNFOUL:
+    elif kind == "unfoul":
         _take_off_in_public(state, seat)
+    elif kind in PENALTIES:
+        _penalty(state, kind, seat)
     else:
-        _dismiss(state, seat, penalty=command.verb is Verb.REMOVE)
+        _dismiss(state, seat, penalty=kind == "remove")
 
 
 def _foul(state: State, seat: int) -> None:
@@ -93,10 +98,15 @@ def _foul(state: State, seat: int) -> None:
     _penalise(state, seat, total_fouls(state, seat), hidden=False)
 
 
-def _technical(state: State, seat: int) -> None:
-    state.technical_fouls = _added(state.technical_fouls, seat, 1)
-    state.emit(public.TechnicalFoul(seat, state.technical_fouls[seat]))
-    if state.technical_fouls[seat] >= TECHNICALS_TO_REMOVE:
+def _count_penalty(state: State, kind: str, seat: int, change: int) -> int:
+    state.penalties = {**state.penalties, kind: _added(state.penalties.get(kind, {}), seat, change)}
+    return state.penalties[kind].get(seat, 0)
+
+
+def _penalty(state: State, kind: str, seat: int) -> None:
+    count = _count_penalty(state, kind, seat, 1)
+    state.emit(public.TechnicalFoul(seat, count, kind))
+    if 0 < PENALTIES[kind].removes <= count:
         _dismiss(state, seat, penalty=True)
 
 
@@ -105,18 +115,19 @@ def tell_fouls(state: State) -> None:
     state.untold_fouls = ()
 
 
-def unfoul(state: State, command: Command) -> None:
-    """Take off the seat's latest foul; a technical one, if it has no other."""
-    (seat,) = command.numbers
+def unfoul(state: State, seat: int) -> None:
+    """Take off the seat's latest foul; another penalty, if it has no foul."""
     state.require_alive(seat)
     log, held = state.foul_log.get(seat, ()), list(state.held_for_dawn)
-    waiting = Command(Verb.FOUL if total_fouls(state, seat) else Verb.TECHNICAL, (seat,))
+    pardon = Order("unfoul", seat)
+    waiting = Order(next((kind for kind in ("foul", *PENALTIES) if _total(state, kind, seat)), "foul"), seat)
     if waiting in held:
         del held[max(index for index, it in enumerate(held) if it == waiting)]
         state.held_for_dawn = tuple(held)
         state.emit(secret.UnfoulAtNight(seat))
         return
-    if not log and held.count(command) >= state.fouls.get(seat, 0) + state.technical_fouls.get(seat, 0):
+    known = sum(counts.get(seat, 0) for counts in (state.fouls, *state.penalties.values()))
+    if not log and held.count(pardon) >= known:
         raise (RefusedInSecret if state.rules.fouls.hidden_at_night else Refused)("no_fouls")
     state.foul_log = {**state.foul_log, seat: log[:-1]}
     if len(log) == state.rules.fouls.cuts_speech:
@@ -126,7 +137,7 @@ def unfoul(state: State, command: Command) -> None:
         state.emit(secret.HiddenFoulTakenOff(seat, len(log) - 1))
     elif state.phase in MASKED:
         # Were the public count to fall now, it would tell that the seat has no foul from tonight.
-        state.held_for_dawn += (command,)
+        state.held_for_dawn += (pardon,)
         state.emit(secret.UnfoulAtNight(seat))
     else:
         _take_off_in_public(state, seat)
@@ -134,8 +145,8 @@ def unfoul(state: State, command: Command) -> None:
 
 def _take_off_in_public(state: State, seat: int) -> None:
     if seat not in state.fouls:
-        state.technical_fouls = _added(state.technical_fouls, seat, -1)
-        state.emit(public.TechnicalTakenOff(seat, state.technical_fouls.get(seat, 0)))
+        kind = next(kind for kind in PENALTIES if seat in state.penalties.get(kind, ()))
+        state.emit(public.TechnicalTakenOff(seat, _count_penalty(state, kind, seat, -1), kind))
         return
     fouls = state.fouls[seat]
     state.fouls = _added(state.fouls, seat, -1)

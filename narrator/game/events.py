@@ -5,36 +5,35 @@ Each kind of event is a class in `public` or `secret`.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property
-from typing import Any, Self, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform
 
 import msgspec
 
 KINDS: dict[tuple[str, bool], type[Any]] = {}
 """Each event's class, by its kind and whether it is secret."""
+_PLAIN = frozenset({int, str, bool})
 
 
 class _Event:
     kind: str = ""
     """Its name in the journal and in the language files."""
     day: int = 0
+    _defaults: ClassVar[dict[str, object]]
 
     def __init_subclass__(cls, kind: str = "") -> None:
         if cls.__base__ is not _Event:
             dataclass(frozen=True, eq=False, repr=False)(cls)
+            cls._defaults = {it.name: it.default for it in fields(cls)}  # type: ignore[arg-type]
         if kind:
             cls.kind = kind
             KINDS[kind, issubclass(cls, Secret)] = cls
 
-    def __init__(self, kind: str = "", day: int = 0, facts: Mapping[str, Any] | None = None) -> None:
-        """An event by its name. It becomes one of that name's class, with its facts unchecked."""
-        vars(self).update(facts or {}, kind=kind, day=day, facts=facts or {})
-        self.__class__ = KINDS.get((kind, isinstance(self, Secret)), type(self))
-
-    @cached_property
+    @property
     def facts(self) -> Mapping[str, Any]:
         """The fields as the journal stores them: plain JSON values, without those that are at their default."""
-        told = {it.name: value for it in fields(self) if (value := getattr(self, it.name)) != it.default}  # type: ignore[arg-type]
+        told = {name: value for name, default in self._defaults.items() if (value := getattr(self, name)) != default}
+        if _PLAIN.issuperset(map(type, told.values())):
+            return told
         return msgspec.json.decode(msgspec.json.encode(told), type=dict)
 
     def on(self, day: int) -> Self:

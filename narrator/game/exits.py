@@ -1,7 +1,6 @@
 """A seat leaves the game: what the table is told, and what the seat is still owed."""
 
 from narrator.game import public
-from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret
 from narrator.game.ruleset import Shown
 from narrator.game.state import Cause, Exit, State, without
@@ -53,11 +52,11 @@ def open_drag(state: State) -> None:
     state.open_step(public.MayDrag(seat) if may_decline else public.MustDrag(seat), None, seat)
 
 
-def drag(state: State, command: Command) -> None:
+def drag(state: State, seat: int | None = None) -> None:
     dragger = state.drags[0]
-    if command.numbers:
-        state.require_alive(*command.numbers)
-        take_out(state, command.numbers[0], "dragged")
+    if seat:
+        state.require_alive(seat)
+        take_out(state, seat, "dragged")
     elif state.role_of(dragger).drags:
         raise (Refused if _shown(state, dragger) == "role" else RefusedInSecret)("must_drag", seat=dragger)
     else:
@@ -65,8 +64,7 @@ def drag(state: State, command: Command) -> None:
     state.drags = state.drags[1:]
 
 
-def bomb(state: State, command: Command) -> None:
-    bomber, victim = command.numbers
+def bomb(state: State, bomber: int, victim: int) -> None:
     state.require_alive(bomber, victim)
     if state.role_of(bomber).bombs != "any_time":
         raise RefusedInSecret("cannot_bomb", seat=bomber)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from narrator.game import night, secret, victory
-from narrator.game.commands import Command
 from narrator.game.events import RefusedInSecret
 from narrator.game.state import MASKED, Phase, State
 
@@ -21,8 +20,7 @@ def _answers(state: State) -> list[dict[str, Any]]:
     return answers
 
 
-def swap(state: State, command: Command) -> None:
-    one, other = command.numbers
+def swap(state: State, one: int, other: int) -> None:
     if state.no_host:
         raise RefusedInSecret("no_host")
     if not state.roles:
@@ -30,7 +28,7 @@ def swap(state: State, command: Command) -> None:
     before, filler = _answers(state), state.rules.cast.filler
     state.roles = {**state.roles, one: state.roles.get(other, filler), other: state.roles.get(one, filler)}
     changed = [now for was, now in zip(before, _answers(state), strict=True) if was != now]
-    state.emit(secret.Swapped(command.numbers, state.roles, changed))
+    state.emit(secret.Swapped((one, other), state.roles, changed))
     if state.phase not in (Phase.SETUP, *MASKED):
         if state.verdict and state.verdict.reason in ("count", "voted_out"):
             state.verdict = None

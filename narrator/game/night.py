@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from narrator.game import public, secret
-from narrator.game.commands import Command
 from narrator.game.events import Refused, RefusedInSecret, Secret
 from narrator.game.ruleset import Ability, Ruleset
 from narrator.game.state import Call, PastNight, State
@@ -120,23 +119,22 @@ def idle(state: State, role: str) -> secret.Idle | None:
     return None if abilities(state, role) else "resting"
 
 
-def choose(state: State, command: Command) -> None:
+def choose(state: State, seat: int | None = None) -> None:
     call = state.call
     if not call or call.purpose != "act":
         raise Refused("no_choice_now")
     if is_final(state, call.role):
         raise RefusedInSecret("choice_is_final")
-    choose_for(state, call.role, command)
+    choose_for(state, call.role, seat)
 
 
-def choose_for(state: State, role: str, command: Command) -> None:
+def choose_for(state: State, role: str, seat: int | None) -> None:
     if reason := idle(state, role):
         if state.rules.night.awaits_shot and "kill" in abilities(state, role):
             # It passes for a miss: being asked for it again at dawn would tell the table that the shooter is gone.
             state.choices = {**state.choices, role: None}
         state.emit(secret.ChoiceIgnored(role, reason))
         return
-    seat = command.numbers[0] if command.numbers else None
     if seat:
         _require_allowed(state, role, seat)
     state.choices = {**state.choices, role: seat}

@@ -134,7 +134,3 @@ def end_step(state: State, by: Row | None = None) -> None:
     taken = next(row for row in rows if MACHINE.events[row.label].trigger(state, state))
     if isinstance(taken.dest, Junction):
         end_step(state)
-
-
-def end_game(state: State) -> None:
-    end_step(state, RULING)

@@ -1,7 +1,6 @@
 """The events that the whole table may know. Each is worded by `script.<kind>` in a language, unless it is a tone."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any, Literal
 
 from narrator.game.events import Public
@@ -250,11 +249,15 @@ class FoulTakenOff(_OfSeat, kind="unfoul"):
 
 
 class TechnicalFoul(_OfSeat, kind="technical"):
+    """Any penalty of `marks.PENALTIES`. It is worded by `script.<mark>`."""
+
     fouls: int
+    mark: str = "technical"
 
 
 class TechnicalTakenOff(_OfSeat, kind="untechnical"):
     fouls: int
+    mark: str = "technical"
 
 
 class Forfeited(_OfSeat, kind="forfeit"): ...
@@ -287,6 +290,17 @@ class Resumed(Public, kind="resumed"): ...
 class Taken(Public, kind="taken"): ...
 
 
+class Asked(Public, kind="asked"):
+    """Whether a command is meant. It is spoken by `host.sure.<key>`, and shown by `screen.questions.<key>`."""
+
+    key: str
+    seat: int | None = None
+    other: int | None = None
+    side: str | None = None
+    count: int | None = None
+    total: int | None = None
+
+
 class RefusedSoftly(Public, kind="refused_softly"): ...
 
 
@@ -294,7 +308,7 @@ class RefusedAloud(Public, kind="refused"):
     key: str
     details: Mapping[str, Any]
 
-    @cached_property
+    @property
     def facts(self) -> Mapping[str, Any]:
         return {"key": self.key, "facts": self.details}
 

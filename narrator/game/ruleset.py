@@ -5,10 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
 
-from narrator.game.commands import MAX_SEATS
-
 TOWN, MAFIA, DRAW = "town", "mafia", "draw"
-TECHNICALS_TO_REMOVE = 2
+MAX_SEATS = 15
 
 KEY_PATTERN = r"^[a-z][a-z_]{0,39}\Z"
 Key = Annotated[str, Meta(pattern=KEY_PATTERN)]

@@ -73,6 +73,7 @@ class FoulAtDawn(Secret, kind="foul_at_dawn"):
 
 class TechnicalAtDawn(Secret, kind="technical_at_dawn"):
     seat: int
+    mark: str = "technical"
 
 
 class HiddenFoulTakenOff(Secret, kind="hidden_unfoul"):

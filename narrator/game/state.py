@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
-from narrator.game.commands import Command
-from narrator.game.events import Event, Public, Refused, Secret
+from narrator.game.events import Event, Public, Refused
 from narrator.game.public import Cause as Cause
 from narrator.game.public import Ending, FoulAnnounced, Purpose
 from narrator.game.ruleset import Role, Ruleset
@@ -60,6 +59,13 @@ class PastNight:
     """By the role called; None for a miss."""
 
 
+class Order(NamedTuple):
+    """A penalty, a pardon, a removal or a departure."""
+
+    verb: str
+    seat: int
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     winner: str
@@ -67,7 +73,7 @@ class Verdict:
     reason: Ending
 
 
-@dataclass(slots=True)
+@dataclass
 class State:
     """A command works on a shallow copy, so a field's value is replaced and never changed in place."""
 
@@ -104,7 +110,7 @@ class State:
     calls: tuple[Call, ...] = ()
     choices: Mapping[str, int | None] = field(default_factory=dict)
     nights: tuple[PastNight, ...] = ()
-    held_for_dawn: tuple[Command, ...] = ()
+    held_for_dawn: tuple[Order, ...] = ()
     misses: int = 0
 
     fouls: Mapping[int, int] = field(default_factory=dict)
@@ -151,13 +157,20 @@ class State:
     """By nominee."""
     foul_log: Mapping[int, tuple[bool, ...]] = field(default_factory=dict)
     """For each of a seat's fouls in turn, whether it is hidden."""
-    technical_fouls: Mapping[int, int] = field(default_factory=dict)
+    penalties: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
+    """The counts by seat, for each of `marks.PENALTIES`."""
     forfeited: int | None = None
     vote_news: tuple[Public, ...] = ()
     """What has been read out about the vote since the last morning."""
     revealed_roles: Mapping[int, str] = field(default_factory=dict)
     revealed_sides: Mapping[int, str] = field(default_factory=dict)
     """Both are as the table was told them."""
+
+    def copy(self) -> "State":
+        """Several times faster than `copy.copy`, which a replay would spend most of its time in."""
+        other = object.__new__(State)
+        other.__dict__ = self.__dict__.copy()
+        return other
 
     @property
     def seats(self) -> range:
@@ -192,25 +205,13 @@ class State:
     def emit(self, *events: Event) -> None:
         self.events += tuple(event.on(self.day) for event in events)
 
-    def tell(self, kind: str, /, **facts: Any) -> None:
-        self.emit(Public(kind, facts=facts))
-
-    def whisper(self, kind: str, /, **facts: Any) -> None:
-        self.emit(Secret(kind, facts=facts))
-
     def open_step(
-        self,
-        kind: Public | str,
-        seconds: float | None,
-        seat: int | None = None,
-        call: Call | None = None,
-        /,
-        **facts: Any,
+        self, prompt: Public, seconds: float | None, seat: int | None = None, call: Call | None = None
     ) -> None:
-        """`kind` is the event that says whose turn it is."""
+        """`prompt` says whose turn it is."""
         self.turn += 1
         self.seconds, self.seat, self.call = seconds, seat, call
-        self.prompt = ((Public(kind, facts=facts) if isinstance(kind, str) else kind).on(self.day),)
+        self.prompt = (prompt.on(self.day),)
         self.events += self.prompt
 
 

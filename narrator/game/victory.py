@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from narrator.game import public
-from narrator.game.commands import Command
 from narrator.game.events import Refused
 from narrator.game.ruleset import DRAW, MAFIA, TOWN, Role, Ruleset
 from narrator.game.state import State, Verdict
@@ -58,19 +57,18 @@ def judge_quiet(state: State) -> None:
         state.verdict = Verdict(DRAW, "quiet")
 
 
-def rule(state: State, command: Command) -> None:
-    (side,) = command.words
+def rule(state: State, side: str) -> None:
     if side not in (*state.rules.sides, DRAW):
         raise Refused("no_such_side")
     state.verdict = Verdict(side, "forfeit" if state.forfeited else "ruling")
 
 
-def forfeit(state: State, command: Command) -> None:
+def forfeit(state: State, seat: int) -> None:
     """A winner that is already fixed stays. With cards only, the host must name the winner."""
-    (state.forfeited,) = command.numbers
-    state.emit(public.Forfeited(state.forfeited))
+    state.forfeited = seat
+    state.emit(public.Forfeited(seat))
     if state.roles:
-        winner = MAFIA if state.role_of(state.forfeited).side == TOWN else TOWN
+        winner = MAFIA if state.role_of(seat).side == TOWN else TOWN
         state.verdict = state.verdict or Verdict(winner, "forfeit")
     elif not state.verdict:
         state.open_step(public.WinnerAwaited(), None, state.seat, state.call)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from narrator.game import exits, public, victory
-from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
 from narrator.game.ruleset import DRAW
 from narrator.game.state import Phase, State, Verdict
@@ -107,12 +106,15 @@ def _require_votes(votes: int, unused: int) -> None:
         raise Refused("too_many_votes", unused=unused)
 
 
-def count_called(state: State, command: Command) -> None:
-    seat, votes = state.seat, command.numbers[0]
+def count_named(state: State, votes: int, seat: int) -> None:
+    if seat != state.seat:
+        raise Refused("other_seat_called", seat=state.seat)
+    count_called(state, votes)
+
+
+def count_called(state: State, votes: int, against: int | None = None) -> None:
+    seat = state.seat
     assert seat
-    if command.verb is Verb.VOTES_FOR and command.numbers[1] != seat:
-        raise Refused("other_seat_called", seat=seat)
-    against = command.numbers[1] if command.verb is Verb.VOTES_AGAINST else None
     _require_votes(votes + (against or 0), unused_votes(state))
     state.counts = {**state.counts, seat: votes}
     if state.rules.vote.method == "for_or_against":
@@ -131,8 +133,7 @@ def _require_candidate(state: State, *seats: int) -> None:
             raise Refused("not_in_revote", seat=seat)
 
 
-def count_free(state: State, command: Command) -> None:
-    votes, seat = command.numbers
+def count_free(state: State, votes: int, seat: int) -> None:
     _require_candidate(state, seat)
     state.counts = {other: count for other, count in state.counts.items() if other != seat}
     _require_votes(votes, unused_votes(state))
@@ -140,16 +141,18 @@ def count_free(state: State, command: Command) -> None:
     state.emit(public.CountTaken(seat, votes))
 
 
-def declare(state: State, command: Command) -> None:
-    """The host has seen who lost a free vote, or that it is a tie."""
-    _require_candidate(state, *command.numbers)
-    if command.verb is Verb.OUT:
-        _single_winner(state, command.numbers[0])
-    elif len(command.numbers) == 1:
+def declare_out(state: State, seat: int) -> None:
+    """The host has seen who lost a free vote."""
+    _require_candidate(state, seat)
+    _single_winner(state, seat)
+
+
+def declare_tie(state: State, *seats: int) -> None:
+    _require_candidate(state, *seats)
+    if len(seats) == 1:
         raise Refused("tie_of_one")
-    else:
-        counted = _leaders(state)
-        _tie(state, sorted(command.numbers) or (counted if len(counted) > 1 else state.nominees or sorted(state.alive)))
+    counted = _leaders(state)
+    _tie(state, sorted(seats) or (counted if len(counted) > 1 else state.nominees or sorted(state.alive)))
 
 
 def close_vote(state: State) -> None:
@@ -224,8 +227,7 @@ def open_lift(state: State) -> None:
     state.open_step(public.Lift(state.nominees), state.rules.vote.window)
 
 
-def count_lift(state: State, command: Command) -> None:
-    (votes,) = command.numbers
+def count_lift(state: State, votes: int) -> None:
     _require_votes(votes, possible_votes(state))
     state.emit(public.LiftCounted(votes, state.nominees))
     if 2 * votes <= possible_votes(state):

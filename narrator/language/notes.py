@@ -1,12 +1,35 @@
-"""Secrets as text for the host's eyes. They are plain strings, which the speaker does not accept."""
+"""Secrets, marks and questions as text for the host's eyes: plain strings, which the speaker does not accept."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Protocol
 
+from narrator.game import public
 from narrator.game import secret as secrets
 from narrator.game.events import Secret
+from narrator.game.marks import Mark
 from narrator.game.ruleset import Ruleset
 from narrator.language.words import Language
+
+_MOST_SIGNS = 4
+
+
+class _Question(Protocol):
+    words: public.Asked
+
+
+def question(language: Language, asked: _Question) -> str:
+    return language.text(f"screen.questions.{asked.words.key}", **asked.words.facts)
+
+
+def mark(language: Language, shown: Mark) -> str:
+    name = language.text(f"marks.{shown.kind}.name")
+    return f"{name}: {shown.count}" if shown.limit or shown.count > 1 else name
+
+
+def sign(language: Language, shown: Mark) -> str:
+    """Short enough for a seat's tile."""
+    one = language.text(f"marks.{shown.kind}.sign")
+    return one * shown.count if shown.count <= _MOST_SIGNS else f"{one}×{shown.count}"
 
 
 def gesture(language: Language, rules: Ruleset, role: str, answer: bool) -> str:
@@ -33,6 +56,8 @@ def for_host(language: Language, rules: Ruleset, secret: Secret) -> list[str]:
             return [_answer(language, rules, facts)]
         case secrets.Chosen(seat=None):
             return [language.text("notes.no_choice", **facts)]
+        case secrets.TechnicalAtDawn(mark=kind):
+            return [language.text(f"notes.{kind}_at_dawn", **facts)]
         case secrets.Swapped(changed=changed):
             changes = [
                 language.text("notes.changed", night=it["night"], role=it["role"], answer=_answer(language, rules, it))

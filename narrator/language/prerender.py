@@ -6,10 +6,9 @@ from itertools import product
 from typing import Any, get_args
 
 from narrator.game import cast, public
-from narrator.game.commands import Verb
+from narrator.game.commands import VERBS, Verb
 from narrator.game.events import KINDS, Public
 from narrator.game.ruleset import DRAW, Ruleset
-from narrator.game.usage import verb_in_use
 from narrator.language import script
 from narrator.language.cues import Line, Spoken
 from narrator.language.words import Language
@@ -129,14 +128,18 @@ def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
     )
     causes = _those(killed=1, voted=1, removed=1, went_home=1, blew_up=bombs, dragged=drags)
     # A drag is declined with `miss`, and a called seat may be counted by its number.
-    undone = [Verb.MISS, Verb.VOTES_FOR, Verb.VOTES_AGAINST, *(it for it in Verb if verb_in_use(it, rules))]
+    undone = [Verb.MISS, Verb.VOTES_FOR, Verb.VOTES_AGAINST, *(it for it in Verb if VERBS[it].in_use(rules))]
 
     # At night a refusal is silent, and while a player talks it is a tone.
     plain = [f"not_in.{step}" for step in _those(setup=1, vote=1, over=1, lift=lifts, drag=drags)]
     plain += ("seat_twice", "no_such_side", "no_timer", "not_over", "nothing_to_undo", "nothing_to_confirm", "no_fouls")
     plain += _those(no_roles=not rules.cast.cards_only, which_seat=speeches, tie_of_one=free)
     plain += _those(vote_has_counts=speeches, name_winner=fouls.forfeits, no_host=not rules.needs_host)
-    plain += _those(no_technicals=not fouls.technical, no_forfeits=not fouls.forfeits)
+    plain += _those(
+        no_withdrawals=not (speeches and day.withdrawals),
+        no_technicals=not fouls.technical,
+        no_forfeits=not fouls.forfeits,
+    )
     of_seat = _those(has_not_spoken=speeches, one_nomination=speeches, already_nominated=speeches)
     of_seat += _those(seat_is_out=1, other_seat_called=not free, not_in_revote=free and revotes, must_drag=drags)
     return {
@@ -174,7 +177,10 @@ def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
         public.HostReveals: shown and rules.cast.cards_only,
         **dict.fromkeys((public.MustDrag, public.MayDrag, public.DragDeclined), drags),
         public.FoulAnnounced: [{}, {"fouls": [] if fouls.removes else [None]}],
-        **dict.fromkeys((public.TechnicalFoul, public.TechnicalTakenOff), fouls.technical),
+        **dict.fromkeys(
+            (public.TechnicalFoul, public.TechnicalTakenOff), fouls.technical and [{"mark": ["technical"]}]
+        ),
+        public.Asked: False,
         **dict.fromkeys((public.Forfeited, public.WinnerAwaited), fouls.forfeits),
         public.Silenced: fouls.silences or any("silence" in it.abilities for it in roles),
         public.LastWordLost: day.last_word or day.best_move or drags,

@@ -132,6 +132,17 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
             return say(f"script.{event.kind}.{variant}")
         case public.RefusedAloud(key=key):
             return say(f"refusals.{key}", **event.facts["facts"])
+        case public.TechnicalFoul(mark=mark):
+            return say(f"script.{mark}")
+        case public.TechnicalTakenOff(mark=mark):
+            return say(f"script.un{mark}")
+        case public.Asked(key, seat):
+            leaves = seat and key != "best_move"
+            return (
+                say(f"host.sure.{key}", "host.sure.seat")
+                if language.has(f"host.sure.{key}") or leaves
+                else [Tone.AGAIN]
+            )
         case public.Undone(verb):
             return say(f"script.undone.{verb}", "script.undone.entry")
     return say(f"script.{event.kind}")

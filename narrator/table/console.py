@@ -29,6 +29,12 @@ _SHOWN = {
 """The secrets that the JSON answer carries, and their fields."""
 
 
+def _cleaned(line: str) -> str:
+    if len(line) > MAX_LINE:
+        raise Refused("too_long", limit=MAX_LINE)
+    return line.strip().removeprefix("\ufeff").lower()
+
+
 def _quotable(typed: str) -> str:
     return "".join(filter(str.isprintable, typed[:40]))
 
@@ -49,22 +55,21 @@ class Console:
         self._clock = clock
 
     def greeting(self) -> Answer:
-        return self._answer(Outcome(script.greeting(self.table.state.phase)))
+        return self.answer(Outcome(script.greeting(self.table.state.phase)))
 
     def send(self, line: str) -> Answer:
         try:
-            if len(line) > MAX_LINE:
-                raise Refused("too_long", limit=MAX_LINE)
-            text = line.strip().removeprefix("\ufeff").lower()
-            if waiting := _WAIT.fullmatch(text):
-                return self._answer(self._wait(waiting[1]))
-            outcome = self.table.submit(self._read(text))
+            if waiting := _WAIT.fullmatch(_cleaned(line)):
+                return self.answer(self._wait(waiting[1]))
+            outcome = self.table.submit(self.read(line))
         except Refused as refusal:
-            return self._answer(Outcome(refusal=refusal))
+            return self.answer(Outcome(refusal=refusal))
         outcome.extend(self.table.tick())
-        return self._answer(outcome)
+        return self.answer(outcome)
 
-    def _read(self, text: str) -> Command:
+    def read(self, line: str) -> Command:
+        """A short form or a phrase. Raises `Refused` for anything else."""
+        text = _cleaned(line)
         command = parse(text)
         # "the town wins" reads as a short form too, but names no side that way.
         if command is None or (command.verb is Verb.RULING and command.words[0] not in self.table.state.rules.sides):
@@ -101,7 +106,7 @@ class Console:
             self.table.checkpoint()
         return outcome
 
-    def _answer(self, outcome: Outcome) -> Answer:
+    def answer(self, outcome: Outcome) -> Answer:
         error = script.reason(self.language, outcome.refusal) if outcome.refusal else None
         cues = script.cues(self.language, outcome.public)
         return Answer(error, script.spoken(cues), outcome.secrets, cues)

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,6 +20,7 @@ VERSION = state.VERSION
 """Version 2 has more commands and events, and `no_host`. `State.version` marks where its rules differ."""
 MAX_BYTES = 20_000_000
 """An ordinary game takes about 50 kB."""
+_USUAL_BYTES = 100_000
 NOTE = "note"
 
 
@@ -34,6 +36,16 @@ class Header(_Stamp, frozen=True, omit_defaults=True):
     """ISO 8601 local time with its offset. A Pi has no clock battery, so it may be wrong."""
     players: Players
     rules: Ruleset
+    no_host: bool = False
+
+
+class _Outline(_Stamp, frozen=True):
+    """A header whose rules are not yet read."""
+
+    game: str
+    started: str
+    players: Players
+    rules: msgspec.Raw
     no_host: bool = False
 
 
@@ -69,7 +81,7 @@ class Contents:
 
 
 _STAMP = msgspec.json.Decoder(_Stamp)
-_HEADER = msgspec.json.Decoder(Header)
+_OUTLINE = msgspec.json.Decoder(_Outline)
 _ENTRY = msgspec.json.Decoder(Entry)
 _OPENING = msgspec.json.encode({"format": FORMAT})[:-1]
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -112,7 +124,10 @@ def read(path: Path) -> Contents | None:
 
 
 def read_from(file: BinaryIO, path: Path) -> Contents | None:
-    raw = file.read(MAX_BYTES + 1)
+    # Asking for the limit at once would map that much memory for each journal.
+    raw = file.read(_USUAL_BYTES)
+    if len(raw) == _USUAL_BYTES:
+        raw += file.read(MAX_BYTES + 1 - _USUAL_BYTES)
     if len(raw) > MAX_BYTES:
         raise Worded("problems.journal.too_large", path=str(path), limit=f"{MAX_BYTES:,}")
     text = raw.removeprefix(codecs.BOM_UTF8).lstrip()
@@ -140,6 +155,15 @@ def read_from(file: BinaryIO, path: Path) -> Contents | None:
     return Contents(header, entries, size, None)
 
 
+@lru_cache(maxsize=32)
+def _rules(text: bytes) -> Ruleset:
+    """A club's thousands of games share a handful of rulesets."""
+    rules = msgspec.json.decode(text, type=Ruleset)
+    if not all(it.sets and None not in map(rules.value_at, it.sets) for it in rules.decisions.values()):
+        raise msgspec.DecodeError("a decision names no setting")
+    return rules
+
+
 def _header(first: bytes, path: Path) -> Header:
     try:
         stamp = _STAMP.decode(first)
@@ -147,11 +171,7 @@ def _header(first: bytes, path: Path) -> Header:
             raise msgspec.DecodeError(stamp.format)
         if stamp.version > VERSION:
             raise Worded("problems.journal.newer", path=str(path), found=f"{stamp.version}"[:20], version=VERSION)
-        header = _HEADER.decode(first)
-        if not all(
-            it.sets and None not in map(header.rules.value_at, it.sets) for it in header.rules.decisions.values()
-        ):
-            raise msgspec.DecodeError("a decision names no setting")
-        return header
+        outline = _OUTLINE.decode(first)
+        return Header(**msgspec.structs.asdict(outline) | {"rules": _rules(bytes(outline.rules))})
     except _UNREADABLE as error:
         raise Worded("problems.journal.no_header", path=str(path)) from error

@@ -8,6 +8,7 @@ from narrator.game import public, secret
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Event, Public, Refused, RefusedInSecret, Secret
 from narrator.game.state import FLOOR, MASKED, Phase, State
+from narrator.table.door import Question
 from narrator.table.history import Undoing
 
 _UNSPOKEN = frozenset({Verb.ROLE, Verb.SET, Verb.DEAL, Verb.SWAP, Verb.UNFOUL})
@@ -15,9 +16,14 @@ _UNSPOKEN = frozenset({Verb.ROLE, Verb.SET, Verb.DEAL, Verb.SWAP, Verb.UNFOUL})
 
 @dataclass
 class Outcome:
+    """The table's answer: a `refusal`, a `question`, or else done."""
+
     public: list[Public] = field(default_factory=list)
     secrets: list[Secret] = field(default_factory=list)
     refusal: Refused | None = None
+    question: Question | None = None
+    command: Command | None = None
+    """What was carried out. After `confirm`, it is the command that was asked about."""
 
     @classmethod
     def of(cls, events: Iterable[Event]) -> Self:

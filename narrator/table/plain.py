@@ -1,15 +1,14 @@
 """The console's answers as text for a person."""
 
-import math
 import textwrap
 
-from narrator.game.commands import SHAPES, VERBS, Command, Verb
+from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.ruleset import TOWN
 from narrator.game.state import Phase
 from narrator.language import Language, notes
 from narrator.language.cues import Cue, Line, Tone
 from narrator.table.console import Answer, Console
-from narrator.table.view import View
+from narrator.table.view import View, clock_text
 
 _UNLISTED = (Verb.HINT, Verb.ACCEPTED)
 _FORMS = {verb: usage.form for verb, usage in VERBS.items() if verb not in _UNLISTED}
@@ -22,7 +21,7 @@ def help_text(language: Language, view: View) -> str:
     rows: list[tuple[str, str | None]] = [(_WAIT, None)] if view.seconds is not None else []
     for verb, form in _FORMS.items():
         if verb in view.verbs:
-            numbers = tuple(range(2, 2 + len(SHAPES.get(verb, ""))))
+            numbers = tuple(range(2, 2 + len(VERBS[verb].shape)))
             rows.append((form, language.phrasebook.example(Command(verb, numbers, (TOWN,) * (verb is Verb.RULING)))))
     return "\n".join(f'  {form:30}"{phrase}"' if phrase else f"  {form}" for form, phrase in rows)
 
@@ -44,19 +43,16 @@ def status(language: Language, view: View) -> str:
     if view.seat:
         parts.append(language.text("status.seat", seat=view.seat))
     if view.seconds is not None:
-        parts.append("{}:{:02}".format(*divmod(math.ceil(view.seconds), 60)))
+        parts.append(clock_text(view.seconds))
     if view.paused:
         parts.append(language.text("status.paused"))
     if view.exits:
         parts.append(language.text("status.out", seats=sorted(gone.seat for gone in view.exits)))
     if view.nominees:
         parts.append(language.text("status.nominees", seats=view.nominees))
-    if view.silenced:
-        parts.append(language.text("rules.silenced", seats=sorted(view.silenced)))
-    if view.fouls:
-        parts.append(language.text("status.fouls", fouls=[f"{seat}×{n}" for seat, n in sorted(view.fouls.items())]))
-    if view.technical_fouls:
-        parts.append(language.text("status.technical", seats=sorted(view.technical_fouls)))
+    for kind in dict.fromkeys(mark.kind for marks in view.marks.values() for mark in marks):
+        counts = [f"{seat}×{it.count}" for seat, marks in view.marks.items() for it in marks if it.kind == kind]
+        parts.append(f"{language.text(f'marks.{kind}.name').lower()}: {language.about.comma.join(counts)}")
     return f"[{' · '.join(parts)}]"
 
 

@@ -1,14 +1,14 @@
-"""One game in progress. Every command, from whatever device, comes through `submit`."""
+"""One game in progress. Every command, from whatever device, comes through `submit`, with its sender."""
 
 import random
 from dataclasses import replace
 
-from narrator.game import cast, engine, night, public, voting
+from narrator.game import cast, engine, marks, night, public, voting
 from narrator.game.commands import VERBS, Command, Verb, parse
 from narrator.game.events import Public, Refused, RefusedInSecret
-from narrator.game.recap import recap
-from narrator.game.state import FLOOR, MASKED, Phase
-from narrator.table import history, outcome
+from narrator.game.state import FLOOR, MASKED, Phase, State
+from narrator.table import door, history, outcome
+from narrator.table.door import TYPED, VOICE, Question, Questions, Sender
 from narrator.table.entries import Entry, stored
 from narrator.table.history import Move
 from narrator.table.journal import Journal
@@ -44,7 +44,10 @@ class Table:
         self.paused = False
         self.announcing = False
         """The step's opening line has not ended yet."""
+        self.in_evening = False
+        """Somebody carries out the verbs of the evening, so they are offered."""
         self._clock = clock
+        self._questions = Questions(clock, speech_takes_time=speech_takes_time)
         self._speech_takes_time = speech_takes_time
         self._dice = dice or random.SystemRandom()
         self._timer = Timer(clock)
@@ -54,7 +57,7 @@ class Table:
         self._restarted = False
         """The step was cut off by a restart, so `resume` gives again what it still needs."""
         self._added = 0.0
-        self._marks: list[tuple[float, Public]] = []
+        self._sounds: list[tuple[float, Public]] = []
         self._replay()
 
     def _replay(self) -> None:
@@ -84,23 +87,99 @@ class Table:
         )
         return list(state.announcement) if untouched and has_news else []
 
-    def submit(self, command: Command) -> Outcome:
+    def submit(self, command: Command, sender: Sender = TYPED, *, began: float | None = None) -> Outcome:
+        """Done, asked about or refused. `began` is the start of a spoken "confirm", on the table's clock."""
         try:
-            if command.step not in (None, self.step) and not VERBS[command.verb].any_step:
-                raise RefusedInSecret("stale")
-            if self._anyone_may_look and command.verb in (Verb.TARGET, Verb.MISS):
-                raise RefusedInSecret("is_paused")
-            if command.verb is Verb.HINT:
-                return self._take_hint(command)
-            entry, result = self._perform(self._resolved(command), len(self.journal.entries) + 1)
+            if command.verb is Verb.CONFIRM:
+                command = self._confirmed(sender, self._clock() if began is None else began)
+            else:
+                self._admit(command, sender)
+                if command.verb is Verb.HINT:
+                    return self._take_hint(command)
+                if sender != TYPED and (after := self._if_grave(command, spoken=sender == VOICE)):
+                    return self._ask(replace(command, step=self.step), after, sender)
+            result = self._carry_out(self._resolved(command))
         except Refused as refusal:
             return outcome.refused(self.state, refusal)
+        if command.verb is not Verb.EXPIRE:
+            # What was asked may no longer be true. With no host, this is also how a player objects.
+            self._questions.drop()
+        if self.state.no_host and (self.state.phase not in _IDLE or sender != TYPED):
+            result.secrets = [it for it in result.secrets if it.for_role]
+        result.command = command
+        return result
+
+    def _admit(self, command: Command, sender: Sender) -> None:
+        """Refuse what this sender may not give now."""
+        verb, state = command.verb, self.state
+        if command.step not in (None, self.step) and not VERBS[verb].any_step:
+            raise RefusedInSecret("stale")
+        if self._anyone_may_look and verb in (Verb.TARGET, Verb.MISS):
+            raise RefusedInSecret("is_paused")
+        if refusal := engine.bar(state, verb, rehearsal=sender == TYPED):
+            raise RefusedInSecret("no_nominating") if verb is Verb.HINT else refusal
+        if sender == VOICE and not self._is_heard(verb):
+            raise RefusedInSecret("not_by_voice")
+
+    def _is_heard(self, verb: Verb) -> bool:
+        # A polite "thank you" must not end a paused speech.
+        return bool(VERBS[verb].heard(self.state)) and not (self.paused and verb is Verb.NEXT)
+
+    def _if_grave(self, command: Command, *, spoken: bool) -> State | None:
+        """The state that the command would leave, if it must be confirmed. What would be refused is refused now."""
+        state = after = self.state
+        if command.verb is Verb.UNDO:
+            after = history.undoing(self._moves, state, self._timer.left).state
+        elif VERBS[command.verb].does:
+            roles = cast.to_deal(state) if command.verb is Verb.DEAL else ()
+            after = engine.apply(state, replace(command, words=command.words or roles), self._timer.left)
+        wakes = history.wakes_table(self._moves)
+        return after if door.is_grave(state, command, after, spoken=spoken, wakes_table=wakes) else None
+
+    def _would_ask(self, command: Command, spoken: bool) -> bool:
+        try:
+            return self._if_grave(command, spoken=spoken) is not None
+        except Refused:
+            return False
+
+    def _ask(self, command: Command, after: State, sender: Sender) -> Outcome:
+        asked = self._questions.ask(self.state, command, after, sender, wakes_table=history.wakes_table(self._moves))
+        return Outcome(list(asked.aloud) if asked.must_be_heard else [], question=asked)
+
+    def _confirmed(self, sender: Sender, moment: float) -> Command:
+        question = self.question(sender)
+        if question and self._questions.is_ripe(question, moment):
+            self._questions.drop(question.sender)
+            return question.command
+        if question and question.open_to_objection and moment <= question.last_moment:
+            raise RefusedInSecret("may_object")
+        raise (Refused if sender == TYPED else RefusedInSecret)("nothing_to_confirm")
+
+    def question(self, sender: Sender) -> Question | None:
+        """The open question that this sender can answer."""
+        return self._questions.of(sender, self.step)
+
+    def may_confirm(self, sender: Sender) -> bool:
+        question = self.question(sender)
+        return question is not None and self._questions.is_ripe(question, self._clock())
+
+    def question_heard(self, question: Question, at: float) -> None:
+        question.heard = at
+
+    def drop_question(self, sender: Sender) -> None:
+        if question := self.question(sender):
+            self._questions.drop(question.sender)
+
+    def _carry_out(self, command: Command) -> Outcome:
+        if tells := VERBS[command.verb].tells:
+            asked = self.state.copy()
+            asked.left = self._timer.left
+            return Outcome(tells(asked))
+        entry, result = self._perform(command, len(self.journal.entries) + 1)
         self.journal.append(entry)
         if self.state.phase is Phase.OVER:
             self.journal.checkpoint(None)
         self._run_timer()
-        if self.state.no_host and self.state.phase not in _IDLE:
-            result.secrets = [secret for secret in result.secrets if secret.for_role]
         return result
 
     def _take_hint(self, command: Command) -> Outcome:
@@ -124,18 +203,16 @@ class Table:
             if self.hint is None:
                 raise Refused("which_seat")
             return Command(Verb.NOMINATE, (self.hint,))
-        if command.verb is Verb.CONFIRM:
-            raise Refused("nothing_to_confirm")
         return command
 
     def _perform(self, command: Command, number: int) -> tuple[Entry, Outcome]:
         left = self._timer.left
-        entry = Entry(number, str(command), left)
         if command.verb is Verb.UNDO:
             undoing = history.undoing(self._moves, self.state, left)
             entry = Entry(number, str(command), left, stored(undoing.events), undoing.cancelled.entry)
             return entry, self._undo(undoing)
-        if (told := self._steer(command.verb)) is not None:
+        if not VERBS[command.verb].does:
+            entry, told = Entry(number, str(command), left), self._steer(command.verb)
             if command.verb is Verb.RESUME and self._restarted:
                 self._restarted = False
                 return entry, Outcome(self._unheard_news() or told, night.answers(self.state))
@@ -151,8 +228,8 @@ class Table:
             self._hint = None
         return Entry(number, str(command), left, stored(self.state.events)), Outcome.of(self.state.events)
 
-    def _steer(self, verb: Verb) -> list[Public] | None:
-        """Carry out a command that is no move in the game, and return what is said. None for any other."""
+    def _steer(self, verb: Verb) -> list[Public]:
+        """Carry out a command that is no move in the game, and return what is said."""
         state = self.state
 
         def by_day(event: Public) -> list[Public]:
@@ -180,19 +257,13 @@ class Table:
             case Verb.MORE_TIME:
                 if self._timer.left is None:
                     raise Refused("no_timer")
-                if state.no_host and state.phase in MASKED:
-                    raise Refused("not_in.night")  # A longer call would tell that the role is alive.
                 self._timer.add(MORE_TIME)
                 self._added += MORE_TIME
-                self._plan_marks()
+                self._plan_sounds()
                 return by_day(public.Taken())
-            case Verb.EXPLAIN:
-                if state.phase in MASKED:
-                    raise Refused("not_in.night")
-                return [public.Explained(state.rules.day.talk, state.no_host)]
-            case Verb.SHEET:
-                return recap(state)
-        return None
+            case _ if VERBS[verb].tells:
+                return []  # A journal of version 1 or 2 holds these too.
+        raise Refused(f"not_in.{state.phase}")
 
     def _undo(self, undoing: history.Undoing) -> Outcome:
         was, self.state = self.state, undoing.state
@@ -203,7 +274,7 @@ class Table:
             self.interrupt()
         elif was.seconds != self.state.seconds:
             self._timer.set(undoing.left)
-            self._plan_marks()
+            self._plan_sounds()
         return outcome.undone(was, undoing)
 
     def _open_step(self, left: float | None) -> None:
@@ -212,20 +283,20 @@ class Table:
         self._timer.set(left)
         self._hint, self._added, self._owes_prompt, self.announcing = None, 0.0, False, False
         self.paused &= self.state.phase not in _IDLE
-        self._plan_marks()
+        self._plan_sounds()
 
-    def _plan_marks(self) -> None:
+    def _plan_sounds(self) -> None:
         """What is sounded while the timer runs, each with the time left at that moment."""
         state, left = self.state, self._timer.left
-        self._marks = []
+        self._sounds = []
         if left is None or state.seconds is None:
             return
         if state.phase in FLOOR and left > WARNING_SECONDS:
-            self._marks = [(WARNING_SECONDS, public.TimeRunsLow().on(state.day))]
+            self._sounds = [(WARNING_SECONDS, public.TimeRunsLow().on(state.day))]
         elif state.call and state.call.purpose == "act" and state.rules.roles[state.call.role].counts_seats:
             pace, full = state.seconds / state.players, state.seconds + self._added
             counts = ((full - (seat - 1) * pace, public.SeatCounted(seat).on(state.day)) for seat in state.seats)
-            self._marks = [(at, event) for at, event in counts if at <= left + 0.001]
+            self._sounds = [(at, event) for at, event in counts if at <= left + 0.001]
 
     def _run_timer(self, since: float | None = None) -> None:
         if not (self.paused or self.announcing):
@@ -235,7 +306,7 @@ class Table:
         """Pause for a fault. On resume the narrator says again whose turn it is, but not the news."""
         self._timer.stop()
         self.paused = self._owes_prompt = self.state.phase not in _IDLE
-        self._plan_marks()
+        self._plan_sounds()
 
     def line_ended(self, at: float) -> None:
         self.announcing = False
@@ -249,13 +320,13 @@ class Table:
     def next_due(self) -> float | None:
         """When `tick` will next have something to do."""
         deadline = self._timer.deadline
-        return None if deadline is None else deadline - (self._marks[0][0] if self._marks else 0)
+        return None if deadline is None else deadline - (self._sounds[0][0] if self._sounds else 0)
 
     def tick(self) -> Outcome:
         result = Outcome()
         while (due := self.next_due()) is not None and due <= self._clock():
-            if self._marks:
-                result.public.append(self._marks.pop(0)[1])
+            if self._sounds:
+                result.public.append(self._sounds.pop(0)[1])
             else:
                 result.extend(self.submit(Command(Verb.EXPIRE, step=self.step)))
         return result
@@ -268,17 +339,9 @@ class Table:
 
     def view(self) -> View:
         state = self.state
-        playing = state.phase not in _IDLE
-        steering = {
-            Verb.PAUSE: playing and not self.paused,
-            Verb.RESUME: self.paused,
-            Verb.REPEAT: True,
-            Verb.UNDO: not (state.no_host and state.phase in (*MASKED, Phase.OVER)),
-            Verb.EXPLAIN: state.phase is Phase.SETUP or (state.phase is Phase.DISCUSSION and state.no_host),
-            Verb.MORE_TIME: state.seconds is not None and not (state.no_host and state.phase in MASKED),
-            Verb.SHEET: state.phase is Phase.OVER,
-            **dict.fromkeys((Verb.HINT, Verb.ACCEPTED), state.phase is Phase.SPEECH),
-        }
+        needless = Verb.PAUSE if self.paused else Verb.RESUME
+        verbs = [verb for verb in engine.offered(state) if verb is not needless]
+        confirm = [Verb.CONFIRM] if self.question(VOICE) else []
         return View(
             rules=state.rules,
             players=state.players,
@@ -302,10 +365,13 @@ class Table:
             mayors=state.mayors,
             winner=state.verdict.winner if state.verdict and state.phase is Phase.OVER else None,
             hint=self.hint,
-            verbs=engine.verbs(state) | {verb for verb, useful in steering.items() if useful},
+            verbs=frozenset(verbs),
+            spoken=frozenset([*filter(self._is_heard, verbs), *confirm]),
+            plain=next((verb for verb in verbs if VERBS[verb].plain(state)), None),
+            marks=marks.of_state(state),
             no_host=state.no_host,
             takes_roles=state.takes_roles,
-            technical_fouls=state.technical_fouls,
+            technical_fouls=state.penalties.get("technical", {}),
             forfeited=state.forfeited,
             vote_news=state.vote_news,
             revealed_roles=state.revealed_roles,
@@ -313,7 +379,8 @@ class Table:
         )
 
     def host_view(self) -> HostView:
-        return host_view(self.state, undo_wakes_table=history.wakes_table(self._moves))
+        wakes = history.wakes_table(self._moves)
+        return replace(host_view(self.state), undo_wakes_table=wakes, would_ask=self._would_ask)
 
     def role_view(self) -> RoleView | None:
         return None if self._anyone_may_look else role_view(self.state)

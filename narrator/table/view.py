@@ -1,15 +1,20 @@
 """What a screen may show: one view for anybody, one for the host, and one for the called role."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from narrator.game import cast, discipline, night
+from narrator.game import cast, discipline, marks, night, secret
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Public, Secret
-from narrator.game.ruleset import Ruleset
-from narrator.game.state import Call, Exit, Phase, State
+from narrator.game.marks import Mark as Mark
+from narrator.game.ruleset import DRAW, Ruleset
+from narrator.game.state import FLOOR as FLOOR
+from narrator.game.state import MASKED as MASKED
+from narrator.game.state import Call as Call
+from narrator.game.state import Exit, State
+from narrator.game.state import Phase as Phase
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +47,12 @@ class View:
     hint: int | None
     """The seat that a bare "accepted" would nominate."""
     verbs: frozenset[Verb]
-    """What is worth saying or pressing now."""
+    """What is worth pressing now."""
+    spoken: frozenset[Verb] = frozenset()
+    """What is listened for now."""
+    plain: Verb | None = None
+    """What a bare number on the keypad means."""
+    marks: Mapping[int, tuple[Mark, ...]] = field(default_factory=dict)
     no_host: bool = False
     takes_roles: bool = False
     """A game begun with cards only can still be given its roles."""
@@ -52,6 +62,10 @@ class View:
     """The ballots, counts, ties and results that have been read out since the last morning."""
     revealed_roles: Mapping[int, str] = field(default_factory=dict)
     revealed_sides: Mapping[int, str] = field(default_factory=dict)
+
+    def hears(self, command: Command) -> bool:
+        is_foreign = command.verb is Verb.RULING and command.words[0] not in (*self.rules.sides, DRAW)
+        return command.verb in self.spoken and not is_foreign
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +79,20 @@ class HostView:
     """Tonight's, by role; None for a miss."""
     held_for_dawn: tuple[Command, ...]
     hidden_fouls: Mapping[int, int]
-    last_foul: frozenset[int] = frozenset()
-    """The seats that one more foul would remove."""
-    last_technical: frozenset[int] = frozenset()
+    marks: Mapping[int, tuple[Mark, ...]] = field(default_factory=dict)
+    """The public ones, with hidden fouls and what waits for dawn."""
     keyed: Mapping[int, str] = field(default_factory=dict)
     """The roles entered so far in a game begun with cards only, until the set is whole."""
+    missing_roles: tuple[str, ...] = ()
+    """What that set still lacks, or has too many of."""
     undo_wakes_table: bool = False
+    would_ask: Callable[[Command, bool], bool] = field(default=lambda *_: False, compare=False, repr=False)
+    """Whether the table would ask about a command, keyed or spoken."""
+    foul_totals: Mapping[int, int] = field(default_factory=dict)
+
+    def stands(self, note: Secret) -> bool:
+        """False for the note of a hidden foul that has been taken back."""
+        return not isinstance(note, secret.HiddenFoul) or note.fouls <= self.foul_totals.get(note.seat, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,21 +123,24 @@ def public_fields(view: View) -> dict[str, Any]:
     }
 
 
-def host_view(state: State, *, undo_wakes_table: bool = False) -> HostView:
-    last_foul = frozenset(seat for seat in state.seats if discipline.would_remove(state, seat))
+def clock_text(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
+
+
+def host_view(state: State) -> HostView:
     if state.no_host and state.phase not in (Phase.SETUP, Phase.OVER):
-        return HostView({}, (), None, {}, state.held_for_dawn, {}, last_foul)
+        return HostView({}, (), None, {}, (), {}, marks.of_state(state))
     return HostView(
         roles=state.roles,
         cast=cast.to_deal(state),
         idle=_idle(state),
         choices=state.choices,
-        held_for_dawn=state.held_for_dawn,
+        held_for_dawn=tuple(Command(Verb(verb), (seat,)) for verb, seat in state.held_for_dawn),
         hidden_fouls=state.hidden_fouls,
-        last_foul=last_foul,
-        last_technical=frozenset(seat for seat in state.seats if discipline.technical_would_remove(state, seat)),
+        marks=marks.of_state(state, for_host=True),
         keyed=state.keyed,
-        undo_wakes_table=undo_wakes_table,
+        missing_roles=cast.missing(state),
+        foul_totals={seat: discipline.total_fouls(state, seat) for seat in state.seats},
     )
 
 

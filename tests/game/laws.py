@@ -47,7 +47,10 @@ def _tells_the_same_story(game):
     # A masked best move holds back the victim's exit, so the order may differ.
     order = sorted if state.rules.day.best_move_masked else list
     assert order(exits) == order((gone.seat, gone.day, gone.cause) for gone in state.exits)
-    for given, taken, counts in (("foul", "unfoul", state.fouls), ("technical", "untechnical", state.technical_fouls)):
+    for given, taken, counts in (
+        ("foul", "unfoul", state.fouls),
+        ("technical", "untechnical", state.penalties.get("technical", {})),
+    ):
         seats = (Counter(event.facts["seat"] for event in events if event.kind == kind) for kind in (given, taken))
         assert next(seats) - next(seats) == counts
     assert all(typed(event).facts == event.facts for event in events)

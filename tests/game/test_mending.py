@@ -14,7 +14,7 @@ def asks(game, line, **how):
 
 def test_a_count_that_ended_the_day_is_taken_back_in_the_first_call():
     game = sport().nominate(3, 5).vote(5, 5, 5, 5).play("votes 4", "wait 3")
-    assert asks(game, "undo")
+    assert asks(game, "undo", spoken=True)
     game.play("undo").shows(phase="lift", day=1, paused=True)
     assert game.said[:3] == [
         "The mafia withdraws.",
@@ -27,7 +27,7 @@ def test_a_count_that_ended_the_day_is_taken_back_in_the_first_call():
 
 def test_a_night_choice_is_taken_back_before_the_day_is():
     game = party().until("vote").play("out 10", "target 1")
-    assert not asks(game, "undo")
+    assert not asks(game, "undo", spoken=True)
     game.play("undo").shows(phase="night", said=[]).play("undo").shows(phase="vote")
     assert game.out == []
 
@@ -39,7 +39,7 @@ def test_a_night_choice_is_taken_back_before_the_day_is():
 def test_after_the_first_call_or_when_a_timer_ended_it_the_day_stays_closed(late):
     game = late()
     game.refuses("undo")
-    assert game.said == [] and not asks(game, "undo")
+    assert game.said == [] and not asks(game, "undo", spoken=True)
 
 
 def test_undo_keeps_the_time_that_was_added():
@@ -155,7 +155,14 @@ def test_what_needs_confirming():
         "next",
         "out 3",
     )
-    assert [line for line in lines if asks(game, line)] == ["foul 3", "technical 4", "remove 3", "forfeit 5", "draw"]
+    assert [line for line in lines if asks(game, line)] == [
+        "foul 3",
+        "foul 4",
+        "technical 4",
+        "remove 3",
+        "forfeit 5",
+        "draw",
+    ]
     assert [asks(game, line, spoken=True) for line in ("out 3", "best move 1 2", "best move 1 2 3")] == [
         True,
         True,

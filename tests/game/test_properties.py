@@ -2,7 +2,7 @@
 
 import pytest
 
-from narrator.game.commands import Verb
+from narrator.game.commands import VERBS, Verb
 from narrator.game.state import Phase
 from tests.game import laws
 from tests.game.random_play import SIZES, Host
@@ -32,6 +32,7 @@ def test_the_random_games_reach_every_phase_and_use_every_move():
         verbs |= {entry.command.split()[0] for entry in game.table.journal.entries}
     assert phases == set(Phase)
     unjournaled = {Verb.SET, Verb.DEAL, Verb.HINT, Verb.ACCEPTED, Verb.CONFIRM, Verb.RULING}
+    unjournaled |= {verb for verb, action in VERBS.items() if action.tells or action.evening}
     assert verbs >= {verb.split("_")[0] for verb in set(Verb) - unjournaled}
 
 

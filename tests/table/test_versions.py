@@ -8,8 +8,6 @@ import pytest
 
 from narrator import rulesets
 from narrator.errors import Problem
-from narrator.game.events import Public, Secret
-from narrator.game.public import Nominated
 from narrator.table import entries
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
@@ -51,12 +49,6 @@ def test_only_version_2_starts_a_ballot_again(tmp_path, version, phase):
 def test_a_damaged_event_is_refused_by_its_type(kind, facts):
     with pytest.raises(msgspec.ValidationError):
         entries.typed(entries.StoredEvent(kind, 1, facts))
-
-
-def test_an_event_made_by_its_name_is_of_its_class():
-    assert Public("nominated", 2, {"seat": 5, "by": 1}) == Nominated(5, by=1).on(2)
-    assert Secret("check", 1, {"role": "don", "seat": 5, "answer": True}).for_role == "don"
-    assert Secret("hidden_foul", 1, {"seat": 5, "fouls": 1}).for_role is None
 
 
 def test_the_python_pages_example_prints_what_the_page_says(capsys):

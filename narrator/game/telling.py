@@ -1,11 +1,18 @@
-"""The sheet that the narrator reads out after a game: the one place where secrets become public."""
+"""What the narrator tells when it is asked. None of it changes the game."""
 
 from narrator.game import night, public
 from narrator.game.events import Public, Refused
-from narrator.game.state import Phase, State
+from narrator.game.state import MASKED, Phase, State
+
+
+def explanation(state: State) -> list[Public]:
+    if state.phase in MASKED:
+        raise Refused("not_in.night")
+    return [public.Explained(state.rules.day.talk, state.no_host)]
 
 
 def recap(state: State) -> list[Public]:
+    """The sheet, after a game: the one place where secrets become public."""
     if state.phase is not Phase.OVER:
         raise Refused("not_over")
     told: list[Public] = [public.RecapRole(seat, role) for seat, role in sorted(state.roles.items())]

@@ -1,0 +1,334 @@
+"""The table of actions: one row for each verb. Whatever lists verbs, or decides when one is allowed, reads these."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import Literal
+
+from narrator.game import cast, dawn, day, discipline, exits, mending, moves, night, phases, telling, victory, voting
+from narrator.game.events import Public
+from narrator.game.moves import FREE_VOTE, IN_PLAY, Move, Step, ending
+from narrator.game.ruleset import Ruleset
+from narrator.game.state import FLOOR, MASKED, Phase, State
+
+_NUMBER = re.compile(r"\b(?:SEAT|COUNT)\b(?!\.)")
+_OPTIONAL_FIELDS = ("tied", "against", "suspect")
+
+
+class Verb(StrEnum):
+    ROLE = auto()
+    SET = auto()  # With no role, the suggested set.
+    DEAL = auto()  # The table shuffles, and the journal stores the roles by seat.
+    START = auto()
+    NEXT = auto()
+    NOMINATE = auto()
+    NOMINATE_BY = auto()
+    WITHDRAW = auto()
+    VOTES = auto()
+    VOTES_FOR = auto()
+    VOTES_AGAINST = auto()
+    OUT = auto()
+    TIE = auto()
+    TARGET = auto()
+    MISS = auto()
+    KILLED = auto()
+    BEST_MOVE = auto()
+    FOUL = auto()
+    UNFOUL = auto()
+    TECHNICAL = auto()
+    FORFEIT = auto()
+    REMOVE = auto()
+    LEAVE = auto()
+    SWAP = auto()
+    BOMB = auto()
+    MAYOR = auto()
+    RULING = auto()  # Its word is the winning side, or "draw".
+    EXPIRE = auto()  # The timer's own command.
+
+    # These steer the table or ask it something, and are not moves in the game.
+    PAUSE = auto()
+    RESUME = auto()
+    REPEAT = auto()
+    MORE_TIME = auto()
+    UNDO = auto()
+    SHEET = auto()
+    EXPLAIN = auto()
+    HINT = auto()  # A player's "I nominate number five".
+    ACCEPTED = auto()
+    CONFIRM = auto()
+
+
+def always(*_: object) -> bool:
+    return True
+
+
+def never(*_: object) -> bool:
+    return False
+
+
+def awake(state: State) -> bool:
+    return state.phase not in MASKED
+
+
+@dataclass(frozen=True)
+class Action:
+    form: str
+    """The short form. Its numbers are SEAT and COUNT, and those in brackets may be left out."""
+    does: Mapping[Step, Move] = field(default_factory=dict)
+    """The function for each step that takes it. It gets the state, the numbers, and then the words."""
+    _: KW_ONLY
+    tells: Callable[[State], list[Public]] | None = None
+    """In place of `does`, for a verb that only has the narrator say something."""
+    any_step: bool = False
+    """It means the same in any step, so it is never stale. Any other verb belongs to the step in which it began."""
+
+    needs: Callable[[Ruleset], object] = always
+    """The option that enables it."""
+    lacking: str = ""
+    """The refusal without that option, if it has one of its own."""
+    offered: Callable[[State], object] = always
+    """Whether it is worth offering, in a step that takes it. This must depend on no secret."""
+    players_may: Callable[[State], object] = awake
+    """When it is allowed with no host. At night only the called role is awake, and nobody sees who gives an order."""
+    asks: Callable[[State, tuple[int, ...], bool], object] = never
+    """Whether it is confirmed first, given its numbers and whether it was spoken."""
+
+    code: int | None = None
+    """Its number in the keypad's list. It is the same in every step and ruleset, so that it can be keyed blind."""
+    keys: tuple[str, ...] = ()
+    """The names of its numbers, in the order keyed. One seat or one count needs none."""
+    plain: Callable[[State], object] = never
+    """When a bare number on the keypad means this verb."""
+    nobody: Verb | None = None
+    """What seat 0 means."""
+
+    heard: Callable[[State], object] = always
+    """When it is taken by voice."""
+    said: Callable[[Ruleset], object] = always
+    """Whether a host ever says it, under rules that enable it."""
+    lesson: Literal[1, 2] | None = 1
+    """Which voice lesson teaches it."""
+    evening: bool = False
+    """The table only permits and confirms it. Whoever runs the evening carries it out."""
+
+    @cached_property
+    def shape(self) -> str:
+        """Its numbers: `s` for a seat, `c` for a count. Empty too for a list of seats of any length."""
+        return "".join(word[0].lower() for word in _NUMBER.findall(self.form))
+
+    @cached_property
+    def least(self) -> int:
+        """How many of its numbers must be given."""
+        return len(_NUMBER.findall(self.form.partition("[")[0]))
+
+    @property
+    def confirm(self) -> str:
+        return "always" if self.asks is always and self.any_step else "sometimes"
+
+    @property
+    def takes_list(self) -> bool:
+        return "SEAT..." in self.form
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return self.keys or tuple("seat" if kind == "s" else "count" for kind in self.shape)
+
+    def pattern(self, numbers: int) -> str:
+        """The form with so many of its numbers, and `#` for each."""
+        return _NUMBER.sub("#", self.form.replace(" [SEAT]", " SEAT", numbers - self.least).replace(" [SEAT]", ""))
+
+    def in_use(self, rules: Ruleset) -> bool:
+        """Whether a host ever says it under these rules."""
+        return bool(self.needs(rules) and self.said(rules))
+
+    def field(self, given: int) -> str | None:
+        """The name of the next number to key. None once the entry is whole."""
+        return self.fields[0] if self.takes_list else next(iter(self.fields[given:]), None)
+
+    def may_end(self, given: int) -> bool:
+        """Whether a bare Enter ends the entry here."""
+        return self.field(given) in _OPTIONAL_FIELDS
+
+
+def _speeches(rules: Ruleset) -> bool:
+    return rules.day.talk == "speeches"
+
+
+def _free_vote(rules: Ruleset) -> bool:
+    return rules.vote.method == "at_once"
+
+
+def _in(*steps: Phase) -> Callable[[State], bool]:
+    return lambda state: state.phase in steps
+
+
+def _choosing(state: State) -> bool:
+    return state.phase is not Phase.NIGHT or bool(state.call and state.call.purpose == "act")
+
+
+def _not_at_night(state: State) -> bool:
+    """Masked players still hear."""
+    return state.phase is not Phase.NIGHT
+
+
+def _no_hidden_foul(state: State) -> bool:
+    return awake(state) or not state.rules.fouls.hidden_at_night
+
+
+def _playing(state: State) -> bool:
+    return state.phase in IN_PLAY
+
+
+def _in_play(move: Move) -> dict[Step, Move]:
+    return dict.fromkeys(IN_PLAY, move)
+
+
+def _penalty(kind: str, code: int, lacking: str) -> Action:
+    """A penalty of `marks.PENALTIES`."""
+    return Action(
+        f"{kind} SEAT",
+        _in_play(moves.order(kind)),
+        any_step=True,
+        needs=discipline.PENALTIES[kind].in_force,
+        lacking=lacking,
+        asks=lambda state, seats, _: discipline.would_remove(state, kind, *seats),
+        code=code,
+    )
+
+
+P = Phase
+_CALLED = ending(voting.count_called)
+
+# fmt: off
+VERBS: Mapping[Verb, Action] = {
+    # Before the game.
+    Verb.ROLE: Action(
+        "role SEAT ROLE", {P.SETUP: cast.enter_role, **_in_play(moves.recasting(cast.enter_role_late))}, any_step=True,
+        offered=lambda state: state.phase is P.SETUP or state.takes_roles, players_may=never,
+        code=15, keys=("seat", "role"), plain=_in(P.SETUP), nobody=Verb.DEAL, heard=never, lesson=None,
+    ),
+    Verb.DEAL: Action("deal", {P.SETUP: cast.deal}, asks=lambda state, *_: state.roles, lesson=2),
+    Verb.SET: Action("set ROLE...", {P.SETUP: cast.choose_set}, heard=never, lesson=None),
+    # Undo does not take a start back, and a key may be pressed once too often.
+    Verb.START: Action("start", {P.SETUP: ending(cast.start)}, asks=lambda _, __, spoken: not spoken),
+
+    # The day.
+    Verb.NEXT: Action(
+        "next", dict.fromkeys((*FLOOR, FREE_VOTE), ending()),
+        asks=lambda state, *_: state.no_host and state.phase is P.VOTE,
+        # A polite "thank you" must not close a free vote before its first count.
+        heard=lambda state: state.phase is not P.VOTE or state.counts,
+    ),
+    Verb.NOMINATE: Action(
+        "nominate SEAT", {P.SPEECH: day.nominate}, needs=_speeches, plain=always, nobody=Verb.WITHDRAW,
+    ),
+    Verb.NOMINATE_BY: Action(
+        "nominate SEAT by SEAT", dict.fromkeys((P.SPEECH, P.VOTE), moves.renominating(day.nominate)), any_step=True,
+        needs=_speeches, offered=day.may_mend_nominees, code=14, keys=("seat", "speaker"),
+    ),
+    Verb.WITHDRAW: Action(
+        "withdraw", {P.SPEECH: day.withdraw}, offered=lambda state: state.nomination,
+        needs=lambda rules: _speeches(rules) and rules.day.withdrawals, lacking="no_withdrawals",
+    ),
+    Verb.BEST_MOVE: Action(
+        "best move SEAT [SEAT] [SEAT]", {P.BEST_MOVE: ending(day.name_best_move), P.LAST_WORD: day.name_best_move},
+        needs=lambda rules: rules.day.best_move, offered=lambda state: state.seat == state.best_mover,
+        # A phrase that was cut short sounds like one with fewer seats.
+        asks=lambda _, seats, spoken: spoken and len(seats) < 3, keys=("seat", "suspect", "suspect"), plain=always,
+    ),
+    Verb.BOMB: Action(
+        "bomb SEAT SEAT", {P.DISCUSSION: moves.claiming("bomb", moves.bomb)}, asks=always,
+        needs=lambda rules: any(role.bombs == "any_time" for role in rules.roles.values()),
+        code=7, keys=("bomber", "victim"),
+    ),
+    Verb.MAYOR: Action(
+        "mayor SEAT", {P.DISCUSSION: moves.claiming("mayor", day.reveal_mayor)}, asks=lambda state, *_: state.no_host,
+        needs=lambda rules: any(role.extra_votes for role in rules.roles.values()), code=8,
+    ),
+
+    # The vote.
+    Verb.VOTES_FOR: Action(
+        "votes COUNT for SEAT", {P.VOTE: ending(voting.count_named), FREE_VOTE: voting.count_free},
+        needs=lambda rules: rules.vote.method != "for_or_against", offered=voting.is_free, said=_free_vote,
+        keys=("seat", "count"), plain=always, nobody=Verb.TIE,
+    ),
+    Verb.VOTES_AGAINST: Action(
+        "votes COUNT against COUNT", {P.VOTE: _CALLED}, needs=lambda rules: rules.vote.method == "for_or_against",
+        keys=("in_favour", "against"), plain=always,
+    ),
+    Verb.VOTES: Action(
+        "votes COUNT", {P.VOTE: _CALLED, P.LIFT: ending(voting.count_lift)},
+        said=lambda rules: not _free_vote(rules), plain=always,
+    ),
+    Verb.OUT: Action(
+        "out SEAT", {FREE_VOTE: ending(voting.declare_out, phases.DECLARED)}, needs=_free_vote,
+        asks=lambda _, __, spoken: spoken, code=9,
+    ),
+    Verb.TIE: Action(
+        "tie [SEAT...]", {FREE_VOTE: ending(voting.declare_tie, phases.DECLARED)}, needs=_free_vote,
+        asks=lambda state, *_: state.no_host, code=10, keys=("tied",),
+    ),
+
+    # The night, and a seat that takes another along.
+    Verb.TARGET: Action(
+        "target SEAT", {P.NIGHT: night.choose, P.DRAG: ending(exits.drag)}, offered=_choosing, players_may=always,
+        asks=lambda state, *_: state.phase is P.DRAG, plain=always, nobody=Verb.MISS, heard=_not_at_night,
+        said=lambda rules: any(role.drags or role.bombs != "never" for role in rules.roles.values()),
+    ),
+    Verb.KILLED: Action(
+        "killed SEAT", {P.DAWN: ending(dawn.enter_shot)}, needs=lambda rules: rules.night.awaits_shot,
+        plain=always, nobody=Verb.MISS,
+    ),
+    Verb.MISS: Action(
+        "miss", {P.NIGHT: night.choose, P.DAWN: ending(dawn.enter_shot), P.DRAG: ending(exits.drag)},
+        offered=_choosing, players_may=always, asks=lambda state, *_: state.no_host and state.phase is P.DRAG,
+        heard=_not_at_night, said=lambda rules: rules.night.awaits_shot,
+    ),
+
+    # Discipline.
+    Verb.FOUL: Action(
+        "foul SEAT", _in_play(moves.order("foul")), any_step=True, heard=_no_hidden_foul,
+        asks=lambda state, seats, _: discipline.foul_may_remove(state, *seats),
+    ),
+    Verb.UNFOUL: Action("unfoul SEAT", _in_play(discipline.unfoul), any_step=True, code=13, heard=_no_hidden_foul),
+    Verb.TECHNICAL: _penalty("technical", code=16, lacking="no_technicals"),
+    Verb.FORFEIT: Action(
+        "forfeit SEAT", _in_play(moves.forfeit), any_step=True, asks=always,
+        needs=lambda rules: rules.fouls.forfeits, lacking="no_forfeits", code=17,
+    ),
+    Verb.REMOVE: Action("remove SEAT", _in_play(moves.order("remove")), any_step=True, asks=always, code=3),
+    Verb.LEAVE: Action("leave SEAT", _in_play(moves.order("leave")), any_step=True, asks=always, code=4),
+    Verb.SWAP: Action(
+        "swap SEAT SEAT", {P.SETUP: mending.swap, **_in_play(moves.recasting(mending.swap))}, any_step=True,
+        offered=lambda state: state.roles, players_may=never, code=5, keys=("seat", "other"), heard=never, lesson=None,
+    ),
+    Verb.RULING: Action(
+        "red wins | black wins | draw", _in_play(ending(victory.rule, phases.RULING)), any_step=True, asks=always,
+        code=6, keys=("side",),
+    ),
+    Verb.EXPIRE: Action("expire", _in_play(moves.expire), offered=never, players_may=always, lesson=None),
+
+    # What the narrator tells when asked.
+    Verb.SHEET: Action("sheet", tells=telling.recap, any_step=True, offered=_in(P.OVER), code=11),
+    Verb.EXPLAIN: Action(
+        "explain", tells=telling.explanation, any_step=True, code=18,
+        offered=lambda state: state.phase is P.SETUP or (state.phase is P.DISCUSSION and state.no_host),
+    ),
+
+    # The table carries these out, since they need its clock or its journal.
+    # With no host, a longer call would tell that the role is alive.
+    Verb.MORE_TIME: Action("more time", offered=lambda state: state.seconds is not None, code=1),
+    Verb.PAUSE: Action("pause", any_step=True, offered=_playing, players_may=always),
+    Verb.RESUME: Action("resume", any_step=True, offered=_playing, players_may=always),
+    Verb.REPEAT: Action("repeat", any_step=True, players_may=always, code=2),
+    Verb.UNDO: Action(
+        "undo", any_step=True, offered=lambda state: not (state.no_host and state.phase is P.OVER),
+        players_may=lambda state: awake(state) and state.phase is not P.SETUP, asks=lambda _, __, spoken: not spoken,
+    ),
+    Verb.HINT: Action("hint SEAT", needs=_speeches, offered=_in(P.SPEECH), lesson=None),
+    Verb.ACCEPTED: Action("accepted", needs=_speeches, offered=_in(P.SPEECH)),
+    Verb.CONFIRM: Action("confirm", any_step=True, offered=never, players_may=always),
+}
+# fmt: on
