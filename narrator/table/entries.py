@@ -172,6 +172,7 @@ def _header(first: bytes, path: Path) -> Header:
         if stamp.version > VERSION:
             raise Worded("problems.journal.newer", path=str(path), found=f"{stamp.version}"[:20], version=VERSION)
         outline = _OUTLINE.decode(first)
-        return Header(**msgspec.structs.asdict(outline) | {"rules": _rules(bytes(outline.rules))})
+        fields: dict[str, Any] = {**msgspec.structs.asdict(outline), "rules": _rules(bytes(outline.rules))}
+        return Header(**fields)
     except _UNREADABLE as error:
         raise Worded("problems.journal.no_header", path=str(path)) from error
