@@ -22,18 +22,17 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
     yield " · ".join(filter(None, [sheet.result, sheet.reason]))
     yield ""
     details = sheet.parts if sheet.placing or sheet.record.has_worst_move else []
-    if sheet.shows_technical:
-        details = [(words("sheet.technical"), [str(it.technical_fouls or "") for it in sheet.seats]), *details]
-    headings = [words(f"sheet.{key}") for key in ("seat", "player", "role", "fouls", "points", "timeline", "out")]
-    rows = [[*headings[:4], *(heading for heading, _ in details), *headings[4:]]]
+    who = [words(f"sheet.{key}") for key in ("seat", "player", "role")]
+    outcome = [words(f"sheet.{key}") for key in ("points", "timeline", "out")]
+    rows = [[*who, *sheet.counters, *(heading for heading, _ in details), *outcome]]
     for seat in sheet.seats:
-        fouls = str(seat.fouls + seat.hidden_fouls or "") + "*" * bool(seat.hidden_fouls)
-        figures = [*(cells[seat.number - 1] for _, cells in details), "".join(seat.points[-1:])]
-        bar = "─" * (seat.stay - bool(seat.mark)) + seat.mark
+        counts = [str(it.total or "") + "*" * bool(it.hidden) for it in seat.counters]
+        figures = [*(cells[seat.number - 1] for _, cells in details), seat.points]
+        bar = "─" * (seat.stay - bool(seat.sign)) + seat.sign
         left = words.listing(filter(None, (seat.left, seat.cause)))
-        rows.append([str(seat.number), seat.name, seat.role, fouls, *figures, bar, left])
-    yield from terminal.table(rows, right=(0, *range(4, 5 + len(details))))
-    if any(seat.hidden_fouls for seat in sheet.seats):
+        rows.append([str(seat.number), seat.name, seat.role, *counts, *figures, bar, left])
+    yield from terminal.table(rows, right=(0, *range(len(who), len(rows[0]) - 2)))
+    if sheet.has_hidden:
         yield f"* {words('sheet.hidden_foul')}"
     if sheet.sat_out:
         yield f"{words('sheet.sat_out')}: {words.listing(sheet.sat_out)}"

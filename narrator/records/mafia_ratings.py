@@ -7,8 +7,8 @@ from datetime import datetime
 from typing import Any
 
 from narrator.errors import Problem
-from narrator.game import public
-from narrator.game.ruleset import DRAW, MAFIA, TECHNICALS_TO_REMOVE, TOWN
+from narrator.game import marks, public
+from narrator.game.ruleset import DRAW, MAFIA, TOWN
 from narrator.language import Language
 from narrator.records.archive import BREAK, Game, damage_named
 from narrator.records.names import tidy
@@ -20,6 +20,7 @@ _WINNERS = {TOWN: "civ", MAFIA: "maf", DRAW: "tie"}
 _ROLES = {"citizen": "civ", "mafia": "maf", "sheriff": "sheriff", "don": "don"}
 _SET = Counter(citizen=6, mafia=2, sheriff=1, don=1)
 _DEATHS = {"killed": "night", "voted": "day", "removed": "kickOut", "went_home": "giveUp"}
+_REMOVALS = {"foul": "warnings", "technical": "techFouls"}
 _TIMED_DEATHS = ("kickOut", "teamKickOut", "giveUp")
 """The site can tell the time of any other death from the rest of the record."""
 
@@ -126,8 +127,8 @@ class _Export:
                 "legacy": list(record.best_move) if has_legacy else None,
                 "nominating": _by_round([self._nominee(it, seat) for it in self._rounds]),
                 "voting": _by_round([self._votes(it, seat) for it in self._rounds]) if self._has_votes else None,
-                "warnings": self._discipline.fouls[seat],
-                "techFouls": self._discipline.technical_fouls[seat],
+                "warnings": self._discipline.given["foul", seat],
+                "techFouls": self._discipline.given["technical", seat],
                 "record": self._colours(seat),
                 "bonus": bonus[0] if len(bonus) == 1 else bonus,
                 "comment": "; ".join(dict.fromkeys(filter(None, remarks))),
@@ -145,14 +146,15 @@ class _Export:
 
     def _death_type(self, seat: int) -> str | None:
         """The site takes penalties from it, so a removal outweighs the vote or the shot before it."""
-        record, discipline = self._record, self._discipline
+        record = self._record
         if seat in record.forfeits:
             return "teamKickOut"
         if seat not in record.removed:
             return _DEATHS[record.exits[seat][1]] if seat in record.exits else None
-        if 0 < record.rules.fouls.removes <= len(discipline.fouls[seat]):
-            return "warnings"
-        return "techFouls" if len(discipline.technical_fouls[seat]) >= TECHNICALS_TO_REMOVE else "kickOut"
+        reached = (
+            it.kind for it in marks.columns(record.rules) if 0 < it.limit <= len(self._discipline.given[it.kind, seat])
+        )
+        return _REMOVALS.get(next(reached, ""), "kickOut")
 
     def _first_check(self, role: str, seat: int) -> int | None:
         record = self._record

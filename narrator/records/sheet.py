@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from narrator.game import public
+from narrator.game import marks, public
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Event
 from narrator.game.ruleset import DRAW
@@ -16,7 +16,20 @@ from narrator.records.roster import Roster
 from narrator.records.story import NightAndDay, story_of
 from narrator.records.wording import NONE, PageWording, capital
 
-MARKS = {"killed": "×", "voted": "●", "removed": "■", "went_home": "○", "blew_up": "▲", "dragged": "▼"}
+SIGNS = {"killed": "×", "voted": "●", "removed": "■", "went_home": "○", "blew_up": "▲", "dragged": "▼"}
+
+
+class Counted(NamedTuple):
+    """One of a seat's counters."""
+
+    told: int
+    hidden: int
+    limit: int
+    """The count that removes the seat; 0 if none does."""
+
+    @property
+    def total(self) -> int:
+        return self.told + self.hidden
 
 
 class Seat(NamedTuple):
@@ -24,16 +37,14 @@ class Seat(NamedTuple):
     name: str
     role: str
     side: str | None
-    fouls: int
-    hidden_fouls: int
+    counters: list[Counted]
     left: str
     cause: str
     stay: int
     """How many nights and days it saw begin."""
-    mark: str
-    points: tuple[str, ...]
-    """For the win, the best move, extra, and in all; none before the end."""
-    technical_fouls: int = 0
+    sign: str
+    """Of the way in which it left."""
+    points: str
 
 
 class Remark(NamedTuple):
@@ -70,7 +81,6 @@ class Sheet:
         self.sat_out = [roster.player(name).name for name in record.sat_out]
         self.placing = self._placing()
         """The labelled facts of a tournament's game."""
-        self.shows_technical = record.rules.fouls.technical or bool(record.placing)
         self.shows_compensation = bool(record.rules.points.compensation and compensation)
         with damage_named(game.path):
             self._story = story = story_of(game.contents.entries, finished=record.finished, header=record.header)
@@ -80,7 +90,10 @@ class Sheet:
         if record.cards_only:
             self.called = [role for role in self.called if any(role in it.actions for it in story.rounds)]
         self.columns = [(capital(words.role(role)), self._abilities(role)) for role in self.called]
+        self.counters = [self._heading(it.kind) for it in marks.columns(record.rules)]
+        self._marks = marks.counted(record.rules, (event for _, event in story.timeline))
         self.seats = [self._seat(seat) for seat in record.seats]
+        self.has_hidden = any(it.hidden for seat in self.seats for it in seat.counters)
         self.parts = self._parts()
         """The columns that add up to the points: a heading, and a figure for each seat."""
         self.rows = [self._row(it) for it in story.rounds]
@@ -95,7 +108,7 @@ class Sheet:
         options, usual = record.rules.options().items(), record.rules.decisions
         self.decisions = [words.decision(key, value) for key, value in options if value != usual[key].default]
         causes = {cause for _, cause in record.exits.values()}
-        self.legend = [(mark, words(f"sheet.causes.{cause}")) for cause, mark in MARKS.items() if cause in causes]
+        self.legend = [(sign, words(f"sheet.causes.{cause}")) for cause, sign in SIGNS.items() if cause in causes]
 
     def _placing(self) -> list[tuple[str, str]]:
         if not (it := self.record.placing):
@@ -127,6 +140,18 @@ class Sheet:
             if wanted
         ]
 
+    def _heading(self, kind: str) -> str:
+        """A language may have a short word for the narrow column."""
+        keys = (f"pages.sheet.{kind}s", f"pages.sheet.{kind}", f"marks.{kind}.name")
+        return self.words.language.text(next(filter(self.words.language.has, keys)))
+
+    def _counters(self, seat: int) -> list[Counted]:
+        counts = {it.kind: it.count for it in self._marks.get(seat, ())}
+        return [
+            Counted(counts.get(it.kind, 0), counts.get(f"hidden_{it.kind}", 0), it.limit)
+            for it in marks.columns(self.record.rules)
+        ]
+
     def _abilities(self, role: str) -> str:
         return self.words.listing(self.words(f"sheet.abilities.{it}") for it in self.record.rules.roles[role].abilities)
 
@@ -144,20 +169,15 @@ class Sheet:
         record, story, words = self.record, self._story, self.words
         role = record.roles.get(seat) or story.revealed_roles.get(seat)
         side = record.rules.roles[role].side if role else story.revealed_sides.get(seat)
-        left, how, stay, mark = "", "", self.halves, ""
+        left, how, stay, sign = "", "", self.halves, ""
         if seat in record.exits:
             day, cause = record.exits[seat]
             left, how = self._when(day, cause == "killed"), words(f"sheet.causes.{cause}")
-            stay, mark = min(stay, 2 * day - (cause == "killed")), MARKS[cause]
-        points: tuple[str, ...] = ()
-        if record.roles:
-            score = record.score(seat)
-            parts = (words.number(it, signed=index == 2) if it else "" for index, it in enumerate(score))
-            points = (*parts, words.number(score.total + self._compensation.get(seat, 0)))
+            stay, sign = min(stay, 2 * day - (cause == "killed")), SIGNS[cause]
+        points = words.number(record.parts(seat).total + self._compensation.get(seat, 0)) if record.roles else ""
         name = self._roster.player(record.names[seat]).name if seat in record.names else ""
         shown = capital(words.role(role) if role else words.side(side, "member") if side else "")
-        fouls, hidden, technical = story.fouls[seat], story.hidden_fouls[seat], story.technical_fouls[seat]
-        return Seat(seat, name, shown, side, fouls, hidden, left, how, stay, mark, points, technical)
+        return Seat(seat, name, shown, side, self._counters(seat), left, how, stay, sign, points)
 
     def _when(self, day: int, at_night: bool) -> str:
         return self.words("sheet.night_number" if at_night else "sheet.day_number", number=day)

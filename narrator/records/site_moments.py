@@ -1,10 +1,9 @@
 """When each thing happened, in the terms of Mafia Ratings. Its round 0 is our night 1 and day 1."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from typing import Any
 
-from narrator.game import public, secret
+from narrator.game import marks, public, secret
 from narrator.records.story import Moment, Story
 
 Time = dict[str, Any]
@@ -37,45 +36,34 @@ def _within_round(moment: Moment) -> Time:
     return {"time": "shooting" if step.day > 1 else "arrangement"}
 
 
-def _by_seat() -> dict[int, list[Time]]:
-    return defaultdict(list)
-
-
-@dataclass
-class _Fouls:
-    given: dict[int, list[Time]] = field(default_factory=_by_seat)
-    waiting: dict[int, list[Time]] = field(default_factory=_by_seat)
-    """Given at night. Dawn announces them, and they keep the night's time."""
-
-    def announce(self, seat: int, now: Time) -> None:
-        self.given[seat].append(self.waiting[seat].pop(0) if self.waiting[seat] else now)
-
-
 class Discipline:
     """The time of each foul that stands, and of each order to leave the table."""
 
     def __init__(self, story: Story) -> None:
-        fouls, technical = _Fouls(), _Fouls()
-        self.fouls, self.technical_fouls = fouls.given, technical.given
+        self.given: dict[tuple[str, int], list[Time]] = defaultdict(list)
+        """By the kind of mark and the seat."""
         self.dismissed: dict[int, Time] = {}
+        self._waiting: dict[tuple[str, int], list[Time]] = defaultdict(list)
+        """Given at night. Dawn announces them, and they keep the night's time."""
         for moment, event in story.timeline:
+            if change := marks.change(event):
+                self._count(change, time_of(moment))
             match event:
-                case secret.FoulAtDawn():
-                    fouls.waiting[event.seat].append(time_of(moment))
-                case secret.TechnicalAtDawn():
-                    technical.waiting[event.seat].append(time_of(moment))
                 case secret.UnfoulAtNight():
-                    kind = fouls if fouls.waiting[event.seat] or fouls.given[event.seat] else technical
-                    del kind.waiting[event.seat][-1:]
-                case public.FoulGiven() | secret.HiddenFoul():
-                    fouls.announce(event.seat, time_of(moment))
-                case public.TechnicalFoul():
-                    technical.announce(event.seat, time_of(moment))
-                case public.FoulTakenOff() | secret.HiddenFoulTakenOff():
-                    del fouls.given[event.seat][-1:]
-                case public.TechnicalTakenOff():
-                    del technical.given[event.seat][-1:]
+                    foul = ("foul", event.seat)
+                    del self._waiting[foul if self._waiting[foul] or self.given[foul] else ("technical", event.seat)][
+                        -1:
+                    ]
                 case secret.RemovalAtDawn() | secret.LeavesAtDawn() | public.LastWordLost() | public.Forfeited():
                     self.dismissed.setdefault(event.seat, time_of(moment))
                 case public.SeatLeft(cause="removed" | "went_home"):
                     self.dismissed.setdefault(event.seat, time_of(moment))
+
+    def _count(self, change: marks.Change, now: Time) -> None:
+        key = change.kind.removeprefix("hidden_"), change.seat
+        if change.waits:
+            self._waiting[key].append(now)
+        elif change.by > 0:
+            self.given[key].append(self._waiting[key].pop(0) if self._waiting[key] else now)
+        else:
+            del self.given[key][-1:]

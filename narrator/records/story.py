@@ -1,6 +1,5 @@
 """The course of a game, round by round. Of an unfinished game it reads the public events alone."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -100,12 +99,9 @@ class Story:
     """The events that stand, from the first nightfall on."""
     gone: int = 0
     called: set[str] = field(default_factory=set)
-    fouls: Counter[int] = field(default_factory=Counter)
-    hidden_fouls: Counter[int] = field(default_factory=Counter)
     revealed_roles: dict[int, str] = field(default_factory=dict)
     revealed_sides: dict[int, str] = field(default_factory=dict)
     corrections: list[Correction] = field(default_factory=list)
-    technical_fouls: Counter[int] = field(default_factory=Counter)
 
 
 def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None = None) -> Story:
@@ -148,14 +144,6 @@ def _take(story: Story, now: NightAndDay, event: Event) -> None:
             now.died.append(event.seat)
         case public.SeatLeft() | public.LastWordLost(removed=True):
             now.results.append(event)
-        case public.FoulGiven() | public.FoulTakenOff():
-            story.fouls[event.seat] = event.fouls
-        case public.TechnicalFoul() | public.TechnicalTakenOff():
-            story.technical_fouls[event.seat] = event.fouls
-        case secret.HiddenFoul():
-            story.hidden_fouls[event.seat] += 1
-        case secret.HiddenFoulTakenOff():
-            story.hidden_fouls[event.seat] -= 1
         case public.RoleRevealed():
             story.revealed_roles[event.seat] = event.role
         case public.SideRevealed():

@@ -29,10 +29,8 @@ def corrections(sheet):
 def test_a_foul_that_is_taken_off_is_not_counted():
     game = begin(options={"technical_fouls": True}).play("foul 5", "unfoul 5").until("speech")
     sheet = sheet_of(game, "foul 3", "foul 3", "technical 6", "unfoul 3", "unfoul 6", "technical 8", "draw")
-    assert {it.number: (it.fouls, it.technical_fouls) for it in sheet.seats if it.fouls or it.technical_fouls} == {
-        3: (1, 0),
-        8: (0, 1),
-    }
+    counts = {seat.number: [it.total for it in seat.counters] for seat in sheet.seats}
+    assert {seat: its for seat, its in counts.items() if any(its)} == {3: [1, 0], 8: [0, 1]}
     assert corrections(sheet)[:2] == ["Night 1: a foul taken off seat 5", "Day 1: a foul taken off seat 3"]
 
 
@@ -40,7 +38,7 @@ def test_a_foul_that_is_taken_off_is_not_counted():
 def test_a_hidden_foul_comes_off_in_secret(ending):
     game = begin("club").play("foul 3", "foul 3").until("speech")
     sheet = sheet_of(game, "unfoul 3", "unfoul 3", "undo", *ending)
-    assert (sheet.seats[2].hidden_fouls, len(sheet.corrections)) == ((1, 2) if ending else (0, 0))
+    assert (sheet.seats[2].counters[0].hidden, len(sheet.corrections)) == ((1, 2) if ending else (0, 0))
 
 
 def test_a_late_nomination_takes_its_speakers_place_and_the_vote_is_listed_once():

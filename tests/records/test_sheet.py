@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from narrator import language, rulesets
+from narrator.game import marks
 from narrator.game.commands import Verb
 from narrator.language.words import PLACEHOLDER
 from narrator.records import Roster, listings, notes, record_of, sheet_page
@@ -109,8 +110,8 @@ def test_the_record_of_a_random_game_agrees_with_the_table(rules, players):
         table = random_game(rules, players, seed)
         sheet, state = Sheet(as_game(table.journal), language.load(code), Roster()), table.state
         assert (sheet.record.winner, sheet.record.roles) == (state.verdict.winner, state.roles)
-        assert {seat.number for seat in sheet.seats if not seat.mark} == state.alive
-        assert {seat.number: seat.fouls for seat in sheet.seats if seat.fouls} == state.fouls
+        assert {seat.number for seat in sheet.seats if not seat.sign} == state.alive
+        assert {seat.number: told for seat in sheet.seats if (told := seat.counters[0].told)} == state.fouls
         assert len(sheet.rows) == state.day
         assert sheet.result in sheet_page.html(sheet) and sheet.result in "\n".join(listings.sheet_lines(sheet))
 
@@ -148,3 +149,10 @@ def test_every_language_has_the_same_lines_with_the_same_facts():
     assert all(facts(language.load(code)) == english for code in ("ru", "de", "ar"))
     never_undone = "explain set deal start expire pause resume repeat more_time undo sheet hint accepted confirm"
     assert {verb for verb in Verb if f"pages.sheet.commands.{verb}" not in english} == set(never_undone.split())
+
+
+def test_a_new_penalty_gets_its_column_unasked(capsys, monkeypatch):
+    monkeypatch.setitem(marks.PENALTIES, "silenced", marks.Penalty(lambda _: True, removes=3))
+    done(begin().play("draw"))
+    assert "Fouls  Silenced  Points" in run(capsys, "sheet").out
+    assert run(capsys, "sheet", "--html").out.count('class="box ') == 10 * (4 + 3)
