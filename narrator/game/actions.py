@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum, auto
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from narrator.game import cast, dawn, day, discipline, exits, mending, moves, night, phases, telling, victory, voting
@@ -14,7 +14,7 @@ from narrator.game.ruleset import Ruleset
 from narrator.game.state import FLOOR, MASKED, Phase, State
 
 _NUMBER = re.compile(r"\b(?:SEAT|COUNT)\b(?!\.)")
-_OPTIONAL_FIELDS = ("tied", "against", "suspect")
+_OPTIONAL_FIELDS = ("tied", "voter", "against", "suspect")
 
 
 class Verb(StrEnum):
@@ -26,14 +26,20 @@ class Verb(StrEnum):
     NOMINATE = auto()
     NOMINATE_BY = auto()
     WITHDRAW = auto()
+    WITHDRAW_BY = auto()
+    SAYS_RED = auto()
+    SAYS_BLACK = auto()
     VOTES = auto()
     VOTES_FOR = auto()
     VOTES_AGAINST = auto()
+    VOTERS = auto()
     OUT = auto()
     TIE = auto()
     TARGET = auto()
     MISS = auto()
     KILLED = auto()
+    SHOT = auto()
+    SHOT_MISSED = auto()
     BEST_MOVE = auto()
     FOUL = auto()
     UNFOUL = auto()
@@ -55,9 +61,27 @@ class Verb(StrEnum):
     UNDO = auto()
     SHEET = auto()
     EXPLAIN = auto()
+    ASK_NOMINEES = auto()
+    ASK_ALIVE = auto()
+    ASK_TIME = auto()
+    ASK_FOULS = auto()
     HINT = auto()  # A player's "I nominate number five".
     ACCEPTED = auto()
     CONFIRM = auto()
+
+    # The evening's.
+    WAS = auto()
+    PLUS = auto()  # Its count is in tenths of a point.
+    MINUS = auto()
+    LEADERS = auto()
+    NEXT_GAME = auto()
+    DRAW_SEATS = auto()
+    CARD_DRAW = auto()
+    RULES = auto()
+    PLAYERS = auto()
+    LOUDER = auto()
+    QUIETER = auto()
+    SWITCH_OFF = auto()
 
 
 def always(*_: object) -> bool:
@@ -181,6 +205,14 @@ def _playing(state: State) -> bool:
     return state.phase in IN_PLAY
 
 
+def _by_day(state: State) -> bool:
+    return _playing(state) and awake(state)
+
+
+def _has_roles(state: State, *_: object) -> bool:
+    return bool(state.roles)
+
+
 def _in_play(move: Move) -> dict[Step, Move]:
     return dict.fromkeys(IN_PLAY, move)
 
@@ -198,7 +230,25 @@ def _penalty(kind: str, code: int, lacking: str) -> Action:
     )
 
 
+def _says(colour: str, code: int) -> Action:
+    steps = (Phase.SPEECH, Phase.TIE_SPEECH, Phase.BEST_MOVE, Phase.LAST_WORD)
+    does: dict[Step, Move] = dict.fromkeys(steps, partial(day.say_colour, colour=colour))
+    return Action(f"says {colour} SEAT", does, needs=_speeches, code=code, heard=never, lesson=None)
+
+
+def _question(
+    form: str, tells: Callable[[State], list[Public]], code: int, needs: Callable[[Ruleset], object] = always
+) -> Action:
+    return Action(form, tells=telling.by_day(tells), any_step=True, needs=needs, offered=_by_day, code=code, lesson=2)
+
+
+def _of_evening(form: str, offered: Callable[[State], object], asks: Callable[..., object] = never) -> Action:
+    return Action(form, any_step=True, offered=offered, asks=asks, lesson=2, evening=True)
+
+
 P = Phase
+_BETWEEN_GAMES = _in(P.SETUP, P.OVER)
+_MORNING: tuple[Step, ...] = (P.BEST_MOVE, P.LAST_WORD, P.DRAG, P.SPEECH, P.DISCUSSION, P.OVER)
 _CALLED = ending(voting.count_called)
 
 # fmt: off
@@ -209,7 +259,7 @@ VERBS: Mapping[Verb, Action] = {
         offered=lambda state: state.phase is P.SETUP or state.takes_roles, players_may=never,
         code=15, keys=("seat", "role"), plain=_in(P.SETUP), nobody=Verb.DEAL, heard=never, lesson=None,
     ),
-    Verb.DEAL: Action("deal", {P.SETUP: cast.deal}, asks=lambda state, *_: state.roles, lesson=2),
+    Verb.DEAL: Action("deal", {P.SETUP: cast.deal}, asks=_has_roles, lesson=2),
     Verb.SET: Action("set ROLE...", {P.SETUP: cast.choose_set}, heard=never, lesson=None),
     # Undo does not take a start back, and a key may be pressed once too often.
     Verb.START: Action("start", {P.SETUP: ending(cast.start)}, asks=lambda _, __, spoken: not spoken),
@@ -232,11 +282,19 @@ VERBS: Mapping[Verb, Action] = {
         "withdraw", {P.SPEECH: day.withdraw}, offered=lambda state: state.nomination,
         needs=lambda rules: _speeches(rules) and rules.day.withdrawals, lacking="no_withdrawals",
     ),
+    Verb.WITHDRAW_BY: Action(
+        "withdraw by SEAT", dict.fromkeys((P.SPEECH, P.VOTE), moves.renominating(day.withdraw_by)), any_step=True,
+        needs=_speeches, offered=lambda state: state.nominees and day.may_mend_nominees(state),
+        code=19, keys=("speaker",), lesson=2,
+    ),
+    Verb.SAYS_RED: _says("red", code=21),
+    Verb.SAYS_BLACK: _says("black", code=22),
     Verb.BEST_MOVE: Action(
-        "best move SEAT [SEAT] [SEAT]", {P.BEST_MOVE: ending(day.name_best_move), P.LAST_WORD: day.name_best_move},
-        needs=lambda rules: rules.day.best_move, offered=lambda state: state.seat == state.best_mover,
+        "best move SEAT [SEAT] [SEAT]", {**_in_play(day.name_best_move), P.BEST_MOVE: ending(day.name_best_move)},
+        needs=lambda rules: rules.day.best_move, offered=day.best_mover, code=23, keys=("seat", "suspect", "suspect"),
+        plain=day.has_the_floor_for_best_move, heard=day.has_the_floor_for_best_move,
         # A phrase that was cut short sounds like one with fewer seats.
-        asks=lambda _, seats, spoken: spoken and len(seats) < 3, keys=("seat", "suspect", "suspect"), plain=always,
+        asks=lambda _, seats, spoken: spoken and len(seats) < 3,
     ),
     Verb.BOMB: Action(
         "bomb SEAT SEAT", {P.DISCUSSION: moves.claiming("bomb", moves.bomb)}, asks=always,
@@ -262,6 +320,10 @@ VERBS: Mapping[Verb, Action] = {
         "votes COUNT", {P.VOTE: _CALLED, P.LIFT: ending(voting.count_lift)},
         said=lambda rules: not _free_vote(rules), plain=always,
     ),
+    Verb.VOTERS: Action(
+        "voters [SEAT...]", dict.fromkeys((P.VOTE, P.LIFT), ending(voting.count_voters)),
+        code=20, keys=("voter",), heard=never, lesson=None,
+    ),
     Verb.OUT: Action(
         "out SEAT", {FREE_VOTE: ending(voting.declare_out, phases.DECLARED)}, needs=_free_vote,
         asks=lambda _, __, spoken: spoken, code=9,
@@ -286,13 +348,24 @@ VERBS: Mapping[Verb, Action] = {
         offered=_choosing, players_may=always, asks=lambda state, *_: state.no_host and state.phase is P.DRAG,
         heard=_not_at_night, said=lambda rules: rules.night.awaits_shot,
     ),
+    Verb.SHOT: Action(
+        "shot SEAT", dict.fromkeys(_MORNING, moves.mend_shot), any_step=True, offered=dawn.may_mend_shot,
+        players_may=never, asks=always, code=24, nobody=Verb.SHOT_MISSED,
+        # Where a shot may have been stopped, its target is a secret.
+        heard=lambda state: state.rules.night.awaits_shot, said=lambda rules: rules.night.awaits_shot, lesson=2,
+    ),
+    Verb.SHOT_MISSED: Action(
+        "shot missed", dict.fromkeys(_MORNING, moves.mend_shot), any_step=True, offered=dawn.may_mend_shot,
+        players_may=never, asks=always,
+        heard=lambda state: state.rules.night.awaits_shot, said=lambda rules: rules.night.awaits_shot, lesson=2,
+    ),
 
     # Discipline.
     Verb.FOUL: Action(
         "foul SEAT", _in_play(moves.order("foul")), any_step=True, heard=_no_hidden_foul,
         asks=lambda state, seats, _: discipline.foul_may_remove(state, *seats),
     ),
-    Verb.UNFOUL: Action("unfoul SEAT", _in_play(discipline.unfoul), any_step=True, code=13, heard=_no_hidden_foul),
+    Verb.UNFOUL: Action("unfoul SEAT", _in_play(moves.unfoul), any_step=True, code=13, heard=_no_hidden_foul),
     Verb.TECHNICAL: _penalty("technical", code=16, lacking="no_technicals"),
     Verb.FORFEIT: Action(
         "forfeit SEAT", _in_play(moves.forfeit), any_step=True, asks=always,
@@ -302,7 +375,7 @@ VERBS: Mapping[Verb, Action] = {
     Verb.LEAVE: Action("leave SEAT", _in_play(moves.order("leave")), any_step=True, asks=always, code=4),
     Verb.SWAP: Action(
         "swap SEAT SEAT", {P.SETUP: mending.swap, **_in_play(moves.recasting(mending.swap))}, any_step=True,
-        offered=lambda state: state.roles, players_may=never, code=5, keys=("seat", "other"), heard=never, lesson=None,
+        offered=_has_roles, players_may=never, code=5, keys=("seat", "other"), heard=never, lesson=None,
     ),
     Verb.RULING: Action(
         "red wins | black wins | draw", _in_play(ending(victory.rule, phases.RULING)), any_step=True, asks=always,
@@ -316,6 +389,10 @@ VERBS: Mapping[Verb, Action] = {
         "explain", tells=telling.explanation, any_step=True, code=18,
         offered=lambda state: state.phase is P.SETUP or (state.phase is P.DISCUSSION and state.no_host),
     ),
+    Verb.ASK_NOMINEES: _question("ask nominees", telling.nominees, code=25, needs=_speeches),
+    Verb.ASK_ALIVE: _question("ask alive", telling.alive, code=26),
+    Verb.ASK_TIME: _question("ask time", telling.time_left, code=27),
+    Verb.ASK_FOULS: _question("ask fouls", telling.fouls, code=28),
 
     # The table carries these out, since they need its clock or its journal.
     # With no host, a longer call would tell that the role is alive.
@@ -330,5 +407,25 @@ VERBS: Mapping[Verb, Action] = {
     Verb.HINT: Action("hint SEAT", needs=_speeches, offered=_in(P.SPEECH), lesson=None),
     Verb.ACCEPTED: Action("accepted", needs=_speeches, offered=_in(P.SPEECH)),
     Verb.CONFIRM: Action("confirm", any_step=True, offered=never, players_may=always),
+
+    # After a game, and between two.
+    Verb.WAS: replace(
+        _of_evening("was SEAT ROLE", lambda state: state.phase is P.OVER and not state.roles),
+        needs=lambda rules: rules.cast.cards_only,
+    ),
+    Verb.PLUS: _of_evening("plus COUNT for SEAT", _in(P.OVER), asks=always),
+    Verb.MINUS: _of_evening("minus COUNT for SEAT", _in(P.OVER), asks=always),
+    Verb.LEADERS: _of_evening("leaders", _BETWEEN_GAMES),
+    Verb.NEXT_GAME: _of_evening("next game", _in(P.OVER), asks=lambda _, __, spoken: not spoken),
+    Verb.DRAW_SEATS: _of_evening("draw seats", _in(P.SETUP)),
+    Verb.CARD_DRAW: replace(
+        _of_evening("card draw", lambda state: state.phase is P.SETUP and not state.roles),
+        needs=lambda rules: rules.cast.cards_only,
+    ),
+    Verb.RULES: _of_evening("rules NAME", _in(P.SETUP), asks=_has_roles),
+    Verb.PLAYERS: _of_evening("players COUNT", _in(P.SETUP), asks=_has_roles),
+    Verb.LOUDER: _of_evening("louder", _BETWEEN_GAMES),
+    Verb.QUIETER: _of_evening("quieter", _BETWEEN_GAMES),
+    Verb.SWITCH_OFF: _of_evening("switch off", _BETWEEN_GAMES, asks=always),
 }
 # fmt: on

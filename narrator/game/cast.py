@@ -103,6 +103,9 @@ def deal(state: State, *roles: str) -> None:
     check(state.rules, state.players, roles)
     state.roles = dict(enumerate(roles, 1))
     state.emit(secret.Dealt(state.roles))
+    if state.no_host and state.version > 2:
+        state.emit(public.RolesDealt(again=state.deals > 0))
+    state.deals += 1
 
 
 def _warn(state: State, roles: Sequence[str]) -> None:

@@ -56,12 +56,14 @@ def parse(text: str) -> Command | None:
     if plain := _PLAIN.get(" ".join(pattern)):
         return Command(plain, numbers)
     match pattern:
-        case ["role" as verb, "#", *name] if name and len(numbers) == 1:
+        case ["role" | "was" as verb, "#", *name] if name and len(numbers) == 1:
             return Command(Verb(verb), numbers, ("_".join(name),))
         case ["set" | "deal" as verb, *roles] if not numbers:
             return Command(Verb(verb), words=tuple(roles))
         case [verb, *seats] if verb in _LISTS and len(seats) == len(numbers):
             return Command(Verb(verb), numbers)
+        case ["rules", name] if not numbers:
+            return Command(Verb.RULES, words=(name,))
         case ["draw"]:
             return Command(Verb.RULING, words=(DRAW,))
         case [*name, "wins"] if name and not numbers:

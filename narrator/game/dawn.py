@@ -25,6 +25,27 @@ def enter_shot(state: State, seat: int | None = None) -> None:
     night.choose_for(state, shooter, seat)
 
 
+def may_mend_shot(state: State) -> bool:
+    """Until the day has built on the morning's news: a nomination, a second speech, a reveal, or another exit."""
+    dawn = state.at_dawn
+    if not dawn or not _shooter(state) or state.forfeited or (state.verdict and state.verdict.reason == "ruling"):
+        return False
+    causes = {gone.cause for gone in state.exits[len(dawn.exits) :]}
+    has_moved_on = state.nominees or len(state.spoken) > 1 or state.mayors != dawn.mayors or not state.vote_owed
+    return not has_moved_on and causes <= {"killed", "removed", "went_home"}
+
+
+def shoot_again(state: State, seat: int | None) -> None:
+    """Go back to the night's end with another shot, and wake the table. The checks stand."""
+    assert state.at_dawn
+    now = state.copy()
+    vars(state).update(vars(state.at_dawn), turn=now.turn, roles=now.roles, keyed=now.keyed)
+    enter_shot(state, seat)
+    dead = {gone.seat for gone in now.exits[len(state.exits) :] if gone.cause == "killed"}
+    state.events = (public.ShotMended(sorted(dead - victims(state))).on(state.day), *state.events)
+    wake(state)
+
+
 def victims(state: State) -> set[int]:
     protected = set(night.targets(state, "protect").values())
     dead = set()
@@ -41,6 +62,8 @@ def victims(state: State) -> set[int]:
 
 
 def wake(state: State) -> None:
+    state.at_dawn, state.since_dawn = state.copy(), ()
+    state.at_dawn.events = ()
     tonight, marked, shots = night.tonight(state), victims(state), _shooter(state) is not None
     state.nights += (tonight,)
     choices = [(role, night.actor(state, tonight, role), seat) for role, seat in state.choices.items()]

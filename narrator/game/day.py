@@ -5,7 +5,7 @@ from typing import Literal
 
 from narrator.game import public, victory
 from narrator.game.events import Refused, RefusedInSecret
-from narrator.game.state import Phase, State, without
+from narrator.game.state import MASKED, Phase, State, without
 
 BEST_MOVE_DAY = 2
 
@@ -41,6 +41,7 @@ def _speaking_order(state: State) -> tuple[int, ...]:
 def open_best_move(state: State) -> None:
     assert state.best_mover
     state.best_move_owed, seconds = False, state.rules.day.best_move
+    state.unnamed_best_move = state.best_mover
     state.open_step(public.BestMove(state.best_mover, seconds, alone=bool(state.news)), seconds, state.best_mover)
 
 
@@ -48,12 +49,28 @@ def tell_news(state: State) -> None:
     state.events, state.news = state.events + state.news, ()
 
 
+def has_the_floor_for_best_move(state: State) -> bool:
+    return state.phase in (Phase.BEST_MOVE, Phase.LAST_WORD) and state.seat == state.best_mover
+
+
+def best_mover(state: State) -> int | None:
+    """Whose best move can be entered now. One that was forgotten can be until the game ends."""
+    return state.seat if has_the_floor_for_best_move(state) else state.unnamed_best_move
+
+
 def name_best_move(state: State, *seats: int) -> None:
-    if not state.seat or state.seat != state.best_mover:
+    mover = best_mover(state)
+    if not mover:
         raise Refused("no_best_move")
-    if state.seat in seats:
+    if mover in seats:
         raise Refused("best_move_self")
-    state.emit(public.BestMoveNamed(state.seat, seats))
+    state.unnamed_best_move = None
+    state.emit(public.BestMoveNamed(mover, seats, at_night=state.phase in MASKED))
+
+
+def say_colour(state: State, seat: int, *, colour: str) -> None:
+    assert state.seat
+    state.emit(public.ColourSaid(seat, state.seat, colour))
 
 
 def open_last_word(state: State) -> None:
@@ -109,6 +126,18 @@ def withdraw(state: State) -> None:
         raise Refused("no_nomination")
     state.emit(public.Withdrawn(state.nomination, by=state.seat))
     state.nominees, state.nomination = without(state.nominees, state.nomination), None
+
+
+def withdraw_by(state: State, speaker: int) -> None:
+    """It mends the host's slip, so it is allowed where players may not withdraw."""
+    if not may_mend_nominees(state):
+        raise Refused("vote_has_counts")
+    seat = next((nominee for nominee in state.nominees if state.nominators[nominee] == speaker), None)
+    if seat is None:
+        raise Refused("none_by", seat=speaker)
+    state.emit(public.Withdrawn(seat, by=speaker, late=True))
+    state.nominees = without(state.nominees, seat)
+    state.nomination = None if state.nomination == seat else state.nomination
 
 
 def open_discussion(state: State) -> None:

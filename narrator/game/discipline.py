@@ -77,6 +77,12 @@ def carry_out_held(state: State) -> None:
             _dismiss(state, seat, penalty=True)
 
 
+def before_ruling(state: State) -> None:
+    """What waits for dawn does not lapse in a night that the game does not outlast."""
+    if state.phase in MASKED and state.version > 2:
+        carry_out_held(state)
+
+
 def _carry_out(state: State, kind: str, seat: int) -> None:
     if kind == "foul":
         _foul(state, seat)

@@ -21,7 +21,7 @@ def bar(state: State, verb: Verb, *, rehearsal: bool = True) -> Refused | None:
         return Refused("not_in.night") if state.phase in MASKED else RefusedInSecret("no_host")
     if not action.needs(state.rules):
         return Refused(action.lacking or f"not_in.{state.phase}")
-    if action.does and step_of(state) not in action.does:
+    if (action.does and step_of(state) not in action.does) or (action.evening and not action.offered(state)):
         return Refused(f"not_in.{state.phase}")
     return None
 
@@ -71,6 +71,8 @@ def _remember(state: State) -> None:
             case public.Morning():
                 state.vote_news = ()
             case public.Ballot() | public.CountRead() | public.Tied() | public.LiftCounted() | public.NobodyLeaves():
+                state.vote_news += (event,)
+            case public.VotersNamed():
                 state.vote_news += (event,)
             case public.RoleRevealed(seat, role):
                 state.revealed_roles = {**state.revealed_roles, seat: role}

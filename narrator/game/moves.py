@@ -1,11 +1,12 @@
 """What joins a rule's function to the phases: which moves end a step, start a vote again, or end the game."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Final, Literal
 
-from narrator.game import discipline, exits, phases, public, victory, voting
+from narrator.game import dawn, discipline, exits, phases, public, victory, voting
 from narrator.game.events import Refused, RefusedInSecret
-from narrator.game.state import FLOOR, MASKED, Phase, State
+from narrator.game.state import FLOOR, MASKED, Order, Phase, State
 
 Move = Callable[..., None]
 """It takes the state and a command's numbers and words, and changes the state."""
@@ -46,12 +47,31 @@ def order(kind: str) -> Move:
     def give(state: State, seat: int) -> None:
         before = state.copy()
         discipline.order(state, kind, seat)
+        state.since_dawn += (Order(kind, seat),)
         if state.alive != before.alive and voting.must_restart(state):
             phases.end_step(state, phases.RESTART)
         elif state.phase not in MASKED and discipline.interrupts(state, before):
             phases.end_step(state)
 
     return give
+
+
+def unfoul(state: State, seat: int) -> None:
+    discipline.unfoul(state, seat)
+    state.since_dawn += (Order("unfoul", seat),)
+
+
+def mend_shot(state: State, seat: int | None = None) -> None:
+    """The morning is told again, and the fouls and removals given since are given again."""
+    if not dawn.may_mend_shot(state):
+        raise Refused("shot_stands")
+    orders = state.since_dawn
+    dawn.shoot_again(state, seat)
+    phases.end_step(state)
+    for kind, fouled in orders:
+        if state.phase is not Phase.OVER:
+            with suppress(Refused):  # The seat may be the one that was really shot.
+                (unfoul if kind == "unfoul" else order(kind))(state, fouled)
 
 
 def forfeit(state: State, seat: int) -> None:

@@ -38,7 +38,7 @@ def script(state: State) -> tuple[Call, ...]:
 
 
 def fall(state: State) -> None:
-    state.day += 1
+    state.day, state.at_dawn = state.day + 1, None
     state.nominees, state.silenced, state.best_mover = (), frozenset(), None
     state.calls, state.choices, state.vote_owed = script(state), {}, True
     state.keyed, state.settle_owed = {}, state.day == 1 and state.rules.night.settle_seconds > 0

@@ -69,7 +69,7 @@ TABLE = (
 # fmt: on
 DECLARED = Row((P.VOTE,), J.DAY, "result declared")
 RESTART = Row((P.VOTE,), J.BALLOT, "vote starts again", first=voting.restart)
-RULING = Row(IN_PLAY, P.OVER, "ruling")
+RULING = Row(IN_PLAY, P.OVER, "ruling", first=discipline.before_ruling)
 ORDERS = (DECLARED, RESTART, RULING)
 """The rows that only a command of the host takes."""
 

@@ -83,7 +83,20 @@ class Morning(Public, kind="morning"):
     news: Literal["no_shot", "deaths", "miss", "good_morning", "nobody_died"]
 
 
+class ShotMended(Public, kind="shot_mended"):
+    """The morning's events are void from `NightEnded` on, and follow again. `entries.standing` leaves them out."""
+
+    returning: Sequence[int]
+    """The seats that were wrongly announced as dead."""
+
+
 # The opening.
+class RolesDealt(Public, kind="roles_dealt"):
+    """With no host, so that nobody can deal until they like their role."""
+
+    again: bool
+
+
 class GameBegins(Public, kind="game_begins"):
     players: int
 
@@ -111,6 +124,15 @@ class BestMove(_TimedTurn, kind="best_move"):
 
 class BestMoveNamed(_OfSeat, kind="best_move_named"):
     seats: Sequence[int]
+    at_night: bool = False
+    """It was keyed in late, and makes no sound."""
+
+
+class ColourSaid(_OfSeat, kind="colour"):
+    """The speaker puts a seat's colour on record. It makes no sound."""
+
+    by: int
+    colour: str
 
 
 class LastWord(_TimedTurn, kind="last_word"): ...
@@ -131,6 +153,8 @@ class Nominated(_OfSeat, kind="nominated"):
 
 class Withdrawn(_OfSeat, kind="withdrawn"):
     by: int
+    late: bool = False
+    """It was taken back after its speech, so the seat is said aloud."""
 
 
 class Discussion(Public, kind="discussion"):
@@ -177,6 +201,16 @@ class CountTaken(_OfSeat, kind="count_taken"):
     votes: int
     called: bool = False
     """The seat has just been called, so it needs no naming."""
+
+
+class VotersNamed(Public, kind="voters"):
+    """It follows its count, and makes no sound."""
+
+    seat: int | None
+    """None in a lift."""
+    voters: Sequence[int]
+    rest: bool = False
+    """They are all who voted for no earlier nominee. It replaces any list that was given for this seat."""
 
 
 class CountRead(_OfSeat, kind="count"):
@@ -299,6 +333,27 @@ class Asked(Public, kind="asked"):
     side: str | None = None
     count: int | None = None
     total: int | None = None
+    points: float | None = None
+
+
+class NomineesTold(Public, kind="told_nominees"):
+    seats: Sequence[int]
+
+
+class AliveTold(Public, kind="told_alive"):
+    seats: Sequence[int]
+
+
+class TimeTold(Public, kind="told_time"):
+    seconds: int
+
+
+class MarkTold(_OfSeat, kind="told_mark"):
+    mark: str
+    count: int
+
+
+class NoFoulsTold(Public, kind="told_no_fouls"): ...
 
 
 class RefusedSoftly(Public, kind="refused_softly"): ...

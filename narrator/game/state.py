@@ -10,7 +10,7 @@ from narrator.game.public import Cause as Cause
 from narrator.game.public import Ending, FoulAnnounced, Purpose
 from narrator.game.ruleset import Role, Ruleset
 
-VERSION = 2
+VERSION = 3
 """Of the rules of play. A game keeps the version of its journal, so that it replays as it was played."""
 
 
@@ -165,6 +165,15 @@ class State:
     revealed_roles: Mapping[int, str] = field(default_factory=dict)
     revealed_sides: Mapping[int, str] = field(default_factory=dict)
     """Both are as the table was told them."""
+
+    deals: int = 0
+    hands: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    """Who voted for each nominee of this ballot, where they were named."""
+    unnamed_best_move: int | None = None
+    """The seat that has had its time for a best move, while none is on record."""
+    at_dawn: "State | None" = None
+    """The game just before this morning's news, from which a mended shot starts again."""
+    since_dawn: tuple[Order, ...] = ()
 
     def copy(self) -> "State":
         """Several times faster than `copy.copy`, which a replay would spend most of its time in."""

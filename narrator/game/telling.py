@@ -1,8 +1,49 @@
 """What the narrator tells when it is asked. None of it changes the game."""
 
-from narrator.game import night, public
+import math
+from collections.abc import Callable
+
+from narrator.game import marks, night, public
 from narrator.game.events import Public, Refused
 from narrator.game.state import MASKED, Phase, State
+
+Telling = Callable[[State], list[Public]]
+
+
+def by_day(tells: Telling) -> Telling:
+    def tell_or_refuse(state: State) -> list[Public]:
+        if state.phase in (Phase.SETUP, Phase.OVER, *MASKED):
+            raise Refused(f"not_in.{state.phase}")
+        return tells(state)
+
+    return tell_or_refuse
+
+
+def nominees(state: State) -> list[Public]:
+    return [public.NomineesTold(state.nominees)]
+
+
+def alive(state: State) -> list[Public]:
+    return [public.AliveTold(sorted(state.alive))]
+
+
+def rounded(seconds: float) -> int:
+    """As a person would say it. This also keeps few the lines that are rendered ahead."""
+    unit = 1 if seconds <= 10 else 5 if seconds <= 60 else 10
+    return unit * round(math.ceil(seconds) / unit)
+
+
+def time_left(state: State) -> list[Public]:
+    if state.left is None:
+        raise Refused("no_timer")
+    return [public.TimeTold(rounded(state.left))]
+
+
+def fouls(state: State) -> list[Public]:
+    counted = {column.kind for column in marks.columns(state.rules)}
+    known = ((seat, it) for seat, own in marks.of_state(state).items() if seat in state.alive for it in own)
+    told: list[Public] = [public.MarkTold(seat, it.kind, it.count) for seat, it in known if it.kind in counted]
+    return told or [public.NoFoulsTold()]
 
 
 def explanation(state: State) -> list[Public]:

@@ -1,6 +1,6 @@
 """The vote: nominees called in turn or all pointed at together, ties, and the lift."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from narrator.game import exits, public, victory
 from narrator.game.events import Refused
@@ -12,9 +12,16 @@ def is_free(state: State) -> bool:
     return state.rules.vote.method == "at_once"
 
 
+def _electorate(state: State) -> frozenset[int]:
+    return state.alive if state.rules.vote.silenced_vote else state.alive - state.silenced
+
+
+def _votes_of(state: State, voters: Collection[int]) -> int:
+    return len(voters) + len(state.mayors.intersection(voters))
+
+
 def possible_votes(state: State) -> int:
-    voters = state.alive if state.rules.vote.silenced_vote else state.alive - state.silenced
-    return len(voters) + len(voters & state.mayors)
+    return _votes_of(state, _electorate(state))
 
 
 def unused_votes(state: State) -> int:
@@ -77,7 +84,7 @@ def open_ballot(state: State) -> None:
     elif len(state.nominees) == 1 and state.day == 1 and not (state.rules.vote.lone_nominee_on_day_one or state.ties):
         _no_vote(state, "lone_nominee")
     else:
-        state.counts, state.voters = {}, possible_votes(state)
+        state.counts, state.hands, state.voters = {}, {}, possible_votes(state)
         state.uncalled = () if is_free(state) else state.nominees
         state.emit(public.Ballot(state.nominees, again=state.ties > 0))
 
@@ -112,18 +119,35 @@ def count_named(state: State, votes: int, seat: int) -> None:
     count_called(state, votes)
 
 
-def count_called(state: State, votes: int, against: int | None = None) -> None:
+def count_voters(state: State, *voters: int) -> None:
+    """A count that names the raised hands."""
+    state.require_alive(*voters)
+    one_vote_each = state.phase is Phase.VOTE and state.rules.vote.method == "in_turn"
+    for voter in voters:
+        if voter not in _electorate(state):
+            raise Refused("may_not_vote", seat=voter)
+        if one_vote_each and any(voter in hands for hands in state.hands.values()):
+            raise Refused("has_voted", seat=voter)
+    named = public.VotersNamed(state.seat, sorted(voters))
+    if state.seat:
+        state.hands = {**state.hands, state.seat: tuple(named.voters)}
+        count_called(state, _votes_of(state, voters), None, named)
+    else:
+        count_lift(state, _votes_of(state, voters), named)
+
+
+def count_called(state: State, votes: int, against: int | None = None, *named: public.VotersNamed) -> None:
     seat = state.seat
     assert seat
     _require_votes(votes + (against or 0), unused_votes(state))
     state.counts = {**state.counts, seat: votes}
     if state.rules.vote.method == "for_or_against":
         against = possible_votes(state) - votes if against is None else against
-        state.emit(public.CountRead(seat, votes, against))
+        state.emit(public.CountRead(seat, votes, against), *named)
         if votes > against:
             _single_winner(state, seat)
-    elif state.version > 1:
-        state.emit(public.CountTaken(seat, votes, called=True))
+    elif state.version > 1 or named:
+        state.emit(public.CountTaken(seat, votes, called=True), *named)
 
 
 def _require_candidate(state: State, *seats: int) -> None:
@@ -173,6 +197,14 @@ def _leaders(state: State) -> list[int]:
     return [seat for seat, votes in counts.items() if 0 < votes == max(counts.values())]
 
 
+def _name_the_rest(state: State, last: int) -> None:
+    earlier = [seat for seat, votes in state.counts.items() if votes and seat != last]
+    if state.version > 2 and all(seat in state.hands for seat in earlier):
+        rest = tuple(sorted(_electorate(state).difference(*(state.hands[seat] for seat in earlier))))
+        state.hands = {**state.hands, last: rest}
+        state.emit(public.VotersNamed(last, rest, rest=True))
+
+
 def _result(state: State) -> None:
     if state.rules.vote.method == "for_or_against":
         _no_vote(state, "no_majority")
@@ -180,6 +212,7 @@ def _result(state: State) -> None:
     if takes_the_rest(state) and state.nominees:
         last = state.nominees[-1]
         state.counts = {**state.counts, last: state.counts.get(last, 0) + unused_votes(state)}
+        _name_the_rest(state, last)
     for seat in _standing(state):
         state.emit(public.CountRead(seat, state.counts.get(seat, 0)))
     leaders = _leaders(state)
@@ -227,9 +260,9 @@ def open_lift(state: State) -> None:
     state.open_step(public.Lift(state.nominees), state.rules.vote.window)
 
 
-def count_lift(state: State, votes: int) -> None:
+def count_lift(state: State, votes: int, *named: public.VotersNamed) -> None:
     _require_votes(votes, possible_votes(state))
-    state.emit(public.LiftCounted(votes, state.nominees))
+    state.emit(public.LiftCounted(votes, state.nominees), *named)
     if 2 * votes <= possible_votes(state):
         _no_vote(state, "no_lift")
     elif all_tied(state):

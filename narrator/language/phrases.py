@@ -20,6 +20,8 @@ _SLOT = re.compile(r"\{([^{}]*)\}")
 _FIXED = re.compile(r"=(\d\d?)")
 _UMLAUT = re.compile("(?<=[aou])e+")
 
+_WORDED = (Verb.RULING, Verb.WAS, Verb.RULES)
+
 Words = tuple[str, ...]
 
 
@@ -42,10 +44,11 @@ class Wording:
 
 
 def _command(table: str, key: str) -> Command:
-    """The key is a verb, or `ruling_` and a side."""
-    if key.startswith("ruling_"):
-        return Command(Verb.RULING, words=(key.removeprefix("ruling_"),))
-    if key in set(Verb) - {Verb.RULING, Verb.EXPIRE, Verb.SET} and (key != Verb.ROLE or table == "typed"):
+    """The key is a verb. One that takes a word has that word too, as in `ruling_town`."""
+    verb, _, word = key.partition("_")
+    if verb in _WORDED and word:
+        return Command(Verb(verb), words=(word,))
+    if key in set(Verb) - {*_WORDED, Verb.EXPIRE, Verb.SET} and (key != Verb.ROLE or table == "typed"):
         return Command(Verb(key))
     raise Problem(f"`{table}.{key}` is not a command that can be {'typed' if table == 'typed' else 'spoken'}.")
 
@@ -118,7 +121,8 @@ class Phrasebook:
                 command = wording.filled([number for _, number in filling])
                 named = command.seats
                 # A revealed mayor makes one vote more than there are seats.
-                possible = max(command.numbers, default=0) <= seats + 1 and all(1 <= seat <= seats for seat in named)
+                is_count = VERBS[command.verb].evening or max(command.numbers, default=0) <= seats + 1
+                possible = is_count and all(1 <= seat <= seats for seat in named)
                 if possible and len(set(named)) == len(named):
                     yield wording.written([word for word, _ in filling]).lower(), command
 

@@ -60,6 +60,8 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
         return [Spoken(replace(line, skippable=True)) for line in lines]
 
     match event:
+        case public.ColourSaid() | public.VotersNamed() | public.BestMoveNamed(at_night=True):
+            return []
         case public.FoulGiven() | public.Taken() | public.BestMoveNamed():
             return [Tone.DONE]
         case public.RefusedSoftly():
@@ -74,6 +76,25 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
             return [Music(False), *say("script.day_returns", "script.morning.no_shot")]
         case public.BestMove(alone=True):
             return [Music(False), *say("script.wakes_alone"), *say("script.best_move")]
+        case public.ShotMended(returning):
+            return [*say("script.shot_mended"), *(it for seat in returning for it in say("script.returns", seat=seat))]
+        case public.Morning("deaths") if isinstance(before, public.ShotMended):
+            return []
+        case public.RolesDealt(again):
+            return say("script.dealt_again" if again else "script.dealt")
+        case public.Withdrawn(late=True):
+            return [*say("script.listed"), *say("script.withdrawn")]
+        case public.NomineesTold(seats):
+            return listing("script.told.nominees", seats) or say("script.told.no_nominees")
+        case public.AliveTold(seats):
+            return listing("script.told.alive", seats)
+        case public.MarkTold(seat, mark):
+            named = [] if isinstance(before, public.MarkTold) and before.seat == seat else say("script.listed")
+            return [*named, *say("script.told.mark", name=language.templates(f"marks.{mark}.name"))]
+        case public.TimeTold():
+            return say("script.told.time")
+        case public.NoFoulsTold():
+            return say("script.told.no_fouls")
         case public.Morning(news):
             return [Music(False), Rest(BREATH_SECONDS), *say(f"script.morning.{news}")]
         case public.RoleCalled(role, purpose, hand, resting, no_host):

@@ -77,6 +77,10 @@ def _words(state: State, command: Command, after: State, *, wakes_table: bool) -
         return public.Asked("reopen" if state.phase is Phase.OVER else "wake_table" if wakes_table else verb)
     if verb is Verb.RULING:
         return public.Asked(DRAW if command.words == (DRAW,) else verb, side=command.words[0])
+    if verb in (Verb.PLUS, Verb.MINUS):
+        return public.Asked(verb, seat, points=command.numbers[0] / 10)
+    if verb is Verb.NEXT_GAME:
+        return public.Asked("rematch")
     if verb is Verb.FOUL and seat and not discipline.is_known_to_remove(state, seat):
         return public.Asked("any_foul", seat)
     if state.phase is Phase.VOTE and verb in (Verb.NEXT, Verb.TIE):

@@ -11,17 +11,18 @@ import msgspec
 from msgspec import Struct
 
 from narrator.errors import Worded
-from narrator.game import public, secret, state  # noqa: F401  (The first two fill `KINDS`.)
+from narrator.game import public, secret, state
 from narrator.game.events import KINDS, Event, Secret
 from narrator.game.ruleset import Players, Ruleset
 
 FORMAT = "narrator-journal"
 VERSION = state.VERSION
-"""Version 2 has more commands and events, and `no_host`. `State.version` marks where its rules differ."""
+"""Each has more commands and events than the one before. `State.version` marks where the rules differ."""
 MAX_BYTES = 20_000_000
 """An ordinary game takes about 50 kB."""
 _USUAL_BYTES = 100_000
 NOTE = "note"
+_OF_ROLES = (secret.RoleEntered.kind, secret.Seated.kind, secret.Swapped.kind)
 
 
 class _Stamp(Struct, frozen=True):
@@ -37,6 +38,8 @@ class Header(_Stamp, frozen=True, omit_defaults=True):
     players: Players
     rules: Ruleset
     no_host: bool = False
+    language: str = ""
+    """The code of the language that it is hosted in. Before version 3 there is none."""
 
 
 class _Outline(_Stamp, frozen=True):
@@ -47,6 +50,7 @@ class _Outline(_Stamp, frozen=True):
     players: Players
     rules: msgspec.Raw
     no_host: bool = False
+    language: str = ""
 
 
 class StoredEvent(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -111,7 +115,22 @@ def standing(entries: Sequence[Entry]) -> list[Entry]:
             while entry.undoes and kept and kept[-1].n >= entry.undoes:
                 kept.pop()
             kept.append(entry)
+    for index, entry in enumerate(kept):
+        if entry.events and entry.events[0].kind == public.ShotMended.kind:
+            _void_morning(kept, index)
     return kept
+
+
+def _void_morning(kept: list[Entry], before: int) -> None:
+    """Drop the events that a mended shot tells again. What was entered about the roles stands."""
+    for index in reversed(range(before)):
+        events = kept[index].events
+        kinds = [event.kind for event in events]
+        start = kinds.index(secret.NightEnded.kind) if secret.NightEnded.kind in kinds else None
+        roles = (it for it in events[start:] if it.kind in _OF_ROLES)
+        kept[index] = msgspec.structs.replace(kept[index], events=(*events[: start or 0], *roles))
+        if start is not None:
+            return
 
 
 def read(path: Path) -> Contents | None:

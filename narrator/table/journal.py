@@ -34,8 +34,8 @@ def _now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
-def new_header(rules: Ruleset, players: int, *, no_host: bool = False) -> Header:
-    return Header(entries.FORMAT, entries.VERSION, secrets.token_hex(8), _now(), players, rules, no_host)
+def new_header(rules: Ruleset, players: int, *, no_host: bool = False, language: str = "") -> Header:
+    return Header(entries.FORMAT, entries.VERSION, secrets.token_hex(8), _now(), players, rules, no_host, language)
 
 
 def serial(path: Path) -> int:
@@ -142,12 +142,23 @@ class Journal:
         if self.path and self.path.parent == folder:
             return
         self.checkpoint(None)
-        self.header = msgspec.structs.replace(self.header, started=_now())
-        self._text = bytearray(entries.line(self.header) + b"".join(map(entries.line, self.entries)))
         self._former_path = self.path if self._file or self._size else None
-        self.path, self._as_left = _numbered_path(folder, self.header, after), ()
-        self._size = min(self._size, len(self._text))
+        self._change_header(started=_now())
+        self.path = _numbered_path(folder, self.header, after)
         self.flush()
+
+    def set_language(self, code: str) -> None:
+        """For a game whose language is changed while it is in hand."""
+        if code != self.header.language and not self.damage:
+            self._change_header(language=code)
+            if self._size:
+                self.flush()
+
+    def _change_header(self, **changes: str) -> None:
+        """The whole file then has to be written again."""
+        self.header = msgspec.structs.replace(self.header, **changes)
+        self._text = bytearray(entries.line(self.header) + b"".join(map(entries.line, self.entries)))
+        self._size, self._as_left = min(self._size, len(self._text)), ()
 
     def flush(self) -> None:
         """Bring the file up to date. A failure is kept in `trouble`, and the next call tries again."""
@@ -238,7 +249,8 @@ class Journal:
             return True
         if found.header.game != self.header.game:
             return False
-        same_header = msgspec.structs.replace(found.header, started=self.header.started) == self.header
+        ours = self.header
+        same_header = msgspec.structs.replace(found.header, started=ours.started, language=ours.language) == ours
         if found.damage or not same_header or found.entries != self.entries[: len(found.entries)]:
             copy = path.with_name(f"{path.name}.edited-{secrets.token_hex(3)}")
             replace_file(copy, raw)

@@ -11,7 +11,7 @@ from narrator.game.state import FLOOR, MASKED, Phase, State
 from narrator.table.door import Question
 from narrator.table.history import Undoing
 
-_UNSPOKEN = frozenset({Verb.ROLE, Verb.SET, Verb.DEAL, Verb.SWAP, Verb.UNFOUL})
+_UNSPOKEN = frozenset({Verb.ROLE, Verb.SET, Verb.DEAL, Verb.SWAP, Verb.UNFOUL, Verb.SHOT})
 
 
 @dataclass

@@ -12,6 +12,7 @@ from narrator.table.view import View, clock_text
 
 _UNLISTED = (Verb.HINT, Verb.ACCEPTED)
 _FORMS = {verb: usage.form for verb, usage in VERBS.items() if verb not in _UNLISTED}
+_ASIDE = {Verb.MORE_TIME, Verb.SAYS_RED, Verb.SAYS_BLACK, Verb.VOTERS}
 _WAIT = "wait [SECONDS]"
 _TONES: dict[Cue, str] = {Tone.DONE: "✓", Tone.WARNING: "♪"}
 
@@ -28,7 +29,7 @@ def help_text(language: Language, view: View) -> str:
 
 def hint(view: View) -> str:
     """The commands that move this step on."""
-    own = {verb for verb in view.verbs if verb is Verb.SHEET or not VERBS[verb].any_step} - {Verb.MORE_TIME}
+    own = {verb for verb in view.verbs if verb is Verb.SHEET or not VERBS[verb].any_step} - _ASIDE
     own |= {Verb.ROLE} if view.phase is Phase.SETUP else set()
     forms = [form for verb, form in _FORMS.items() if verb in own]
     if view.paused or view.seconds is not None:
@@ -65,8 +66,11 @@ def render(console: Console, answer: Answer, width: int = 100) -> str:
         else textwrap.wrap(" ".join(filter(None, heard)), width, initial_indent="  » ", subsequent_indent="    ")
     )
     private = [note for secret in answer.secrets for note in notes.for_host(language, view.rules, secret)]
-    if idle := console.table.host_view().idle:
-        private.append(language.text(f"notes.idle.{idle}"))
+    host = console.table.host_view()
+    if host.idle:
+        private.append(language.text(f"notes.idle.{host.idle}"))
+    if host.missing_roles:
+        private.append(language.text("notes.missing_roles", roles=host.missing_roles))
     lines += [f"  {language.text('status.host_only')} {note}" for note in private]
     lines += [f"  ! {answer.error}"] if answer.error else []
     return "\n".join([*lines, status(language, view)])

@@ -89,6 +89,8 @@ class Table:
 
     def submit(self, command: Command, sender: Sender = TYPED, *, began: float | None = None) -> Outcome:
         """Done, asked about or refused. `began` is the start of a spoken "confirm", on the table's clock."""
+        if command.verb is Verb.START and self.in_evening and self.state.phase is Phase.OVER:
+            command = Command(Verb.NEXT_GAME, words=(Verb.START,))
         try:
             if command.verb is Verb.CONFIRM:
                 command = self._confirmed(sender, self._clock() if began is None else began)
@@ -116,10 +118,14 @@ class Table:
             raise RefusedInSecret("stale")
         if self._anyone_may_look and verb in (Verb.TARGET, Verb.MISS):
             raise RefusedInSecret("is_paused")
+        if VERBS[verb].evening and not self.in_evening:
+            raise RefusedInSecret("only_at_the_table")
         if refusal := engine.bar(state, verb, rehearsal=sender == TYPED):
             raise RefusedInSecret("no_nominating") if verb is Verb.HINT else refusal
         if sender == VOICE and not self._is_heard(verb):
             raise RefusedInSecret("not_by_voice")
+        if VERBS[verb].evening:
+            engine.require_seats(state, command)
 
     def _is_heard(self, verb: Verb) -> bool:
         # A polite "thank you" must not end a paused speech.
@@ -171,6 +177,8 @@ class Table:
             self._questions.drop(question.sender)
 
     def _carry_out(self, command: Command) -> Outcome:
+        if VERBS[command.verb].evening:
+            return Outcome()
         if tells := VERBS[command.verb].tells:
             asked = self.state.copy()
             asked.left = self._timer.left
@@ -224,7 +232,7 @@ class Table:
             self.announcing = self._speech_takes_time
         elif self.state.seconds is None:
             self._timer.set(None)
-        if command.verb in (Verb.NOMINATE, Verb.WITHDRAW):
+        if command.verb in (Verb.NOMINATE, Verb.WITHDRAW, Verb.WITHDRAW_BY):
             self._hint = None
         return Entry(number, str(command), left, stored(self.state.events)), Outcome.of(self.state.events)
 
@@ -341,6 +349,8 @@ class Table:
         state = self.state
         needless = Verb.PAUSE if self.paused else Verb.RESUME
         verbs = [verb for verb in engine.offered(state) if verb is not needless]
+        verbs = [verb for verb in verbs if self.in_evening or not VERBS[verb].evening]
+        rematch = [Verb.START] if Verb.NEXT_GAME in verbs else []
         confirm = [Verb.CONFIRM] if self.question(VOICE) else []
         return View(
             rules=state.rules,
@@ -366,7 +376,7 @@ class Table:
             winner=state.verdict.winner if state.verdict and state.phase is Phase.OVER else None,
             hint=self.hint,
             verbs=frozenset(verbs),
-            spoken=frozenset([*filter(self._is_heard, verbs), *confirm]),
+            spoken=frozenset([*filter(self._is_heard, verbs), *confirm, *rematch]),
             plain=next((verb for verb in verbs if VERBS[verb].plain(state)), None),
             marks=marks.of_state(state),
             no_host=state.no_host,
@@ -374,6 +384,7 @@ class Table:
             technical_fouls=state.penalties.get("technical", {}),
             forfeited=state.forfeited,
             vote_news=state.vote_news,
+            voters=state.hands if state.phase is Phase.VOTE else {},
             revealed_roles=state.revealed_roles,
             revealed_sides=state.revealed_sides,
         )

@@ -60,12 +60,14 @@ class View:
     forfeited: int | None = None
     vote_news: tuple[Public, ...] = ()
     """The ballots, counts, ties and results that have been read out since the last morning."""
+    voters: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    """By nominee, for the counts of the ballot under way that named them."""
     revealed_roles: Mapping[int, str] = field(default_factory=dict)
     revealed_sides: Mapping[int, str] = field(default_factory=dict)
 
     def hears(self, command: Command) -> bool:
-        is_foreign = command.verb is Verb.RULING and command.words[0] not in (*self.rules.sides, DRAW)
-        return command.verb in self.spoken and not is_foreign
+        known = {Verb.RULING: (*self.rules.sides, DRAW), Verb.WAS: self.rules.roles}.get(command.verb)
+        return command.verb in self.spoken and (known is None or command.words[0] in known)
 
 
 @dataclass(frozen=True, slots=True)

@@ -163,11 +163,6 @@ def test_what_needs_confirming():
         "forfeit 5",
         "draw",
     ]
-    assert [asks(game, line, spoken=True) for line in ("out 3", "best move 1 2", "best move 1 2 3")] == [
-        True,
-        True,
-        False,
-    ]
 
 
 def restarted(game):

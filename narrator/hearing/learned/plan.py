@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from narrator.game.commands import SHAPES, Command, Verb
+from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.ruleset import Ruleset
-from narrator.game.usage import verb_in_use
 from narrator.language import Language, fold
 from narrator.language.phrases import Wording
 
@@ -80,7 +79,9 @@ def in_use(command: Command, rules: Ruleset) -> bool:
     """Whether the host ever says this command under these rules."""
     if command.verb is Verb.RULING:
         return command.words[0] in (*rules.sides, "draw")
-    return command.verb is not Verb.HINT and verb_in_use(command.verb, rules)
+    if command.verb is Verb.WAS and command.words[0] not in rules.roles:
+        return False
+    return VERBS[command.verb].lesson is not None and VERBS[command.verb].in_use(rules)
 
 
 def _candidates(language: Language, rules: Ruleset, seats: int) -> Iterator[LessonLine]:
@@ -90,12 +91,12 @@ def _candidates(language: Language, rules: Ruleset, seats: int) -> Iterator[Less
     for wording in book.spoken:
         kinds.setdefault((wording.command, len(wording.slots)), []).append(wording)
     for (kind, count), wordings in kinds.items():
-        if not in_use(kind, rules):
+        if not in_use(kind, rules) or VERBS[kind.verb].lesson != 1:
             continue
         if kind.verb is Verb.NEXT:
             yield from (LessonLine(wording.written([]), kind) for wording in wordings[:3])
             continue
-        for numbers in _fillings(SHAPES.get(kind.verb, "s" * count)[:count], seats):
+        for numbers in _fillings(VERBS[kind.verb].shape[:count], seats):
             command = Command(kind.verb, numbers, kind.words)
             if text := book.example(command):
                 yield LessonLine(text, command)
