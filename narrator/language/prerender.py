@@ -1,71 +1,68 @@
-"""Every line that a game can need, so that all of them are rendered before they are wanted."""
+"""Every line that a game can need, so that all of them are rendered before they are wanted.
 
-from collections.abc import Collection, Iterator
+A new event or line needs no entry here, as long as its facts have the usual names or a `Literal` type.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields
 from itertools import product
 from typing import Any, get_args
 
-from narrator.game import cast, public
-from narrator.game.commands import VERBS, Verb
+from narrator.game import cast, marks, public, telling
+from narrator.game.commands import MAX_SEATS, VERBS, Verb
 from narrator.game.events import KINDS, Public
 from narrator.game.ruleset import DRAW, Ruleset
 from narrator.language import script
 from narrator.language.cues import Line, Spoken
+from narrator.language.keys import PLACEHOLDER
 from narrator.language.words import Language
 
 NIGHTS = 15
 """The sheet of a longer game waits for its last night numbers."""
+_OWN_WORDS = ("host.sure", "refusals", "host.voice", "host.faults_aloud", "host.menu", "host.soundcheck")
+
+Values = Mapping[str, Collection[Any]]
+"""The values that each fact can have."""
 
 
 def game_lines(language: Language, rules: Ruleset) -> list[Spoken]:
-    """Night lines first: a wait for synthesis would change the night's length.
-
-    Of the refusals that are spoken, only the number of a seat that does not exist is left out.
-    """
-    language = language.within(rules.vocabulary)
-    seats = range(1, rules.cast.max_players + 1)
-    cues = [cue for event in _events(rules, seats) for cue in script.cues(language, [event])]
-    if rules.day.last_word:
-        for seat in seats:
-            for gone in (public.SeatLeft(seat, "killed"), public.SeatLeft(seat, "voted")):
-                cues += script.cues(language, [gone, public.LastWord(seat, rules.day.last_word)])
+    """The script. Night lines come first: a wait for synthesis would change the night's length."""
+    language, usual = language.within(rules.vocabulary), _usual(rules)
+    cues = [cue for event in _events(rules, usual) for cue in script.cues(language, [event])]
+    for seat in usual["seat"] if rules.day.last_word else ():
+        for gone in (public.SeatLeft(seat, "killed"), public.SeatLeft(seat, "voted")):
+            cues += script.cues(language, [gone, public.LastWord(seat, rules.day.last_word)])
     return list(dict.fromkeys(cue for cue in cues if isinstance(cue, Line)))
 
 
 def host_lines(language: Language, rules: Ruleset) -> list[Spoken]:
-    """What the live narrator says on its own account: its questions, then the fixed words of its menus."""
-    language = language.within(rules.vocabulary)
-    lines = [line for key in ("unsure", "sure.draw", "new_game") for line in language.aloud("host", f"{key}")]
-    for seat in range(1, rules.cast.max_players + 1):
-        lines += language.aloud("host", "sure.seat", seat=seat)
-    for side in rules.sides:
-        lines += language.aloud("host", "sure.ruling", side=side)
-    for table in ("host.faults_aloud", "host.menu", "host.soundcheck"):
-        fixed = (key for key in language.keys(table) if "{" not in "".join(language.templates(key)))
-        lines += [line for key in fixed for line in map(Spoken, language.say(key))]
+    """What the narrator says on its own account: questions, refusals, and the fixed words of its menus."""
+    language, usual = language.within(rules.vocabulary), _usual(rules)
+    known = {name: usual[name] for name in ("seat", "side", "players")}
+    known |= dict.fromkeys(("count", "total", "unused"), usual["votes"])
+    lines = [*language.aloud("host", "unsure"), *language.aloud("host", "new_game")]
+    for table in filter(language.has, _OWN_WORDS):
+        values = known if table in _OWN_WORDS[:3] else {}
+        for clip in (clip for key in language.keys(table) for clip in language.templates(key)):
+            names = {placeholder[1] for placeholder in PLACEHOLDER.finditer(clip)}
+            if len(names) <= 1 and names <= values.keys():
+                lines += (Spoken(language.line(clip, it)) for it in _fillings({name: values[name] for name in names}))
     return list(dict.fromkeys(lines))
 
 
-Values = dict[str, Collection[Any]]
-"""The values that each fact can have."""
-
-
-def _fillings(**values: Collection[Any]) -> list[dict[str, Any]]:
+def _fillings(values: Values) -> list[dict[str, Any]]:
     """Every mix of the values, so that a club's line may join two facts in one clip."""
     return [dict(zip(values, filling, strict=True)) for filling in product(*values.values())]
 
 
-def _those(**possible: object) -> list[str]:
-    return [name for name, can in possible.items() if can]
-
-
-def _events(rules: Ruleset, seats: range) -> Iterator[Public]:
-    """Each public event, with each value of its fields, as far as these rules allow."""
-    usual: Values = {
+def _usual(rules: Ruleset) -> Values:
+    seats = range(1, rules.cast.max_players + 1)
+    fouls = range(1, (rules.fouls.removes or script.MOST_FOULS_NAMED) + 1)
+    return {
+        **dict.fromkeys(("seats", "returning"), (tuple(seats),)),
+        **dict.fromkeys(("fouls", "count"), fouls),
         "seat": seats,
-        "seats": [tuple(seats)],
         "by": [1],
-        "fouls": range(1, (rules.fouls.removes or script.MOST_FOULS_NAMED) + 1),
         "no_host": [False] if rules.needs_host else [False, True],
         "talk": [rules.day.talk],
         "votes": range(seats.stop + sum(role.extra_votes for role in rules.roles.values())),
@@ -74,128 +71,77 @@ def _events(rules: Ruleset, seats: range) -> Iterator[Public]:
         "side": rules.sides,
         "winner": (*rules.sides, DRAW),
         "night": range(1, NIGHTS + 1),
+        "mark": [column.kind for column in marks.columns(rules)[1:]],
+        "verb": [verb for verb, action in VERBS.items() if action.does and action.needs(rules)],
     }
-    limits = _limits(rules, usual)
-    for event in (event for (_, is_secret), event in KINDS.items() if not is_secret):
-        every = {it.name: usual.get(it.name) or _of_type(it.type) for it in fields(event)}
-        limit = limits.get(event, True)
-        for narrowed in limit if isinstance(limit, list) else [{}] * bool(limit):
-            yield from (event(**facts) for facts in _fillings(**every | narrowed))
 
 
 def _of_type(kind: Any) -> Collection[Any]:
-    """A choice has its values, and a field that may be left out is left out."""
-    return (False, True) if kind is bool else [None] if type(None) in get_args(kind) else get_args(kind)
+    """A choice has its values, and a field that may be left out is left out. Any other has none that we can list."""
+    if type(None) in get_args(kind):
+        return [None]
+    return (False, True) if kind is bool else [it for it in get_args(kind) if isinstance(it, str)]
 
 
-def _limits(rules: Ruleset, usual: Values) -> dict[type[Public], object]:
-    """Whether these rules can bring an event about; or a list of its cases, each with the values that it has."""
-    night, day, vote, fouls, roles = rules.night, rules.day, rules.vote, rules.fouls, rules.roles.values()
-    speeches, free, by_most = day.talk == "speeches", vote.method == "at_once", vote.method != "for_or_against"
-    revotes, lifts = by_most and vote.tie != "nobody", by_most and vote.tie == "lift"
-    bombs, mayors = any(it.bombs == "any_time" for it in roles), any(it.extra_votes for it in roles)
-    drags = any(it.drags or it.bombs != "never" for it in roles)
-    shown = {rules.reveal.voted, rules.reveal.killed, rules.reveal.other} - {"nothing"}
+def _events(rules: Ruleset, usual: Values) -> Iterator[Public]:
+    """Each public event that these rules allow, with each value of its fields."""
+    cases, impossible = _cases(rules, usual), _impossible(rules)
+    for event in (event for (_, is_secret), event in KINDS.items() if not is_secret and event not in impossible):
+        every = {it.name: usual.get(it.name, _of_type(it.type)) for it in fields(event)}
+        for case in cases.get(event, [{}]):
+            yield from (event(**facts) for facts in _fillings({**every, **case}))
 
+
+def _impossible(rules: Ruleset) -> set[type[Public]]:
+    """Leaving an event out of this costs only a few lines rendered in vain."""
+    roles, shown = rules.roles.values(), (rules.reveal.voted, rules.reveal.killed, rules.reveal.other)
+    needs: dict[tuple[type[Public], ...], object] = {
+        (public.SpeechOpened, public.Nominated, public.Withdrawn, public.NomineesTold): rules.day.talk == "speeches",
+        (public.Discussion,): rules.day.talk == "discussion",
+        (public.NomineeCalled,): VERBS[Verb.VOTES].in_use(rules),
+        (public.MayorRevealed,): VERBS[Verb.MAYOR].in_use(rules),
+        (public.MustDrag, public.MayDrag, public.DragDeclined): VERBS[Verb.TARGET].in_use(rules),
+        (public.FalseClaim,): not rules.needs_host,
+        (public.Forfeited,): rules.fouls.forfeits,
+        (public.BestMove,): rules.day.best_move,
+        (public.LastWord,): rules.day.last_word,
+        (public.LastWordLost,): rules.day.last_word or rules.day.best_move or VERBS[Verb.TARGET].in_use(rules),
+        (public.TieSpeech, public.SparedSpeech): rules.vote.tie_speech,
+        (public.RoleRevealed,): "role" in shown,
+        (public.SideRevealed,): "side" in shown,
+        (public.Silenced,): rules.fouls.silences or any("silence" in it.abilities for it in roles),
+    }
+    return {event for events, possible in needs.items() if not possible for event in events}
+
+
+def _cases(rules: Ruleset, usual: Values) -> dict[type[Public], list[Values]]:
+    """The facts that come from the rules themselves."""
+    night, day, fouls = rules.night, rules.day, rules.fouls
     watchers = [role for role in night.order if "watch" in rules.roles[role].abilities]
     called = {"meet": [it.role for it in night.meetings], "act": night.order, "report": watchers}
-    calls = [{"role": names, "purpose": [purpose]} for purpose, names in called.items()]
-    sets = [cast.suggested(rules, players) for players in usual["players"]]
-    counts = [
-        (name, count)
-        for name, role in rules.roles.items()
-        for count in (
-            {it.count(name) for it in sets} if rules.cast.fixed else range(rules.cast.max_players) if role.many else [1]
-        )
-        if count
-    ]
+    calls: list[Values] = [{"role": names, "purpose": [purpose]} for purpose, names in called.items()]
+    most = max(cast.suggested(rules, len(usual["seat"])).count(it) for it in rules.roles) if rules.cast.fixed else MAX_SEATS
+    counts = [(name, count + 1) for name, role in rules.roles.items() for count in range(most if role.many else 1)]
     decisions = {key: ("on", "off") if it == "by_size" else [it] for key, it in rules.options_to_read().items()}
-    lengths = {"full": day.seconds} | (
-        {"cut": fouls.cut_seconds, "short": fouls.endgame_seconds} if fouls.cuts_speech else {}
-    )
-    no_exits = _those(
-        no_nominee=not free or revotes,
-        lone_nominee=not vote.lone_nominee_on_day_one,
-        cancelled=fouls.removal_cancels_vote or lifts,
-        no_votes=by_most,
-        no_majority=not by_most,
-        no_quorum=vote.quorum,
-        tie=by_most and not lifts,
-        all_tied=lifts,
-        no_lift=lifts,
-        lift_barred=lifts,
-        first_day=vote.first_day != "usual",
-    )
-    causes = _those(killed=1, voted=1, removed=1, went_home=1, blew_up=bombs, dragged=drags)
-    # A drag is declined with `miss`, and a called seat may be counted by its number.
-    undone = [Verb.MISS, Verb.VOTES_FOR, Verb.VOTES_AGAINST, *(it for it in Verb if VERBS[it].in_use(rules))]
-
-    # At night a refusal is silent, and while a player talks it is a tone.
-    plain = [f"not_in.{step}" for step in _those(setup=1, vote=1, over=1, lift=lifts, drag=drags)]
-    plain += ("seat_twice", "no_such_side", "no_timer", "not_over", "nothing_to_undo", "nothing_to_confirm", "no_fouls")
-    plain += _those(no_roles=not rules.cast.cards_only, which_seat=speeches, tie_of_one=free)
-    plain += _those(vote_has_counts=speeches, name_winner=fouls.forfeits, no_host=not rules.needs_host)
-    plain += _those(
-        no_withdrawals=not (speeches and day.withdrawals),
-        no_technicals=not fouls.technical,
-        no_forfeits=not fouls.forfeits,
-    )
-    of_seat = _those(has_not_spoken=speeches, one_nomination=speeches, already_nominated=speeches)
-    of_seat += _those(seat_is_out=1, other_seat_called=not free, not_in_revote=free and revotes, must_drag=drags)
+    cut = {"cut": fouls.cut_seconds, "short": fouls.endgame_seconds} if fouls.cuts_speech else {}
+    causes = ["killed", "voted", "removed", "went_home"]
+    causes += ["blew_up", "dragged"] if VERBS[Verb.TARGET].in_use(rules) else []
+    rests = {"hand": [night.shows_hand], "resting": {False, night.first_kill != "on"}}
     return {
-        public.RoleCalled: [
-            {**call, "hand": [night.shows_hand], "resting": {False, night.first_kill != "on"}} for call in calls
-        ],
+        public.RoleCalled: [{**call, **rests} for call in calls],
         public.CallEnded: calls,
-        public.Settling: night.settle_seconds and [{"seconds": [night.settle_seconds]}],
-        public.SeatCounted: any(it.counts_seats for it in roles),
-        public.ShotAwaited: night.awaits_shot,
-        public.Morning: [{"news": ("no_shot", "deaths", night.miss_greeting)}],
-        public.SetAnnounced: not rules.cast.hidden and [{"roles": [counts]}],
+        public.Settling: [{"seconds": [night.settle_seconds]}],
+        public.SetAnnounced: [{"roles": [counts]}],
         public.DecisionRead: [{"key": [key], "value": values} for key, values in decisions.items()],
-        public.BestMove: day.best_move and [{"seconds": [day.best_move], "alone": [day.best_move_masked]}],
-        public.LastWord: day.last_word and [{"seconds": [day.last_word]}],
-        public.SpeechOpened: speeches and [{"length": [name], "seconds": [it]} for name, it in lengths.items()],
-        public.Nominated: speeches and [{}, {"by": usual["seat"], "order": usual["seats"]}],
-        public.Withdrawn: speeches and day.withdrawals,
-        public.Discussion: not speeches and [{"seconds": [day.seconds]}],
-        public.DiscussionResumes: bombs,
-        public.MayorRevealed: mayors,
-        public.FalseClaim: [{"claim": [] if rules.needs_host else _those(bomb=bombs, mayor=mayors)}],
-        public.Ballot: [{"again": [False] * (not free) + [True] * revotes}],
-        **dict.fromkeys((public.NomineeCalled, public.WindowClosed, public.VoteRestarts), not free),
-        public.FreeVote: free,
-        public.CountRead: by_most or [{"against": usual["votes"]}],
-        public.Tied: revotes,
-        public.TieSpeech: revotes and vote.tie_speech and [{"seconds": [vote.tie_speech]}],
-        public.SparedSpeech: vote.first_day == "speech" and [{"seconds": [vote.tie_speech]}],
-        **dict.fromkeys((public.Lift, public.LiftCounted), lifts),
-        public.NobodyLeaves: [{"reason": no_exits}],
+        public.BestMove: [{"seconds": [day.best_move], "alone": [day.best_move_masked]}],
+        public.LastWord: [{"seconds": [day.last_word]}],
+        public.SpeechOpened: [{"length": [name], "seconds": [it]} for name, it in {"full": day.seconds, **cut}.items()],
+        public.Nominated: [{}, {"by": usual["seat"], "order": usual["seats"]}],
+        public.Discussion: [{"seconds": [day.seconds]}],
+        public.CountRead: [{"against": usual["votes"] if rules.vote.method == "for_or_against" else [None]}],
+        public.TieSpeech: [{"seconds": [rules.vote.tie_speech]}],
         public.SeatLeft: [{"cause": causes}],
-        public.RoleRevealed: "role" in shown,
-        public.SideRevealed: "side" in shown,
-        public.HostReveals: shown and rules.cast.cards_only,
-        **dict.fromkeys((public.MustDrag, public.MayDrag, public.DragDeclined), drags),
         public.FoulAnnounced: [{}, {"fouls": [] if fouls.removes else [None]}],
-        **dict.fromkeys(
-            (public.TechnicalFoul, public.TechnicalTakenOff), fouls.technical and [{"mark": ["technical"]}]
-        ),
-        public.Asked: False,
-        **dict.fromkeys((public.Forfeited, public.WinnerAwaited), fouls.forfeits),
-        public.Silenced: fouls.silences or any("silence" in it.abilities for it in roles),
-        public.LastWordLost: day.last_word or day.best_move or drags,
-        public.GameOver: [
-            {"reason": _those(count=1, quiet=rules.victory.draws, misses=rules.victory.misses, lift=lifts)}
-        ],
-        public.Undone: [{"verb": undone}],
-        public.RecapChoice: [{"role": night.order}],
-        public.RefusedAloud: [
-            {"key": plain, "details": [{}]},
-            {"key": of_seat, "details": _fillings(seat=usual["seat"])},
-            {"key": ["too_many_votes"], "details": _fillings(unused=usual["votes"])},
-            {
-                "key": ["no_such_seat"],
-                "details": _fillings(seat=[rules.cast.max_players + 1], players=usual["players"]),
-            },
-        ],
+        public.TimeTold: [{"seconds": sorted({telling.rounded(left) for left in range(day.seconds + 1)})}],
+        public.MarkTold: [{"mark": ["foul", *usual["mark"]]}],
     }

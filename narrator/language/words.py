@@ -67,8 +67,11 @@ class Language:
 
     def say(self, key: str, /, **facts: Any) -> list[Line]:
         """Any line, worded for speech. A list in the file is several lines. The speaker takes only `aloud`'s."""
-        texts = (self.filled(template, facts, spoken=True) for template in self.templates(key))
-        return [Line(self._pronounced(text), text) for text in texts]
+        return [self.line(template, facts) for template in self.templates(key)]
+
+    def line(self, template: str, facts: Mapping[str, Any]) -> Line:
+        text = self.filled(template, facts, spoken=True)
+        return Line(self._pronounced(text), text)
 
     def aloud(self, table: PublicTable, key: str, /, **facts: Any) -> list[Spoken]:
         return [Spoken(line) for line in self.say(f"{table}.{key}", **facts)]

@@ -79,7 +79,7 @@ def keeps_the_laws(host):
             assert game.said and game.paused and not was.no_host
         elif line == "undo" and masked:
             assert not game.answer.cues and (table.step, table.paused) == (before[1].step, before[1].paused)
-        elif was.verdict and not line.startswith(("undo", "swap")) and table.state.verdict.reason != "ruling":
+        elif was.verdict and not line.startswith(("undo", "swap", "shot")) and table.state.verdict.reason != "ruling":
             assert table.state.verdict == was.verdict
         _is_in_order(game)
         if was.no_host and game.phase != "over":

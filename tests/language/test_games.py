@@ -9,7 +9,7 @@ import pytest
 from narrator import language, rulesets
 from narrator.game.commands import MAX_SEATS, parse
 from narrator.language import loading
-from narrator.language.prerender import NIGHTS, game_lines
+from narrator.language.prerender import NIGHTS, game_lines, host_lines
 from narrator.table import entries
 from tests.game.random_play import SIZES, Host
 from tests.playing import Game
@@ -64,13 +64,14 @@ def test_a_game_begun_in_one_language_goes_on_in_another(tmp_path):
 
 
 def not_rendered_ahead(host):
-    """But for the two kinds of line that have no bound: a seat that does not exist, and a late night's number."""
+    """But for the lines that have no bound: a seat that does not exist, a late night's number, and added time."""
     game = host.play()
     game.send("sheet")
     words = game.console.language
     unbounded = [words.say("refusals.no_such_seat", seat=seat, players=4)[0] for seat in range(20)]
     unbounded += [words.say("script.recap_night", night=night)[0] for night in range(NIGHTS + 1, game.day + 1)]
-    return set(game.transcript) - set(map(str, [*game_lines(words, host.rules), *unbounded]))
+    unbounded += [words.say("script.told.time", seconds=left)[0] for left in range(host.rules.day.seconds, 2000)]
+    return set(game.transcript) - set(map(str, [*game_lines(words, host.rules), *host_lines(words, host.rules), *unbounded]))
 
 
 @pytest.mark.parametrize("code", CODES)

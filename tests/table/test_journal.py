@@ -111,7 +111,7 @@ def test_a_damaged_journal_is_kept_and_the_game_goes_on_in_a_copy(path, change):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        (b'"version":2', b'"version":3', "newer narrator"),
+        (b'"version":3', b'"version":4', "newer narrator"),
         (b'{"format"', b"hello", "not a journal"),
         (b'"players":10', b'"players":"ten"', "first line is damaged"),
         (b'"players":10', b'"players":12', "first line"),

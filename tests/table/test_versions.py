@@ -14,7 +14,7 @@ from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
 from tests.playing import Game
 
-SAMPLES = sorted((Path(__file__).parent / "samples").glob("*-v[12].jsonl"))
+SAMPLES = sorted((Path(__file__).parent / "samples").glob("*-v[0-9].jsonl"))
 
 
 def test_there_is_a_sample_of_each_version():
