@@ -40,10 +40,12 @@ def host_lines(language: Language, rules: Ruleset) -> list[Spoken]:
     language, usual = language.within(rules.vocabulary), _usual(rules)
     known = {name: usual[name] for name in ("seat", "side", "players")}
     known |= dict.fromkeys(("count", "total", "unused"), usual["votes"])
+    unused = {verb for verb, action in VERBS.items() if not action.in_use(rules)}
     lines = [*language.aloud("host", "unsure"), *language.aloud("host", "new_game")]
     for table in filter(language.has, _OWN_WORDS):
         values = known if table in _OWN_WORDS[:3] else {}
-        for clip in (clip for key in language.keys(table) for clip in language.templates(key)):
+        keys = (key for key in language.keys(table) if key.removeprefix("host.sure.") not in unused)
+        for clip in (clip for key in keys for clip in language.templates(key)):
             names = {placeholder[1] for placeholder in PLACEHOLDER.finditer(clip)}
             if len(names) <= 1 and names <= values.keys():
                 lines += (Spoken(language.line(clip, it)) for it in _fillings({name: values[name] for name in names}))
@@ -120,9 +122,14 @@ def _cases(rules: Ruleset, usual: Values) -> dict[type[Public], list[Values]]:
     watchers = [role for role in night.order if "watch" in rules.roles[role].abilities]
     called = {"meet": [it.role for it in night.meetings], "act": night.order, "report": watchers}
     calls: list[Values] = [{"role": names, "purpose": [purpose]} for purpose, names in called.items()]
-    most = max(cast.suggested(rules, len(usual["seat"])).count(it) for it in rules.roles) if rules.cast.fixed else MAX_SEATS
+    most = (
+        max(cast.suggested(rules, len(usual["seat"])).count(it) for it in rules.roles)
+        if rules.cast.fixed
+        else MAX_SEATS
+    )
     counts = [(name, count + 1) for name, role in rules.roles.items() for count in range(most if role.many else 1)]
-    decisions = {key: ("on", "off") if it == "by_size" else [it] for key, it in rules.options_to_read().items()}
+    read_out = rules.options_to_read().items()
+    decisions: Values = {key: ("on", "off") if it == "by_size" else [it] for key, it in read_out}
     cut = {"cut": fouls.cut_seconds, "short": fouls.endgame_seconds} if fouls.cuts_speech else {}
     causes = ["killed", "voted", "removed", "went_home"]
     causes += ["blew_up", "dragged"] if VERBS[Verb.TARGET].in_use(rules) else []

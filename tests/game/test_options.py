@@ -142,6 +142,7 @@ CASES = {
     },
 }
 CASES["tournament"] = CASES["sport"] | {
+    "technical_fouls": (False, lambda game: accepts(game, "technical 3"), True, False),
     "lift_three_of_nine": (True, lambda game: tied_twice(game, 9, 3), "night", "lift"),
     "settle_seconds": (0, settling, 20, 0),
     "meeting_seconds": (20, lambda game: [it for _, it in game.steps("night")], [60, 10, 10, 20], [60, 20, 20, 20]),

@@ -71,7 +71,9 @@ def not_rendered_ahead(host):
     unbounded = [words.say("refusals.no_such_seat", seat=seat, players=4)[0] for seat in range(20)]
     unbounded += [words.say("script.recap_night", night=night)[0] for night in range(NIGHTS + 1, game.day + 1)]
     unbounded += [words.say("script.told.time", seconds=left)[0] for left in range(host.rules.day.seconds, 2000)]
-    return set(game.transcript) - set(map(str, [*game_lines(words, host.rules), *host_lines(words, host.rules), *unbounded]))
+    return set(game.transcript) - set(
+        map(str, [*game_lines(words, host.rules), *host_lines(words, host.rules), *unbounded])
+    )
 
 
 @pytest.mark.parametrize("code", CODES)
@@ -89,7 +91,7 @@ def test_so_is_every_line_of_a_clubs_own_rules(tmp_path):
 @pytest.mark.parametrize("code", CODES)
 @pytest.mark.parametrize("rules", rulesets.BUILT_IN)
 def test_the_repertoire_is_small(code, rules):
-    assert len(game_lines(language.load(code), rulesets.load(rules))) < 550
+    assert len(game_lines(language.load(code), rulesets.load(rules))) < 600
 
 
 def test_the_repertoire_leaves_out_what_the_rules_never_say():

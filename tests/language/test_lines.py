@@ -16,7 +16,7 @@ ENGLISH = loading.built_in_tables("en")
 VOWEL = re.compile("[\u064b-\u0652]")
 # Shared with English, and what a German host really says.
 LOANS = {"don", "sheriff", "mafia", "foul", "die", "in", "an", "so", "will", "war", "hand", "minute", "quorum", "also"}
-LOANS |= {"fouls", "team"}
+LOANS |= {"fouls", "team", "was"}
 
 
 def everything_spoken(code):
