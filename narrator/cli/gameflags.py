@@ -2,64 +2,73 @@
 
 import argparse
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from narrator import tournament
 from narrator.cli import recordflags
 from narrator.errors import Problem
 from narrator.language import Language
-from narrator.records import Archive, Game, Roster, notes
+from narrator.records import Archive, Game, Roster, additions, notes
 from narrator.records.sheet import Sheet
 from narrator.table.journal import Journal
-from narrator.tournament import Results, Tournament, fixtures, folder, folder_format, journals, standings
-from narrator.tournament.journals import JournalCopy
+from narrator.tournament import Results, folder, journals, results, standings, storage
+from narrator.tournament.verdicts import Verdicts
 
 
 @dataclass(frozen=True)
 class ChosenGame:
     game: Game
-    in_folder: tuple[Results, JournalCopy] | None = None
+    results: Results | None = None
+    """Of its tournament, if this machine can see that."""
 
-    def amended(self, additions: Sequence[notes.Note]) -> "ChosenGame":
-        if self.in_folder:
-            results, copy = self.in_folder
-            copy = results.amend(copy, additions)
-            return ChosenGame(copy.game, (Results(results.tournament), copy))
-        notes.add_to(self.game.path, additions)
-        game = self.game.read_again()
-        journal = Journal(game.contents.header)
-        journal.entries = game.contents.entries
-        if notice := tournament.hand_in(journal):
-            recordflags.warn([str(notice)])
-        return ChosenGame(game)
+    @property
+    def compensation(self) -> dict[int, float]:
+        return standings.compensation_in(self.results, self.game.record.header.game) if self.results else {}
 
     def sheet(self, language: Language, roster: Roster) -> Sheet:
-        return Sheet(self.game, language, roster, self._compensation())
+        return Sheet(self.game, language, roster, self.compensation)
 
-    def _compensation(self) -> dict[int, float] | None:
-        """None if the game counts in no tournament that this machine can see."""
-        record = self.game.record
-        if record.placing:
-            slot = record.placing.round, record.placing.table
-            with suppress(Problem):
-                results = self.in_folder[0] if self.in_folder else Results(fixtures.own_copy(record.placing))
-                if slot in results.counted and results.counted[slot].id == record.header.game:
-                    return standings.compensation_in(standings.standings(results), *slot)
-        return None
+
+def _with_results(game: Game) -> ChosenGame:
+    placing = game.record.placing
+    return ChosenGame(game, Verdicts(lambda *_: None).results_for(placing, game.path) if placing else None)
 
 
 def chosen_game(args: argparse.Namespace, archive: Archive) -> ChosenGame:
-    if args.tournament or args.round is not None:
-        if args.game or not args.tournament or args.round is None:
-            raise Problem("Name a GAME, or give --tournament FOLDER with --round N and --table N.")
-        results = Results(Tournament(args.tournament))
-        copy = results.at((args.round, args.table))
-        return ChosenGame(copy.game, (results, copy))
-    game = archive.find(args.game)
-    if game.record.placing and game.record.finished and (place := folder.folder_of(game.path)):
-        results = Results(Tournament(place))
-        if game.record.placing.tournament in results.tournament.ids and not game.contents.damage:
-            copy = results.latest(journals.copy_of(results.tournament, game.path, folder_format.content_of(game.path)))
-            return ChosenGame(copy.game, (results, copy))
-    return ChosenGame(game)
+    if not (args.tournament or args.round is not None or args.table is not None):
+        game = archive.find(args.game)
+        if args.game:
+            recordflags.warn(map(str, archive.notices.values()))
+        return _with_results(game)
+    if args.game or not args.tournament or args.round is None:
+        raise Problem("Name a GAME, or give --tournament FOLDER with --round N and --table N.")
+    known = results.current(args.tournament)
+    recordflags.warn(map(str, known.tournament.damaged.values()))
+    known.tournament.require_round(args.round)
+    if args.table is None and (tables := len(known.tournament.rounds[args.round - 1])) > 1:
+        raise Problem(f"Round {args.round} has {tables} tables. Say which, as in --table 1.")
+    return ChosenGame(known.at((args.round, 1 if args.table is None else args.table)).game(), known)
+
+
+def amend(chosen: ChosenGame, added: Sequence[notes.Note], args: argparse.Namespace) -> ChosenGame:
+    """Stores the notes, and reads the game again."""
+    game = chosen.game
+    around = folder.folder_of(game.path) if game.record.placing and game.record.finished else None
+    if args.tournament or (around and chosen.results and chosen.results.tournament.folder == around):
+        known = results.current(args.tournament or around or Path())
+        stored = journals.store(known.tournament, game.read_again().with_notes([*game.copied, *added]))
+        return _with_results(replace(Archive(args.folder).find(str(stored)), number=game.number))
+    if storage.digest_in_name(game.path):
+        raise Problem(f"{game.path} is a tournament's file, which never changes. Amend the game in its folder.")
+    copied = game.copied
+    if args.game and Path(args.game).is_file() and not game.record.placing:
+        # Whoever enters one award on each of two copies by name means one award.
+        copied = tuple(note for note in copied if not isinstance(additions.read(note), additions.Extra))
+    notes.add_to(game.path, [*copied, *added])
+    contents = game.read_again().contents
+    journal = Journal(contents.header)
+    journal.entries = contents.entries
+    if notice := tournament.hand_in(journal):
+        recordflags.warn([str(notice)])
+    return _with_results(replace(Archive(args.folder).find(str(game.path.resolve())), number=game.number))

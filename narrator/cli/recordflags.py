@@ -30,7 +30,7 @@ def add_game(parser: argparse.ArgumentParser) -> None:
     add_source(parser)
     parser.add_argument("--tournament", type=Path, metavar="FOLDER", help="with --round and --table, in place of GAME")
     parser.add_argument("--round", type=int, metavar="N", help="the game's round in that tournament")
-    parser.add_argument("--table", type=int, default=1, metavar="N", help="its table (default: 1)")
+    parser.add_argument("--table", type=int, metavar="N", help="its table, if the round has several")
 
 
 def _date(text: str) -> date:
@@ -82,6 +82,25 @@ def warn(problems: Iterable[str]) -> None:
 
 def warn_of_skipped(archive: Archive) -> None:
     warn(f"skipped: {problem}" for problem in archive.skipped.values())
+    warn(map(str, archive.notices.values()))
+
+
+def points(flag: str, typed: str) -> float:
+    try:
+        return float(typed.replace(",", ".").replace("٫", ".").replace("−", "-"))
+    except ValueError as error:
+        raise Problem(f"{flag}: {typed!r:.60} is not a number.") from error
+
+
+def question_large(what: str, way_back: str) -> None:
+    """A person is asked. A program cannot be, so it is warned."""
+    doubt = f"{what} is more than a win is worth. Is a decimal point missing?"
+    if not (sys.stdin and sys.stdin.isatty()):
+        return warn([f"{doubt} {way_back} takes it back."])
+    print(f"{doubt} Type yes to store it as it is: ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() != "yes":
+        raise Problem("Nothing was stored.")
+    return None
 
 
 def add_output(parser: argparse._ActionsContainer, kind: str, what: str) -> None:

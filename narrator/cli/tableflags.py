@@ -8,7 +8,8 @@ from narrator import rulesets
 from narrator.cli import recordflags
 from narrator.errors import Problem, Worded
 from narrator.records import names, notes
-from narrator.tournament import Fixture, Results, Tournament, fixtures, merging
+from narrator.tournament import Fixture, Tournament, fixtures, merging, standings
+from narrator.tournament.results import current
 
 
 def add(parser: argparse.ArgumentParser) -> None:
@@ -32,15 +33,16 @@ def seats_of(args: argparse.Namespace, players: int) -> notes.Note | None:
 
 def fixture_of(args: argparse.Namespace) -> Fixture | None:
     if args.tournament is None:
-        if given := [flag for flag in ("table", "round", "referee") if getattr(args, flag) is not None]:
-            raise Problem(f"--{given[0]} goes with --tournament FOLDER.")
+        if stray := [flag for flag in ("table", "round", "referee") if getattr(args, flag) is not None]:
+            raise Problem(f"--{stray[0]} goes with --tournament FOLDER.")
         return None
-    _require_agreement(args, Tournament(args.tournament))
+    _require_agreement(args, given := Tournament(args.tournament))
+    recordflags.warn(map(str, given.damaged.values()))
     referee = names.checked(args.referee) if args.referee else ""
     tournament, notice = merging.open_here(args.tournament)
     if args.table is None and tournament.tables > 1:
         raise Problem(f"This tournament has {tournament.tables} tables. Say which this is, as in --table 1.")
-    results, table = Results(tournament), 1 if args.table is None else args.table
+    results, table = current(tournament.folder), 1 if args.table is None else args.table
     if not 1 <= table <= tournament.tables:
         raise Problem(f"This tournament has no table {table}. Its last table is {tournament.tables}.")
     rounds = fixtures.unplayed(results, table) if args.round is None else [args.round]
@@ -48,7 +50,7 @@ def fixture_of(args: argparse.Namespace) -> Fixture | None:
         raise Problem(f"Table {table} has played all of its games. To play one again, give --round.")
     fixture = fixtures.fixture_at(results, table, rounds[0], referee)
     replay = fixture.played and Worded("tournament.notices.replay", round=rounds[0], table=table)
-    recordflags.warn(str(it) for it in (*tournament.notices, notice, replay) if it)
+    recordflags.warn(str(it) for it in (*standings.notices(results), notice, replay) if it)
     return fixture
 
 

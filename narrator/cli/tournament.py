@@ -2,18 +2,20 @@
 
 import argparse
 import os
-import re
 import secrets
 from collections.abc import Callable
+from contextlib import closing
 from itertools import combinations
 from pathlib import Path
 
 from narrator import rulesets
-from narrator.cli import flags, recordflags
-from narrator.errors import Problem
+from narrator.cli import flags, recordflags, repairs
+from narrator.cli.repairs import warn_of_notices
+from narrator.errors import Problem, Worded
+from narrator.language import Language
 from narrator.records import Roster, importing, names, usb_sticks
-from narrator.tournament import Results, Tournament, datafiles, fixtures, folder, folder_format, journals, merging
-from narrator.tournament.folder_format import MAX_PLAYERS, SEATS
+from narrator.tournament import Results, Tournament, datafiles, fixtures, folder, merging, results, storage
+from narrator.tournament.folder_format import MAX_PLAYERS, SEATS, TIE_BREAKS, TieBreak
 from narrator.tournament.listings import CardsListing, ScheduleListing, StandingsListing
 
 
@@ -32,6 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     new.add_argument("--games", required=True, type=int, metavar="N", help="how many games each player plays")
     new.add_argument("--tables", type=int, metavar="N", help="default: as many as can be filled")
     new.add_argument("--apart", action="append", default=[], metavar="A,B", help="players who must never meet")
+    new.add_argument("--team", action="append", default=[], metavar="NAME=A,B", help="a team, whose players never meet")
+    new.add_argument("--tie-breaks", metavar="TEST,...", help=f"for equal points (default: {','.join(TIE_BREAKS)})")
     flags.add_rules(new)
     new.add_argument("--seed", type=int, metavar="N", help="the same number gives the same schedule again")
     new.add_argument("--title", metavar="TEXT", help="the name on its pages (default: the folder's name)")
@@ -47,23 +51,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     standings = action("standings", _standings, "rank the players")
     standings.add_argument("--games", action="store_true", help="with each player's games")
     standings.add_argument("--player", metavar="NAME", help="one player's place and games")
-    _add_outputs(standings).add_argument("--leaders", action="store_true", help="as the narrator reads them out")
+    output = _add_outputs(standings)
+    output.add_argument("--leaders", action="store_true", help="as the narrator reads them out")
+    output.add_argument("--display", metavar="[ADDRESS:]PORT", help="serve a live page for the hall")
 
     merge = action("merge", _merge, "exchange games and changes with other copies")
     merge.add_argument("others", nargs="*", type=Path, metavar="OTHER", help="a copy or a drive (default: the stick)")
 
-    substitute = action("substitute", _substitute, "give a player's remaining games to someone else")
-    substitute.add_argument("leaves", metavar="PLAYER")
-    substitute.add_argument("enters", metavar="SUBSTITUTE")
-    substitute.add_argument("--from-round", type=int, metavar="N", help="default: after the player's last game")
+    protocols = action("protocols", _protocols, "print every game's protocol, in one file")
+    protocols.add_argument("--html", nargs="?", const="", default="", metavar="FILE", help="one A4 page for each game")
 
-    final = action("final", _final, "seat the best ten for a final")
-    final.add_argument("--games", type=int, default=1, metavar="N", help="how many games the final has (default: 1)")
-    final.add_argument("--without", action="append", default=[], metavar="NAME", help="a player who does not take part")
-    final.add_argument("--now", action="store_true", help="though some games do not count yet")
-
-    keep = action("keep", _keep, "choose the journal that counts, where a round and table has several")
-    keep.add_argument("journal", type=Path, metavar="JOURNAL", help="a file that the standings name")
+    repairs.add_actions(action)
 
 
 def _add_outputs(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
@@ -74,15 +72,11 @@ def _add_outputs(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusive
     return output
 
 
-def _listed(text: str) -> list[str]:
-    return [name.strip() for name in re.split("[,،\n]", text) if name.strip()]
-
-
 def _players(args: argparse.Namespace) -> tuple[list[str], list[str]]:
     """The names, and remarks on how their file was read."""
     # Unlike Path.is_file, this is false for a list that is too long to be a file's name.
     if not os.path.isfile(args.names):  # noqa: PTH113
-        if len(listed := _listed(args.names)) == 1:
+        if len(listed := repairs.listed(args.names)) == 1:
             raise Problem(f"--names takes names with commas between them, or a file. There is no file {listed[0]!r}.")
         return listed, []
     if (path := Path(args.names)).suffix.lower() == ".toml":
@@ -92,21 +86,23 @@ def _players(args: argparse.Namespace) -> tuple[list[str], list[str]]:
 
 
 def _pairs(groups: list[str], players: list[str]) -> list[tuple[str, str]]:
-    known, pairs = set(map(names.key, players)), list[tuple[str, str]]()
+    pairs, most = list[tuple[str, str]](), MAX_PLAYERS // SEATS
     for group in groups:
-        # A name from a file may hold a comma itself.
-        splits = ([group[: it.start()], group[it.end() :]] for it in re.finditer(",", group[:100]))
-        members = next((it for it in splits if set(map(names.key, it)) <= known), _listed(group))
-        if not 2 <= len(members) <= MAX_PLAYERS // SEATS:
-            most = MAX_PLAYERS // SEATS
+        if not 2 <= len(members := repairs.members(group, players)) <= most:
             raise Problem(f"--apart takes 2 to {most} names, as in --apart Fox,Owl; not {group!r:.80}.")
-        pairs += combinations(map(names.tidy, members), 2)
+        pairs += combinations(members, 2)
     return pairs
 
 
-def _new(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
+def _tie_breaks(typed: str | None) -> list[TieBreak]:
+    wanted = list(TIE_BREAKS) if typed is None else repairs.listed(typed.lower().replace("-", "_"))
+    known: dict[str, TieBreak] = {key: key for key in TIE_BREAKS}
+    if wanted != ["none"] and not (wanted and known.keys() >= set(wanted) and len(set(wanted)) == len(wanted)):
+        raise Problem(f"--tie-breaks takes some of {','.join(known)} in any order, or none; not {typed!r:.80}.")
+    return [known[key] for key in wanted if key in known]
 
+
+def _new(args: argparse.Namespace) -> None:
     from narrator.tournament import schedule
 
     folder.require_unused(args.folder)
@@ -121,11 +117,19 @@ def _new(args: argparse.Namespace) -> None:
     seed = secrets.randbelow(1_000_000) if args.seed is None else args.seed
     if not 0 <= seed < 1 << 63:
         raise Problem("--seed takes a whole number from 0 up, of at most 18 digits.")
-    request = schedule.Request(players, args.games, args.tables, _pairs(args.apart, players), seed)
+    apart, teams, tie_breaks = (
+        _pairs(args.apart, players),
+        repairs.teams(args.team, players),
+        _tie_breaks(args.tie_breaks),
+    )
+    team_mates = [pair for members in teams.values() for pair in combinations(members, 2)]
+    request = schedule.Request(players, args.games, args.tables, [*apart, *team_mates], seed)
     schedule.check(request)
-    with tqdm(total=100, bar_format="Seating the players: {percentage:3.0f}% {bar}", mininterval=0.5) as bar:
-        rounds = schedule.rounds_for(request, lambda share: bar.update(int(100 * share) - bar.n))
-    tournament = folder.create(args.folder, title, rules, rounds, request.apart, seed)
+    with repairs.progress_bar() as progress:
+        rounds = schedule.rounds_for(request, progress)
+    tournament = folder.create(
+        args.folder, title, rules, rounds, apart=apart, seed=seed, teams=teams, tie_breaks=tie_breaks
+    )
     print(f"{title}. {ScheduleListing(tournament, words).summary}")
     print(f"Seed: {seed}. Standard deviation of meetings, over all pairs: {schedule.spread(rounds):.3f}.")
     print(f"It is in {args.folder}. `narrator tournament schedule` shows the seats.")
@@ -138,8 +142,9 @@ def _page(args: argparse.Namespace, name: str, listing: ScheduleListing | CardsL
 
 
 def _schedule(args: argparse.Namespace) -> None:
-    tournament, words = Tournament(args.folder), recordflags.language_of(args)
-    recordflags.warn(map(str, tournament.notices))
+    known, words = results.current(args.folder), recordflags.language_of(args)
+    tournament = known.tournament
+    warn_of_notices(known, args)
     as_cards = args.cards or args.player
     if as_cards and (args.json, args.csv) != (None, None):
         raise Problem("Cards come as text or with --html. The CSV and the JSON hold the whole schedule.")
@@ -157,75 +162,71 @@ def _schedule(args: argparse.Namespace) -> None:
 
 
 def _standings(args: argparse.Namespace) -> None:
-    results, words = Results(Tournament(args.folder)), recordflags.language_of(args)
-    if args.player and (args.json, args.csv, args.html) != (None, None, None):
-        raise Problem("--player goes with the plain text. The page, the CSV and the JSON hold every player.")
-    if args.json is not None:
-        recordflags.write(datafiles.standings_json(results), args.json, "standings.json")
+    known, words = results.current(args.folder, patient=bool(args.display)), recordflags.language_of(args)
+    if args.player and (args.json, args.csv, args.html, args.display) != (None, None, None, None):
+        raise Problem("--player goes with the plain text. The pages, the CSV and the JSON hold every player.")
+    if args.display is not None:
+        _serve(args, known, words)
+    elif args.json is not None:
+        recordflags.write(datafiles.standings_json(known), args.json, "standings.json")
     elif args.csv is not None:
-        recordflags.write(datafiles.standings_csv(results, words), args.csv, "standings.csv")
+        recordflags.write(datafiles.standings_csv(known, words), args.csv, "standings.csv")
     elif args.html is not None:
-        _page(args, "standings", StandingsListing(results, words))
+        _page(args, "standings", StandingsListing(known, words))
     elif args.leaders:
-        print(" ".join(map(str, fixtures.leader_lines(words, fixtures.leaders_of(results)))))
+        print(" ".join(map(str, fixtures.leader_lines(words, fixtures.leaders_of(known)))))
     else:
-        only = args.player and results.tournament.player_named(args.player)
-        print("\n".join(StandingsListing(results, words).lines(games=args.games, only=only)))
-    _warn(results, args)
+        only = args.player and known.tournament.person(known.tournament.player_named(args.player))
+        print("\n".join(StandingsListing(known, words).lines(games=args.games, only=only)))
+    warn_of_notices(known, args)
 
 
-def _warn(results: Results, args: argparse.Namespace) -> None:
-    recordflags.warn(notice.text(recordflags.language_of(args)) for notice in results.notices)
-    if results.conflicts:
-        recordflags.warn(["to choose the journal that counts: narrator tournament keep FOLDER JOURNAL"])
+def _serve(args: argparse.Namespace, known: Results, words: Language) -> None:
+    from narrator.serving import Address
+    from narrator.serving.live import LivePage
+    from narrator.tournament import hall
+
+    document, told = hall.page(known, words)
+    listener = Address.parse(args.display).listen()
+    with closing(LivePage(listener, document, words)) as page:
+        print(f"The hall's page is at {Address.of(listener).link().url} until you press Ctrl+C.", flush=True)
+        recordflags.warn(told)
+        for state in hall.changes(args.folder, known):
+            notices = [str(state)]
+            if isinstance(state, Results):
+                document, notices = hall.page(state, words)
+                page.show(document)
+            recordflags.warn(it for it in notices if it not in told)
+            told = notices
 
 
 def _merge(args: argparse.Namespace) -> None:
-    tournament = Tournament(args.folder)
-    if collected := merging.collect(tournament):
+    if not storage.ids_in(args.folder):
+        raise Worded("tournament.problems.none_here", path=str(args.folder))
+    copies = [merging.copy_on(args.folder, other) for other in args.others or usb_sticks()]
+    # First, since the other copies may have to mend the plan.
+    moved = merging.merge_all(args.folder, copies)
+    if collected := merging.collect(Tournament(args.folder).with_own_nicknames()):
         print(f"Journals from this machine's own games: {collected}.")
-    copies = [merging.copy_on(tournament, other) for other in args.others or usb_sticks()]
-    if not (copies or collected):
+    elif not copies:
         raise Problem("No USB stick is mounted. Plug one in, or name the other copy's folder.")
-    came = [merging.take_from(other, args.folder) for other in copies]
-    for other, received in zip(copies, came, strict=True):
-        print(f"{other}: journals received: {received}; sent: {merging.copy_into(Tournament(args.folder), other)}.")
-    results = Results(Tournament(args.folder))
-    print(StandingsListing(results, recordflags.language_of(args)).summary)
-    _warn(results, args)
+    for other, (received, sent) in moved.items():
+        print(f"{other}: games received: {received}; sent: {sent + merging.merge(args.folder, other)[1]}.")
+    known = results.current(args.folder)
+    print(StandingsListing(known, recordflags.language_of(args)).summary)
+    warn_of_notices(known, args)
 
 
-def _substitute(args: argparse.Namespace) -> None:
-    from narrator.tournament import changes
+def _protocols(args: argparse.Namespace) -> None:
+    from narrator.cli.gameflags import ChosenGame
+    from narrator.records import sheet_page
 
-    results = Results(Tournament(args.folder))
-    change = changes.substitution(results, args.leaves, args.enters, args.from_round)
-    tournament = results.tournament.add(change)
-    print(f"{change.enters} plays in place of {change.leaves} from round {change.first_round}.")
-    print("\n".join(CardsListing(tournament, recordflags.language_of(args), change.enters).lines()))
-    print("\nMerge this folder to every table before that round.")
-
-
-def _final(args: argparse.Namespace) -> None:
-    from narrator.tournament import changes
-
-    results = Results(Tournament(args.folder))
-    _warn(results, args)
-    tournament = results.tournament.add(changes.final(results, args.games, args.without, early=args.now))
-    listing = ScheduleListing(tournament, recordflags.language_of(args))
-    del listing.rounds[: len(tournament.plan.rounds)]
-    print("\n".join(listing.lines()))
-    print("\nThe final is played at table 1. Merge this folder to that table.")
-
-
-def _keep(args: argparse.Namespace) -> None:
-    results = Results(Tournament(args.folder))
-    places = (args.folder / args.journal, args.folder / "journals" / args.journal)
-    path = next((it for it in places if it.is_file()), args.journal)
-    copy = journals.copy_of(results.tournament, path, folder_format.content_of(path))
-    results.keep(copy)
-    print(f"Round {copy.placing.round}, table {copy.placing.table} is now the game in {path.name}.")
-    _warn(Results(results.tournament), args)
+    known, words, roster = results.current(args.folder), recordflags.language_of(args), Roster.load()
+    if not known.games:
+        raise Problem(f"{args.folder} holds no finished game yet.")
+    sheets = (ChosenGame(played.game(), known).sheet(words, roster) for played in known.games.values())
+    recordflags.write(sheet_page.html(*sheets), args.html, "protocols.html")
+    warn_of_notices(known, args)
 
 
 def run(args: argparse.Namespace) -> int:

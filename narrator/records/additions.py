@@ -1,7 +1,7 @@
 """The format of the notes that add to a game's record."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta
@@ -21,6 +21,19 @@ class Names(_Addition, frozen=True, tag="names"):
     sat_out: tuple[str, ...] = ()
 
 
+class Name(_Addition, frozen=True, tag="name"):
+    """One seat of `Names`, as it is copied to another journal."""
+
+    seat: int
+    name: str | None
+
+
+class SatOut(_Addition, frozen=True, tag="sat_out"):
+    """The rest of `Names`, likewise."""
+
+    names: tuple[str, ...]
+
+
 class Extra(_Addition, frozen=True, tag="points"):
     seat: int
     points: Annotated[float, Meta(ge=-MAX_POINTS, le=MAX_POINTS)]
@@ -30,6 +43,22 @@ class Extra(_Addition, frozen=True, tag="points"):
 class Roles(_Addition, frozen=True, tag="roles"):
     roles: tuple[str, ...]
     """By seat."""
+    why: str = ""
+
+
+class BestMove(_Addition, frozen=True, tag="best_move"):
+    seat: int
+    seats: tuple[int, ...]
+    """Empty if the best move is struck out."""
+    why: str = ""
+
+
+class Removal(_Addition, frozen=True, tag="removal"):
+    """Gives a seat the penalty of a removal, or lifts its penalty for a removal, a forfeit or walking out."""
+
+    seat: int
+    removed: bool
+    why: str = ""
 
 
 class Result(_Addition, frozen=True, tag="result"):
@@ -68,8 +97,21 @@ class Ended(_Addition, frozen=True, tag="ended"):
     at: datetime
 
 
-Addition = Names | Extra | Roles | Result | Rated | WorstMove | Placing | Ended
-_KINDS = ("names", "points", "roles", "result", "rated", "worst_move", "tournament", "ended")
+class Kept(_Addition, frozen=True, tag="kept"):
+    """The organiser has chosen this journal for its round and table."""
+
+    instead_of: tuple[str, ...] = ()
+    """The digests of the journals that no longer count."""
+
+
+class SetAside(_Addition, frozen=True, tag="set_aside"):
+    """Its tournament does not count the game. This is stored only in a copy that leaves the tournament behind."""
+
+
+Amendment = Extra | Roles | BestMove | Removal | Result | Rated | WorstMove
+"""The referee's rulings, each with its reason."""
+Addition = Amendment | Names | Name | SatOut | Placing | Ended | Kept | SetAside
+_KINDS = tuple(kind.__struct_config__.tag for kind in get_args(Addition))
 
 
 def stored(addition: Addition) -> dict[str, Any]:

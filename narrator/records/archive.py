@@ -1,20 +1,27 @@
 """A folder of journals as a list of games. Only first lines are read until a game is asked for."""
 
 import io
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from narrator import folders
 from narrator.errors import Problem, Worded
+from narrator.records import amendments
+from narrator.records.amendments import Subject
+from narrator.records.notes import Note
 from narrator.records.record import Record, record_of
 from narrator.table import entries
-from narrator.table.entries import Contents, Header
+from narrator.table.entries import Contents, Entry, Header
 from narrator.table.journal import serial
 from narrator.table.opening import recovery_path
+
+if TYPE_CHECKING:
+    from narrator.tournament.verdicts import Verdicts
 
 BREAK = timedelta(hours=6)
 """A longer gap between two starts ends an evening. An evening begun this soon after midnight is the day before's."""
@@ -38,9 +45,27 @@ class Game:
     evening: date
     path: Path
     contents: Contents
+    """The journal at `path`, followed by the amendments that only other copies hold."""
     record: Record
+    copied: tuple[Note, ...] = ()
+    """Those amendments. Whoever adds to the journal stores them first, so that the new ones have the last word."""
+    disputes: tuple[Subject, ...] = ()
+
+    @property
+    def journal(self) -> bytes:
+        """The whole game as one file."""
+        return b"".join([entries.line(self.contents.header), *map(entries.line, self.contents.entries)])
+
+    def with_notes(self, notes: Iterable[Note]) -> "Game":
+        """In memory only."""
+        numbered = enumerate(notes, len(self.contents.entries) + 1)
+        if not (added := [Entry(number, entries.NOTE, note=note) for number, note in numbered]):
+            return self
+        contents = replace(self.contents, entries=[*self.contents.entries, *added])
+        return replace(self, contents=contents, record=_record(self.path, contents))
 
     def read_again(self) -> "Game":
+        """Its own file alone, with nothing from other copies."""
         return replace(game_at(self.path), number=self.number, evening=self.evening)
 
 
@@ -98,6 +123,24 @@ def game_in(path: Path, contents: Contents) -> Game:
     return Game(serial(path), started, (started - BREAK).date(), path, contents, _record(path, contents))
 
 
+def fullest(copies: Sequence[Game]) -> Game:
+    """The first of those in which the game went furthest."""
+    return max(copies, key=lambda game: sum(entry.note is None for entry in game.contents.entries))
+
+
+def united(copies: Sequence[Game]) -> Game:
+    """The fullest copy of a game, with the amendments of all."""
+    if len(copies) == 1:
+        return copies[0]
+    base, journals = fullest(copies), [it.contents.entries for it in copies]
+    copied = amendments.missing(base.contents.entries, journals)
+    return replace(base.with_notes(copied), copied=tuple(copied), disputes=tuple(amendments.disputes(journals)))
+
+
+def disputed(subjects: Iterable[Subject]) -> list[Worded]:
+    return [Worded(f"tournament.subjects.{it.kind}", seat=it.seat) for it in subjects]
+
+
 class Archive:
     def __init__(self, folder: Path | None = None) -> None:
         """The journals in a folder and below it; by default the narrator's own."""
@@ -108,6 +151,9 @@ class Archive:
         """What is wrong with each damaged journal met so far."""
         self.problems: dict[Path, Problem] = {}
         """The same, for any language."""
+        self.notices: dict[str, Worded] = {}
+        """By id, for each game met so far whose copies disagree."""
+        self._verdicts: Verdicts | None = None
         self.listed = self._index()
         """Oldest first. Some may never have left setup."""
 
@@ -116,8 +162,10 @@ class Archive:
 
     def _index(self) -> list[Listed]:
         found: dict[str, Listed] = {}
-        # macOS leaves a hidden twin beside each file on a USB stick.
-        paths = (path for path in self.folder.rglob("*.jsonl") if not path.name.startswith(".") and path.is_file())
+        # macOS leaves a hidden twin beside each file on a USB stick, and Syncthing a hidden folder of old files.
+        depth = len(self.folder.parts)
+        visible = (it for it in self.folder.rglob("*.jsonl") if not any(part[0] == "." for part in it.parts[depth:]))
+        paths = filter(Path.is_file, visible)
         for path in sorted(paths, key=str):
             try:
                 if header := _header(path):
@@ -137,9 +185,33 @@ class Archive:
         _date_evenings(listed)
         return listed
 
-    def _load(self, listed: Listed) -> Game | None:
-        """The fullest sound copy."""
-        sound = []
+    def load(self, listed: Listed) -> Game | None:
+        """The game's one result, from all its sound copies. None if it never began, or has no sound copy."""
+        copies = list(self._sound_copies(listed))
+        if len(copies) > 1:
+            whole = fullest(copies)
+            for other in list(copies):
+                if not amendments.continues(whole.contents.entries, other.contents.entries):
+                    self.skip(other.path, Worded("tournament.notices.two_ways", path=str(other.path)))
+                    copies.remove(other)
+        if any(it.record.placing for it in copies):
+            game = self._as_its_tournament_says(copies)
+        else:
+            game = united(copies) if copies else None
+        if not (game and game.record.begun):
+            return None
+        if game.disputes:
+            what = disputed(game.disputes)
+            self.notices[listed.id] = Worded("tournament.notices.game_disputed", path=str(game.path), what=what)
+        return replace(game, number=listed.number, evening=listed.evening)
+
+    def _as_its_tournament_says(self, copies: Sequence[Game]) -> Game | None:
+        from narrator.tournament.verdicts import Verdicts  # Not at the top: tournaments are built on the records.
+
+        self._verdicts = self._verdicts or Verdicts(self.skip)
+        return self._verdicts.on(copies)
+
+    def _sound_copies(self, listed: Listed) -> Iterator[Game]:
         for path in listed.copies:
             if len(listed.copies) > 1 and recovery_path(path) in listed.copies:
                 continue
@@ -147,14 +219,12 @@ class Archive:
                 if contents := entries.read(path):
                     if contents.damage:
                         raise _damaged(path, Worded("pages.problems.bad_entry", entry=len(contents.entries) + 1))
-                    record = _record(path, contents)
-                    sound.append(Game(listed.number, listed.started, listed.evening, path, contents, record))
+                    yield Game(listed.number, listed.started, listed.evening, path, contents, _record(path, contents))
             except Problem as problem:
                 self.skip(path, problem)
-        return max(sound, key=lambda game: len(game.contents.entries), default=None)
 
     def _games(self, listed: Iterable[Listed]) -> Iterator[Game]:
-        return (game for game in map(self._load, listed) if game and game.record.begun)
+        return filter(None, map(self.load, listed))
 
     def games(self, first: date | None = None, last: date | None = None) -> Iterator[Game]:
         """Those of the evenings from `first` to `last`, read one at a time."""
@@ -182,7 +252,7 @@ class Archive:
             raise Problem(f"There are no games yet in {self.folder}.")
         matches = [it for it in self.listed if wanted.lstrip("0") == str(it.number)]
         if not matches and Path(wanted).is_file():
-            return game_at(Path(wanted))
+            return self._at(Path(wanted))
         matches = matches or [
             it
             for it in self.listed
@@ -192,7 +262,22 @@ class Archive:
         if len(matches) != 1:
             count = "more than one" if matches else "no"
             raise Problem(f"There is {count} game or journal {wanted!r:.200}. `narrator games` lists the games.")
-        return self._load(matches[0]) or game_at(matches[0].copies[0])
+        return self.load(matches[0]) or game_at(matches[0].copies[0])
+
+    def _at(self, path: Path) -> Game:
+        """With the amendments of its copies, beside it and in the archive."""
+        game = game_at(path)
+        wanted = game.record.header.game
+        others = [copy for it in self.listed if it.id == wanted for copy in it.copies]
+        for other in sorted(path.parent.glob("*.jsonl")):
+            with suppress(Problem):
+                others += [other] if other.is_file() and (it := _header(other)) and it.game == wanted else []
+        copies = list({it.resolve(): it for it in (game.path, *others)}.values())
+        if game.contents.damage or not game.record.begun:
+            return game
+        if whole := self.load(Listed(wanted, game.started, copies, game.number, game.evening)):
+            return whole
+        raise Worded("tournament.problems.damaged", path=str(path))
 
 
 def _date_evenings(listed: list[Listed]) -> None:

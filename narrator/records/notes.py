@@ -16,6 +16,7 @@ from narrator.records.record import Record
 from narrator.table.journal import Journal
 
 Note = dict[str, Any]
+BEST_MOVE_SEATS = 3
 
 
 def names(record: Record, by_seat: Mapping[int, str], sat_out: Sequence[str] = ()) -> Note:
@@ -68,15 +69,37 @@ def worst_move(record: Record, seat: int, marked: bool = True, why: str = "") ->
     return additions.stored(additions.WorstMove(seat, marked, _remark(why)))
 
 
-def roles(record: Record, by_seat: Mapping[int, str]) -> Note:
+def is_large(record: Record, points: float) -> bool:
+    """More than a win is worth, so a decimal point may have been missed."""
+    return abs(points) > max(record.rules.points.town_win, record.rules.points.mafia_win)
+
+
+def roles(record: Record, by_seat: Mapping[int, str], why: str = "") -> Note:
     """Seats not named are citizens. A set that the game's rules forbid is `Refused`, as it is before a game."""
     _require_finished(record)
     _require_seats(record, by_seat)
-    if not record.cards_only:
-        raise Worded("pages.problems.roles_stand")
     dealt = tuple(by_seat.get(seat, record.rules.cast.filler) for seat in record.seats)
     cast.check(record.rules, record.header.players, dealt)
-    return additions.stored(additions.Roles(dealt))
+    return additions.stored(additions.Roles(dealt, _remark(why)))
+
+
+def best_move(record: Record, named: Sequence[int], why: str = "") -> Note:
+    """With no seats, the best move is struck out."""
+    _require_finished(record)
+    _require_seats(record, named)
+    if not (mover := record.best_mover or record.best_move_offered):
+        raise Worded("tournament.appeals.no_best_move")
+    if len(named) > BEST_MOVE_SEATS or len({*named, mover}) <= len(named):
+        raise Worded("tournament.appeals.best_move_seats", seat=mover)
+    return additions.stored(additions.BestMove(mover, tuple(named), _remark(why)))
+
+
+def removal(record: Record, seat: int, removed: bool, why: str = "") -> Note:
+    _require_finished(record)
+    _require_seats(record, [seat])
+    if not (removed or record.is_penalised(seat)):
+        raise Worded("tournament.appeals.not_removed", seat=seat)
+    return additions.stored(additions.Removal(seat, removed, _remark(why)))
 
 
 def result(record: Record, winner: str, why: str = "") -> Note:

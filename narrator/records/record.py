@@ -12,8 +12,8 @@ from narrator.errors import Worded
 from narrator.game import public, secret
 from narrator.game.events import Event
 from narrator.game.ruleset import DRAW, MAFIA, TOWN, Ruleset
-from narrator.records import additions, names
-from narrator.records.additions import Addition, Ended, Extra, Names, Placing, Rated, Result, Roles, WorstMove
+from narrator.records import additions, amendments, last_night, names
+from narrator.records.additions import Addition, Extra, Placing
 from narrator.table.entries import Entry, Header, standing, typed
 
 FIRST_SHOT_NIGHT = 2
@@ -21,10 +21,24 @@ _WANTED = frozenset(
     event.kind
     for event in (
         *(public.GameBegins, public.SeatLeft, public.LastWordLost, public.Forfeited, public.BestMoveNamed),
-        *(public.GameOver, secret.Seated, secret.Swapped, secret.Chosen),
+        *(public.BestMove, public.GameOver, secret.Seated, secret.Swapped, secret.Chosen),
     )
 )
 """Only these are decoded, since the ratings read thousands of games."""
+_AFTER_THE_END = (
+    *(Extra, additions.Roles, additions.BestMove, additions.Removal),
+    *(additions.Result, additions.WorstMove, additions.Ended),
+)
+
+
+def exact(points: float) -> float:
+    """Sums of tenths differ in their last bits, and must still tie. Adding 0.0 turns -0.0 into 0.0."""
+    return round(points, 6) + 0.0
+
+
+def rounded(points: float) -> float:
+    """As every page, screen and voice gives them. A half rounds up, as people expect: 1.125 is 1.13."""
+    return round(exact(points) + 1e-9, 2) + 0.0
 
 
 class Senseless(Worded):
@@ -48,11 +62,11 @@ class PointParts(NamedTuple):
 
     @property
     def extra(self) -> float:
-        return round(self.played + self.awarded, 6)
+        return exact(self.played + self.awarded)
 
     @property
     def total(self) -> float:
-        return round(sum(self), 6) + 0.0
+        return exact(sum(self))
 
 
 class Score(NamedTuple):
@@ -64,7 +78,7 @@ class Score(NamedTuple):
 
     @property
     def total(self) -> float:
-        return round(sum(self), 6)
+        return exact(sum(self))
 
 
 class Check(NamedTuple):
@@ -100,13 +114,22 @@ class Record:
     amendments: list[Addition] = field(default_factory=list)
     """The host's additions that are in force, apart from names and points, in order."""
     removed: set[int] = field(default_factory=set)
-    """It includes a seat that was removed during its last word."""
+    """It includes a seat that was removed during its last word, or in a night that the game did not outlast."""
     forfeits: dict[int, int] = field(default_factory=dict)
     """The day by seat."""
     worst_moves: dict[int, str] = field(default_factory=dict)
     """The referee's note by seat."""
     placing: Placing | None = None
     ended: datetime | None = None
+    walked_out: set[int] = field(default_factory=set)
+    """An appeal may take a seat out of this, `removed` and `forfeits`. It never changes `exits`."""
+    played_roles: dict[int, str] = field(default_factory=dict)
+    played_best_move: tuple[int, ...] = ()
+    """These two are as they were keyed at the table."""
+    best_move_offered: int | None = None
+    """The seat that had the best move, whether or not one was keyed."""
+    set_aside: bool = False
+    """Its tournament counts another game in its place, or none. It is then `unrated` too."""
 
     @property
     def rules(self) -> Ruleset:
@@ -148,6 +171,9 @@ class Record:
     def is_first_victim(self, seat: int) -> bool:
         return self.exits.get(seat) == (FIRST_SHOT_NIGHT, "killed") and self.side(seat) == TOWN
 
+    def is_penalised(self, seat: int) -> bool:
+        return seat in self.removed or seat in self.walked_out or seat in self.forfeits
+
     def parts(self, seat: int) -> PointParts:
         if not self.finished:
             return PointParts(0, 0, 0, 0, 0)
@@ -158,13 +184,13 @@ class Record:
         if seat == self.best_mover and side == TOWN:
             best_move = {2: table.best_move_two, 3: table.best_move_three}.get(self.blacks_named or 0, 0)
         played = 0 if seat in self.worst_moves else table.played
-        awarded = round(sum([it.points for it in self.extras if it.seat == seat]), 6)
-        penalty = table.forfeit if seat in self.forfeits else table.removal if seat in self.removed else 0
+        awarded = exact(sum([it.points for it in self.extras if it.seat == seat])) if self.extras else 0
+        penalty = table.forfeit if seat in self.forfeits else table.removal if self.is_penalised(seat) else 0
         return PointParts(win, best_move, played, awarded, 0 - penalty)
 
     def score(self, seat: int) -> Score:
         parts = self.parts(seat)
-        return Score(parts.win, parts.best_move, round(parts.extra + parts.penalty, 6))
+        return Score(parts.win, parts.best_move, exact(parts.extra + parts.penalty))
 
     @property
     def points(self) -> dict[int, float]:
@@ -199,28 +225,28 @@ def trusting_facts() -> Iterator[None]:
 
 
 def record_of(header: Header, entries: Sequence[Entry]) -> Record:
-    record, ended_at = Record(header), 0
+    record, events = Record(header), [event for entry in standing(entries) for event in entry.events]
     with trusting_facts():
-        for entry in standing(entries):
-            for event in entry.events:
-                if event.kind in _WANTED:
-                    _take_event(record, typed(event))
-                    ended_at = entry.n
-    for entry in entries:
-        if entry.note is not None and (addition := _addition(entry.note)):
-            _take_addition(record, addition, since_the_end=entry.n > ended_at)
-    if not record.finished:
-        record.roles, record.choices, record.extras, record.worst_moves = {}, {}, [], {}
-        record.amendments = [it for it in record.amendments if isinstance(it, Rated)]
-    _require_sense(record)
-    return record
-
-
-def _addition(note: dict[str, object]) -> Addition | None:
+        for event in events:
+            if event.kind in _WANTED:
+                _take_event(record, typed(event))
+        if record.finished and header.version <= last_night.LAST_VERSION:
+            removed, walked_out = last_night.dismissed(events, header.rules)
+            record.removed |= removed
+            record.walked_out |= walked_out
+    record.played_roles, record.played_best_move = record.roles, record.best_move
     try:
-        return additions.read(note)
+        added = amendments.in_order(entries)
     except (ValueError, msgspec.ValidationError) as error:
         raise Senseless(str(error)) from error
+    for addition in added:
+        if record.finished or not isinstance(addition, _AFTER_THE_END):
+            _take_addition(record, addition)
+    if not record.finished:
+        record.roles, record.played_roles, record.choices = {}, {}, {}
+    record.unrated |= record.set_aside
+    _require_sense(record)
+    return record
 
 
 def _take_event(record: Record, event: Event) -> None:
@@ -231,8 +257,10 @@ def _take_event(record: Record, event: Event) -> None:
             record.exits[event.seat] = (event.day, event.cause)
             if event.cause == "removed":
                 record.removed.add(event.seat)
-        case public.LastWordLost(removed=True):
-            record.removed.add(event.seat)
+            elif event.cause == "went_home":
+                record.walked_out.add(event.seat)
+        case public.LastWordLost():
+            (record.removed if event.removed else record.walked_out).add(event.seat)
         case public.Forfeited():
             record.forfeits[event.seat] = event.day
         case public.GameBegins():
@@ -242,6 +270,8 @@ def _take_event(record: Record, event: Event) -> None:
             record.roles, record.cards_only = dict(event.roles), False
         case secret.Swapped() if record.roles:
             record.roles = dict(event.roles)
+        case public.BestMove():
+            record.best_move_offered = event.seat
         case public.BestMoveNamed():
             record.best_mover, record.best_move = event.seat, tuple(event.seats)
         case public.GameOver():
@@ -249,49 +279,68 @@ def _take_event(record: Record, event: Event) -> None:
             record.reason = event.reason
 
 
-def _take_addition(record: Record, addition: Addition, *, since_the_end: bool) -> None:
+def _take_addition(record: Record, addition: Addition) -> None:
     match addition:
-        case Names():
+        case additions.Names():
             record.names = {seat: names.tidy(name) for seat, name in enumerate(addition.names, 1) if name}
             record.sat_out = tuple(map(names.tidy, addition.sat_out))
-            return
+        case additions.Name():
+            seated = {**record.names, addition.seat: names.tidy(addition.name or "")}
+            record.names = {seat: name for seat, name in sorted(seated.items()) if name}
+        case additions.SatOut():
+            record.sat_out = tuple(map(names.tidy, addition.names))
         case Extra():
             record.extras.append(addition)
-            return
-        case WorstMove():
+        case additions.WorstMove():
             record.worst_moves.pop(addition.seat, None)
             if addition.marked:
                 record.worst_moves[addition.seat] = names.tidy(addition.why)
-            return
-        case Ended():
-            record.ended = addition.at if since_the_end and record.finished else None
-            return
+        case additions.Ended():
+            record.ended = addition.at
         case Placing():
             record.placing = msgspec.structs.replace(
                 addition, title=names.tidy(addition.title), referee=names.tidy(addition.referee)
             )
-            return
-        case Result():
-            # An undo that reopens the game takes the corrected result with it.
-            if not (record.finished and since_the_end):
-                return
-            record.winner, record.reason = addition.winner, "corrected"
-        case Roles():
-            record.roles = dict(enumerate(addition.roles, 1))
-        case Rated():
-            record.unrated = not addition.rated
-    record.amendments.append(addition)
+        case additions.SetAside():
+            record.set_aside = True
+        case additions.Kept():
+            pass
+        case _:
+            _amend(record, addition)
+
+
+def _amend(record: Record, amendment: additions.Amendment) -> None:
+    match amendment:
+        case additions.Result():
+            record.winner, record.reason = amendment.winner, "corrected"
+        case additions.Roles():
+            record.roles = dict(enumerate(amendment.roles, 1))
+        case additions.Rated():
+            record.unrated = not amendment.rated
+        case additions.BestMove():
+            record.best_mover, record.best_move = amendment.seat if amendment.seats else None, amendment.seats
+        case additions.Removal():
+            record.forfeits.pop(amendment.seat, None)
+            record.walked_out.discard(amendment.seat)
+            (record.removed.add if amendment.removed else record.removed.discard)(amendment.seat)
+    subject = amendments.subject_of(amendment)
+    # Two copies may have been given the same amendment.
+    if [it for it in record.amendments if amendments.subject_of(it) == subject][-1:] != [amendment]:
+        record.amendments.append(amendment)
 
 
 def _require_sense(record: Record) -> None:
     rules, seats = record.rules, set(record.seats)
     named = {*record.names, *record.exits, *record.best_move, record.best_mover, *record.choices.values()}
-    named |= {*record.removed, *record.forfeits, *record.worst_moves}
+    named |= {*record.removed, *record.walked_out, *record.forfeits, *record.worst_moves, record.best_move_offered}
     if not {*named, *(extra.seat for extra in record.extras)} <= {*seats, None}:
         raise Senseless("a seat is not at this table")
-    if record.roles and record.roles.keys() != seats:
+    if any(roles and roles.keys() != seats for roles in (record.roles, record.played_roles)):
         raise Senseless("the roles do not match the seats")
-    if not {*record.roles.values(), *(role for _, role in record.choices)} <= rules.roles.keys():
+    if (
+        not {*record.roles.values(), *record.played_roles.values(), *(role for _, role in record.choices)}
+        <= rules.roles.keys()
+    ):
         raise Senseless("a role is not in the rules")
     if not {record.winner, record.played_winner} <= {None, DRAW, *rules.sides}:
         raise Senseless("the winner is not in the rules")

@@ -93,6 +93,11 @@ class Roster:
         """Members, then guests, each by name."""
         return sorted(self._listed.values(), key=lambda player: (player.guest, names.key(player.name)))
 
+    @property
+    def everyone(self) -> list[Player]:
+        """With those who are off the roster."""
+        return [*self.players, *self._former.values()]
+
     def names(self) -> list[str]:
         return [player.name for player in self.players]
 

@@ -5,9 +5,10 @@ from typing import Any
 
 from narrator.language import Language
 from narrator.records.datafiles import spreadsheet
+from narrator.tournament import standings
 from narrator.tournament.folder import Tournament
 from narrator.tournament.results import Results
-from narrator.tournament.standings import COLUMNS, Appearance, awards, standings
+from narrator.tournament.standings import COLUMNS, Appearance, Entrant
 
 VERSION = 1
 
@@ -17,8 +18,9 @@ def _json(**fields: Any) -> str:
 
 
 def schedule_json(tournament: Tournament) -> str:
-    main = len(tournament.plan.rounds)
-    return _json(rounds=tournament.rounds[:main], final=[game for (game,) in tournament.rounds[main:]])
+    main = tournament.main_rounds
+    rounds = [[[name or None for name in game] for game in tables] for tables in tournament.rounds]
+    return _json(rounds=rounds[:main], final=[game for (game,) in rounds[main:]])
 
 
 def schedule_csv(tournament: Tournament, language: Language) -> str:
@@ -30,21 +32,30 @@ def schedule_csv(tournament: Tournament, language: Language) -> str:
     return spreadsheet([["stage", "round", "table", "seat", "name"], *rows], language)
 
 
-def _game(tournament: Tournament, game: Appearance) -> dict[str, Any]:
-    where = {"stage": tournament.stage(game.round), "round": game.round, "table": game.table, "seat": game.seat}
+def _game(game: Appearance) -> dict[str, Any]:
+    where = {"stage": game.stage, "round": game.round, "table": game.table, "seat": game.seat}
     return {**where, "role": game.role, "result": game.result, "first_victim": game.first_victim, **game.columns}
 
 
+def _player(entrant: Entrant) -> dict[str, Any]:
+    return {
+        "place": entrant.place,
+        "name": entrant.name,
+        **entrant.columns,
+        "status": entrant.status,
+        "finalist": entrant.finalist,
+        "results": list(map(_game, entrant.games)),
+        "penalties": [{"points": it.points, "note": it.note} for it in entrant.penalties],
+    }
+
+
 def standings_json(results: Results) -> str:
-    tournament, entrants = results.tournament, standings(results)
     return _json(
         games_counted=len(results.counted),
-        games_scheduled=sum(map(len, tournament.rounds)),
-        players=[
-            {"place": it.place, "name": it.name, **it.columns, "results": [_game(tournament, one) for one in it.games]}
-            for it in entrants
-        ],
-        awards=[award._asdict() for award in awards(entrants, list(tournament.rules.roles))],
+        games_scheduled=sum(map(len, results.tournament.rounds)),
+        players=list(map(_player, standings.standings(results))),
+        teams=[team._asdict() for team in standings.teams(results)],
+        awards=[award._asdict() for award in standings.awards(results)],
         conflicts=[
             {"round": number, "table": table, "journals": journals}
             for (number, table), journals in results.conflicts.items()
@@ -53,10 +64,13 @@ def standings_json(results: Results) -> str:
 
 
 def standings_csv(results: Results, language: Language) -> str:
-    """A row for each player, which ends with the points of each round."""
+    """A row for each player. The newest columns go last, so that the others keep their places."""
     rounds = range(1, len(results.tournament.rounds) + 1)
-    rows: list[list[object]] = [["place", "name", *COLUMNS, *(f"round_{number}" for number in rounds)]]
-    for entrant in standings(results):
-        points = {game.round: game.points for game in entrant.games}
-        rows.append([entrant.place, entrant.name, *entrant.columns.values(), *map(points.get, rounds)])
+    team_of = {name: team.name for team in standings.teams(results) for name in team.players}
+    rows: list[list[object]] = [["place", "name", *COLUMNS, *(f"round_{it}" for it in rounds), "status", "team"]]
+    for it in standings.standings(results):
+        points = {game.round: game.points for game in it.games}
+        rows.append(
+            [it.place, it.name, *it.columns.values(), *map(points.get, rounds), it.status, team_of.get(it.name)]
+        )
     return spreadsheet(rows, language)

@@ -1,5 +1,6 @@
 """A tournament at one table: the game to host next, handing it in, and the leaders."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,15 +10,17 @@ from narrator.errors import Problem, Worded
 from narrator.game.ruleset import Ruleset
 from narrator.language import Language
 from narrator.language.cues import Spoken
-from narrator.records import additions, names, notes
+from narrator.records import additions, amendments, names, notes
 from narrator.records.additions import Placing
+from narrator.records.archive import game_in
 from narrator.records.ratings import LEADERS
-from narrator.records.record import Record, record_of
+from narrator.records.record import Record, record_of, rounded
+from narrator.table.entries import Contents, Entry
 from narrator.table.journal import Journal
 from narrator.tournament import journals, merging
-from narrator.tournament.folder import Tournament, holds_tournament
+from narrator.tournament.folder import Tournament
 from narrator.tournament.folder_format import SEATS
-from narrator.tournament.results import Results
+from narrator.tournament.results import Results, current
 from narrator.tournament.standings import standings
 
 _MOST_NAMES_ALOUD = 10
@@ -30,8 +33,9 @@ class Fixture:
     tournament: Tournament
     placing: Placing
     names: dict[int, str]
+    """By seat, without those that a withdrawal has left empty."""
     played: bool
-    """The folder has a finished game for this round and table already."""
+    """The folder has a game for this round and table already, and it was not annulled."""
     players = SEATS
 
     @property
@@ -41,7 +45,8 @@ class Fixture:
     @property
     def notes(self) -> list[notes.Note]:
         """For a new journal."""
-        return [additions.stored(self.placing), additions.stored(additions.Names(tuple(self.names.values())))]
+        seated = tuple(map(self.names.get, range(1, SEATS + 1)))
+        return [additions.stored(self.placing), additions.stored(additions.Names(seated))]
 
     def is_in(self, record: Record) -> bool:
         found, wanted = record.placing, self.placing
@@ -75,19 +80,19 @@ class Fixture:
 def fixture_at(results: Results, table: int, number: int, referee: str = "") -> Fixture:
     """The game of one round."""
     tournament = results.tournament
-    if not 1 <= number <= len(tournament.rounds):
-        raise Worded("tournament.problems.no_round", round=str(number), most=len(tournament.rounds))
+    tournament.require_round(number)
     tables = tournament.rounds[number - 1]
     if not 1 <= table <= len(tables):
         raise Worded("tournament.problems.no_table", round=number, table=str(table), most=len(tables))
     placing = Placing(tournament.plan.id, tournament.title, tournament.stage(number), number, table, referee)
-    return Fixture(tournament, placing, dict(enumerate(tables[table - 1], 1)), (number, table) in results.copies)
+    seated = {seat: name for seat, name in enumerate(tables[table - 1], 1) if name}
+    return Fixture(tournament, placing, seated, (number, table) in results.played)
 
 
 def unplayed(results: Results, table: int) -> list[int]:
     """The rounds that a table has still to play."""
     slots = ((number, at) for number, at, _ in results.tournament.games() if at == table)
-    return [slot[0] for slot in slots if slot not in results.copies]
+    return [slot[0] for slot in slots if slot not in results.played]
 
 
 def first_from(number: int, rounds: list[int]) -> int | None:
@@ -106,30 +111,36 @@ def next_fixture(record: Record) -> Fixture | None:
     tournament = own_copy(placing)
     merging.collect(tournament)
     merging.catch_up(tournament.folder)
-    results = Results(own_copy(placing))
-    rounds = [number for number in unplayed(results, placing.table) if number != placing.round]
+    results = current(tournament.folder)
+    rounds = [number for number in unplayed(results, placing.table) if number != placing.round or record.finished]
     number = first_from(placing.round, rounds)
     return fixture_at(results, placing.table, number, placing.referee) if number else None
 
 
-def hand_in(journal: Journal) -> Worded | None:
-    """Give a finished or amended game to its tournament, or take back one that an undo has reopened.
+def is_placed(written: Sequence[Entry]) -> bool:
+    return any(entry.note and entry.note.get("kind") == Placing.__struct_config__.tag for entry in written)
 
-    Returns a notice if a folder could not follow. The journal in the data folder still holds everything then.
+
+def hand_in(journal: Journal) -> Worded | None:
+    """Give a finished or amended game to its tournament, or take back one that the last command has reopened.
+
+    It may be called after every command. Returns a notice if a folder could not follow. The journal in the data folder
+    still holds everything then.
     """
+    if not is_placed(journal.entries):
+        return None
     try:
-        record, path = record_of(journal.header, journal.entries), journal.path or Path()
-        if not record.placing or not (record.finished or journals.reopened_at(journal.entries)):
+        record = record_of(journal.header, journal.entries)
+        assert record.placing
+        if not (record.finished or journals.reopened_at(journal.entries) == len(amendments.moves(journal.entries))):
             return None
+        game = game_in(journal.path or Path(), Contents(journal.header, journal.entries, 0, None))
         tournament = own_copy(record.placing)
-        merging.take_in(tournament, record, journal.entries, path)
-        opened = merging.last_opened(record.placing.tournament)
-        there = Tournament(opened) if not record.finished and opened and holds_tournament(opened) else None
-        if there and record.placing.tournament in there.ids:
-            # Before the merge, which would bring the old journal back.
-            merging.take_in(there, record, journal.entries, path)
+        merging.take_in(tournament, game)
+        for there in merging.known_copies(record.placing.tournament)[1:] if not record.finished else ():
+            journals.withdraw(Tournament(there), game)
     except (Problem, OSError) as problem:
-        return Worded("tournament.notices.not_merged", cause=problem if isinstance(problem, Worded) else str(problem))
+        return merging.behind(problem)
     return merging.catch_up(tournament.folder)
 
 
@@ -143,14 +154,17 @@ class Leader(NamedTuple):
 def leaders_of(results: Results, count: int = 10) -> list[Leader]:
     """The first players who have played."""
     played = [it for it in standings(results) if it.games][:count]
-    return [Leader(it.place, it.name, it.columns["points"], len(it.games)) for it in played]
+    return [Leader(it.place, it.name, rounded(it.points), len(it.games)) for it in played if it.place]
 
 
 def leaders(record: Record, count: int = 10) -> list[Leader]:
-    """Of the tournament that a game belongs to, as this machine knows it. It only reads, and tells no secret."""
+    """Of the tournament that a game belongs to, as this machine knows it. It only reads, and tells no secret.
+
+    While no file changes, it costs no more than a listing of the folder.
+    """
     if record.placing:
         with suppress(Problem, OSError):
-            return leaders_of(Results(own_copy(record.placing)), count)
+            return leaders_of(current(merging.own_copies() / record.placing.tournament), count)
     return []
 
 
@@ -160,5 +174,5 @@ def leader_lines(language: Language, ranked: list[Leader]) -> list[Spoken]:
     for place in range(1, LEADERS + 1):
         if tied := [it for it in ranked[:_MOST_NAMES_ALOUD] if it.place == place]:
             who = [names.speakable(it.name, language) for it in tied]
-            lines += language.aloud("pages.spoken", f"place_{place}", names=who, points=round(tied[0].points + 1e-9, 2))
+            lines += language.aloud("pages.spoken", f"place_{place}", names=who, points=rounded(tied[0].points))
     return [*language.aloud("tournament", "spoken.leaders" if lines else "spoken.no_leaders"), *lines]

@@ -1,151 +1,138 @@
-"""A tournament as its folder holds it: the plan, with the substitutions and the final applied."""
+"""A tournament as its folder holds it: the plan, with the organiser's changes applied."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any, TypeVar
 
 from narrator.errors import Problem, Worded
-from narrator.files import replace_file, sync_folder
 from narrator.game.ruleset import Ruleset
 from narrator.records import names
 from narrator.records.additions import Stage
-from narrator.rulesets import validation
 from narrator.tournament import folder_format as stored
-from narrator.tournament.folder_format import SEATS, Change, Final, Plan, Reopening, Seated, Substitution, Tables
+from narrator.tournament import people, storage
+from narrator.tournament.folder_format import Change, Nicknames, Plan, Redraw, Seated, Tables, TieBreak
+from narrator.tournament.lineup import Lineup, Status
+from narrator.tournament.storage import File
 
 _SEARCH_DEPTHS = ("", "*/", "*/*/")
+C = TypeVar("C", bound=Change)
 
 
 class Tournament:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, files: tuple[File, ...] | None = None) -> None:
+        """`files` are the folder's, if they have been listed already."""
         self.folder = folder
-        self.plans = [_plan(path) for path in stored.files(folder, stored.PLANS)]
-        """There are several if two machines each made the same schedule."""
-        if not self.plans:
-            raise Worded("tournament.problems.none_here", path=str(folder))
+        sound, self.damaged = storage.sorted_out(storage.files_in(folder) if files is None else files)
+        self.journals = [file for file in sound.values() if file.kind == "journal"]
+        self.plans = self._plans([file for file in sound.values() if file.kind == "plan"])
+        """In version 1 there are several if two machines each made the same schedule."""
         self.plan = self.plans[0]
-        if not all(self.is_planned_as(plan) for plan in self.plans):
-            found = [path.name for path in stored.files(folder, stored.PLANS)]
-            raise Worded("tournament.problems.mixed", path=str(folder), files=found)
         self.ids = {plan.id for plan in self.plans}
         self.title, self.rules = names.tidy(self.plan.title), self.plan.rules
-        changes = {stored.decoded(path, stored.CHANGE) for path in stored.files(folder, stored.CHANGES)}
+        changes = {storage.change_in(file) for file in sound.values() if file.kind == "change"}
         own = (change for change in changes if change.tournament in self.ids)
-        self.changes = sorted(own, key=lambda change: (change.number, stored.encoded(change)))
-        self.rounds: list[Tables] = list(self.plan.rounds)
-        """The final's games follow the main stage, as rounds with one table."""
-        self.notices: list[Worded] = []
-        """The changes that contradict one another."""
-        self._apply_changes()
+        # Of two changes that were made side by side, a new draw goes first, so that the other is not lost in it.
+        self.changes = sorted(own, key=lambda it: (it.number, not isinstance(it, Redraw), stored.encoded(it)))
+        self.lineup = Lineup(self.plan, self.changes)
+        self.rounds = self.lineup.seated()
+        self.notices = [*self.damaged.values(), *self.lineup.notices]
 
-    def is_planned_as(self, plan: Plan) -> bool:
-        return (plan.rounds, plan.rules) == (self.plan.rounds, self.plan.rules)
+    def _plans(self, files: Sequence[File]) -> list[Plan]:
+        plans = sorted(map(storage.plan_in, files), key=lambda plan: plan.id)
+        if not plans:
+            unusable = (problem for path, problem in self.damaged.items() if path.match(storage.PLANS))
+            raise next(unusable, Worded("tournament.problems.none_here", path=str(self.folder)))
+        first, *others = plans
+        if any((it.version, first.version, it.rounds, it.rules) != (1, 1, first.rounds, first.rules) for it in others):
+            raise Worded("tournament.problems.mixed", path=str(self.folder), files=[it.path.name for it in files])
+        return plans
 
-    def _apply_changes(self) -> None:
-        """A contradiction is named until a later change of its kind shows that the organiser has seen it."""
-        finals = [it for it in self.changes if isinstance(it, Final)]
-        if len({it.games for it in finals if it.number == finals[-1].number}) > 1:
-            self.notices.append(Worded("tournament.notices.two_finals"))
-        latest = max((it.number for it in self.changes if isinstance(it, Substitution)), default=0)
-        used = set()
-        for change in (it for it in self.changes if not isinstance(it, Reopening)):
-            if isinstance(change, Final):
-                self.rounds[len(self.plan.rounds) :] = [(game,) for game in change.games]
-                continue
-            leaves, enters = names.tidy(change.leaves), names.tidy(change.enters)
-            if rounds := substituted(self.rounds, change):
-                self.rounds = rounds
-                used.add((leaves, enters))
-            elif change.number == latest and (leaves, enters) not in used:
-                self.notices.append(Worded("tournament.notices.substitution", leaves=leaves, enters=enters))
-        self.rounds = [tuple(tuple(map(names.tidy, game)) for game in tables) for tables in self.rounds]
+    def changes_of(self, kind: type[C]) -> list[C]:
+        return [change for change in self.changes if isinstance(change, kind)]
 
     def games(self) -> Iterator[tuple[int, int, Seated]]:
-        """The round, the table and the names of each scheduled game."""
+        """The round, the table and the names of each scheduled game. An empty seat has an empty name."""
         for number, tables in enumerate(self.rounds, 1):
             yield from ((number, table, seated) for table, seated in enumerate(tables, 1))
 
-    @property
+    @cached_property
     def players(self) -> list[str]:
-        """Everyone with a game in the schedule, by name."""
-        return sorted({name for _, _, seated in self.games() for name in seated}, key=names.key)
+        """Every name that has been drawn a seat."""
+        return sorted({name for tables in self.lineup.drawn for name in chain(*tables)}, key=names.key)
+
+    def _nicknames(self) -> dict[str | None, people.Groups]:
+        return {change.machine: change.people for change in self.changes_of(Nicknames)}
+
+    @cached_property
+    def _persons(self) -> dict[str, str]:
+        told = self._nicknames()
+        if (own := people.merged_here()) is not None:
+            told[people.machine()] = people.among(own, self.players)
+        spelled = {names.key(name): name for name in self.players}
+        return spelled | (people.persons(chain(*told.values()), self.lineup.drawn) if any(told.values()) else {})
+
+    def person(self, nickname: str) -> str:
+        """The name in the standings that a nickname counts for."""
+        return self._persons.get(names.key(nickname), nickname)
+
+    def nicknames(self, name: str) -> list[str]:
+        """A person's names in the schedule, those that are still in the tournament first."""
+        own = [it for it in self.players if self.person(it) == self.person(name)]
+        return sorted(own, key=lambda it: names.key(it) in self.lineup.absent)
 
     def player_named(self, name: str) -> str:
-        if found := [player for player in self.players if names.key(player) == names.key(name)]:
+        if found := self.nicknames(name):
             return found[0]
         raise Problem(f"{name!r:.60} is not in the schedule of this tournament.")
 
-    def entered(self, number: int) -> set[str]:
-        """Who is in the tournament during a round, whether playing or not."""
-        present = {names.key(name): name for tables in self.plan.rounds for name in chain(*tables)}
-        for change in (it for it in self.changes if isinstance(it, Substitution)):
-            if change.first_round <= number and names.key(change.leaves) in present:
-                del present[names.key(change.leaves)]
-                present[names.key(change.enters)] = change.enters
-        return set(present.values())
+    @cached_property
+    def statuses(self) -> dict[str, Status]:
+        """By person, for those who have gone."""
+        found = {self.person(name): self.lineup.absent.get(names.key(name)) for name in self.players}
+        present = {self.person(name) for name in self.players if names.key(name) not in self.lineup.absent}
+        return {name: absence.status for name, absence in found.items() if absence and name not in present}
 
     @property
     def tables(self) -> int:
         return max(map(len, self.rounds))
 
-    def stage(self, number: int) -> Stage:
-        return "main" if number <= len(self.plan.rounds) else "final"
-
     @property
-    def next_change(self) -> int:
-        return 1 + max((change.number for change in self.changes), default=0)
+    def main_rounds(self) -> int:
+        return self.lineup.main_rounds
+
+    def require_round(self, number: int) -> None:
+        if not 1 <= number <= len(self.rounds):
+            raise Worded("tournament.problems.no_round", round=str(number), most=len(self.rounds))
+
+    def stage(self, number: int) -> Stage:
+        return "main" if number <= self.main_rounds else "final"
+
+    def change(self, kind: type[C], **fields: Any) -> C:
+        """The next change of this copy, not yet stored."""
+        number = 1 + max((change.number for change in self.changes), default=0)
+        return kind(tournament=self.plan.id, number=number, **fields)
+
+    def store(self, change: Change) -> None:
+        storage.write_change(self.folder, change, stored.encoded(change))
 
     def add(self, change: Change) -> "Tournament":
-        store_change(self.folder, change)
+        self.store(change)
         return Tournament(self.folder)
 
-
-def substituted(rounds: Sequence[Tables], change: Substitution) -> list[Tables] | None:
-    """None if the player has no game left, or if the substitute plays in one of those rounds."""
-    changed, leaves = list(rounds), names.key(change.leaves)
-    for index in range(change.first_round - 1, len(rounds)):
-        present = set(map(names.key, chain(*rounds[index])))
-        if leaves in present:
-            if names.key(change.enters) in present:
-                return None
-            changed[index] = tuple(
-                tuple(change.enters if names.key(name) == leaves else name for name in game) for game in rounds[index]
-            )
-    return None if changed == list(rounds) else changed
-
-
-def _plan(path: Path) -> Plan:
-    plan = stored.decoded(path, stored.PLAN)
-    sizes = plan.rules.cast
-    seated = [[names.key(name) for name in chain(*tables)] for tables in plan.rounds]
-    names_fit = all(all(one) and len(set(one)) == len(one) for one in seated)
-    if not (names_fit and sizes.min_players <= SEATS <= sizes.max_players) or any(validation.faults(plan.rules)):
-        raise Worded("tournament.problems.damaged", path=str(path))
-    return plan
-
-
-def write(path: Path, content: bytes) -> None:
-    """All is on the disk when this returns, so a stick may be pulled."""
-    try:
-        replace_file(path, content)
-    except OSError as error:
-        raise Worded("tournament.problems.unwritable", path=str(path.parent), cause=str(error.strerror)) from error
-    for folder in path.parents[:3]:
-        sync_folder(folder)
-
-
-def store_plan(folder: Path, plan: Plan) -> None:
-    write(folder / stored.PLANS.replace("*", plan.id), stored.encoded(plan))
-
-
-def store_change(folder: Path, change: Change) -> None:
-    content = stored.encoded(change)
-    write(folder / "changes" / f"{change.number:03}-{stored.digest(content)}.json", content)
+    def with_own_nicknames(self) -> "Tournament":
+        """Stores what this machine's roster says of the players, if that has changed."""
+        if (merged := people.merged_here()) is None:
+            return self
+        if (own := people.among(merged, self.players)) == self._nicknames().get(people.machine(), ()):
+            return self
+        return self.add(self.change(Nicknames, machine=people.named_machine(), people=own))
 
 
 def holds_tournament(folder: Path) -> bool:
-    return bool(stored.files(folder, stored.PLANS))
+    return bool(storage.plans_in(folder))
 
 
 def require_unused(folder: Path) -> None:
@@ -156,17 +143,34 @@ def require_unused(folder: Path) -> None:
 
 
 def create(
-    folder: Path, title: str, rules: Ruleset, rounds: Sequence[Tables], apart: Sequence[tuple[str, str]], seed: int
+    folder: Path,
+    title: str,
+    rules: Ruleset,
+    rounds: Sequence[Tables],
+    *,
+    apart: Sequence[tuple[str, str]] = (),
+    seed: int = 0,
+    teams: Mapping[str, tuple[str, ...]] | None = None,
+    tie_breaks: Sequence[TieBreak] = stored.TIE_BREAKS,
 ) -> Tournament:
     require_unused(folder)
-    plan = Plan(id=secrets.token_hex(8), title=title, seed=seed, apart=tuple(apart), rules=rules, rounds=tuple(rounds))
-    store_plan(folder, plan)
+    plan = Plan(
+        id=secrets.token_hex(8),
+        title=title,
+        seed=seed,
+        apart=tuple(apart),
+        teams=dict(teams or {}),
+        tie_breaks=tuple(tie_breaks),
+        rules=rules,
+        rounds=tuple(rounds),
+    )
+    storage.write_plan(folder, plan, stored.encoded(plan))
     return Tournament(folder)
 
 
 def found_in(place: Path) -> list[Path]:
     """The tournaments' folders in a place, and up to two levels below it."""
-    plans = (path for depth in _SEARCH_DEPTHS for path in stored.files(place, depth + stored.PLANS))
+    plans = (path for depth in _SEARCH_DEPTHS for path in storage.plans_in(place, depth + storage.PLANS))
     visible = (path.parent for path in plans if not any(it.startswith(".") for it in path.relative_to(place).parts))
     return list(dict.fromkeys(visible))
 

@@ -1,52 +1,54 @@
-"""The files of a tournament's folder.
+"""What the files of a tournament's folder hold.
 
 No file ever changes, and files that differ have different names. So copying one folder over another loses nothing.
 """
 
-import hashlib
-from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
-from narrator.errors import Worded
 from narrator.game.ruleset import Ruleset
+from narrator.records.additions import MAX_POINTS, Stage
 
 FORMAT = "narrator-tournament"
-VERSION = 1
+VERSION = 2
+"""Version 1 has no teams or tie-breaks, and only substitutions, finals and reopenings."""
 SEATS = 10
 MAX_PLAYERS = 200
 MAX_GAMES = 50
 """For each player, and for the final."""
 MAX_PAIRS = 1000
-MAX_BYTES = 2_000_000
-PLANS, CHANGES, JOURNALS = "tournament-*.json", "**/changes/*.json", "**/*.jsonl"
-"""A copy that was dropped inside the folder, and not over it, is merged all the same."""
+MAX_WEIGHT = 10
 
-T = TypeVar("T")
 Seated = Annotated[tuple[str, ...], Meta(min_length=SEATS, max_length=SEATS)]
 """A game's names in seat order."""
 Tables = Annotated[tuple[Seated, ...], Meta(min_length=1, max_length=MAX_PLAYERS // SEATS)]
+Round = Annotated[int, Meta(ge=1)]
+Factor = Annotated[float, Meta(ge=0, le=MAX_WEIGHT)]
+TieBreak = Literal["extra", "wins", "don_or_sheriff_wins", "first_victim"]
+TIE_BREAKS: tuple[TieBreak, ...] = get_args(TieBreak)
 
 
-class _FileStamp(Struct, frozen=True, kw_only=True):
+class FileStamp(Struct, frozen=True, kw_only=True):
     format: str = FORMAT
     version: int = VERSION
 
 
-class Plan(_FileStamp, frozen=True, kw_only=True):
+class Plan(FileStamp, frozen=True, kw_only=True):
     """What `narrator tournament new` decides."""
 
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
     title: str
     seed: int
     apart: tuple[tuple[str, str], ...]
+    teams: dict[str, tuple[str, ...]] = {}
+    tie_breaks: tuple[TieBreak, ...] = TIE_BREAKS
     rules: Ruleset
     rounds: Annotated[tuple[Tables, ...], Meta(min_length=1)]
 
 
-class _Change(_FileStamp, frozen=True, kw_only=True, tag_field="kind"):
+class _Change(FileStamp, frozen=True, kw_only=True, tag_field="kind"):
     tournament: str
     """The plan's id, since another tournament's files may be copied in by mistake."""
     number: int
@@ -56,11 +58,58 @@ class _Change(_FileStamp, frozen=True, kw_only=True, tag_field="kind"):
 class Substitution(_Change, frozen=True, kw_only=True, tag="substitution"):
     leaves: str
     enters: str
-    first_round: Annotated[int, Meta(ge=1)]
+    first_round: Round
+
+
+class Withdrawal(_Change, frozen=True, kw_only=True, tag="withdrawal"):
+    name: str
+    first_round: Round
+    disqualified: bool = False
+
+
+class Return(_Change, frozen=True, kw_only=True, tag="return"):
+    """It takes a withdrawal back."""
+
+    name: str
+
+
+class Exchange(_Change, frozen=True, kw_only=True, tag="exchange"):
+    one: str
+    other: str
+    rounds: tuple[Round, ...]
+    """If one of them rests in the first, the game is given back in a second."""
+
+
+class Redraw(_Change, frozen=True, kw_only=True, tag="redraw"):
+    first_round: Round
+    rounds: Annotated[tuple[Tables, ...], Meta(min_length=1)]
+    latecomers: tuple[str, ...] = ()
+    teams: tuple[tuple[str, str], ...] = ()
+    """A team, and a latecomer who joins it."""
 
 
 class Final(_Change, frozen=True, kw_only=True, tag="final"):
     games: Annotated[tuple[Seated, ...], Meta(min_length=1, max_length=MAX_GAMES)]
+    carry: Factor = 1.0
+    weight: Factor = 1.0
+    without: tuple[str, ...] = ()
+
+
+class Penalty(_Change, frozen=True, kw_only=True, tag="penalty"):
+    name: str
+    points: Annotated[float, Meta(ge=-MAX_POINTS, le=MAX_POINTS)]
+    """Below zero. Above, it gives points back."""
+    note: str
+    stage: Stage
+    repeat: int = 0
+    """How many equal penalties the copy held already. The same penalty on two copies is one."""
+
+
+class Nicknames(_Change, frozen=True, kw_only=True, tag="nicknames"):
+    """Who is one person by a machine's roster, so that every copy adds up the same games."""
+
+    machine: str
+    people: tuple[tuple[str, ...], ...]
 
 
 class Reopening(_Change, frozen=True, kw_only=True, tag="reopening"):
@@ -71,41 +120,23 @@ class Reopening(_Change, frozen=True, kw_only=True, tag="reopening"):
     """The number of the journal's commands, up to and with the undo."""
 
 
-Change = Substitution | Final | Reopening
+class Start(_Change, frozen=True, kw_only=True, tag="start"):
+    """A game has begun, so by default no change touches its seats."""
+
+    round: Round
+    table: int
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
+class Upgrade(_Change, frozen=True, kw_only=True, tag="upgrade"):
+    """It comes before a new journal in a folder of version 1. An older narrator stops at it, and does not miscount."""
+
+
+_OfTheOrganiser = Substitution | Withdrawal | Return | Exchange | Redraw | Final | Penalty
+Change = _OfTheOrganiser | Nicknames | Reopening | Start | Upgrade
 
 
 def encoded(stored: Plan | Change) -> bytes:
     return msgspec.json.format(msgspec.json.encode(stored), indent=1) + b"\n"
-
-
-def files(folder: Path, pattern: str) -> list[Path]:
-    # macOS leaves a hidden twin beside each file on a USB stick.
-    return sorted(path for path in folder.glob(pattern) if not path.name.startswith(".") and path.is_file())
-
-
-def content_of(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Worded("tournament.problems.unreadable", path=str(path), cause=str(error.strerror)) from error
-    if len(content) > MAX_BYTES:
-        raise Worded("tournament.problems.too_large", path=str(path), most=MAX_BYTES // 1_000_000)
-    return content
-
-
-def decoded(path: Path, decoder: msgspec.json.Decoder[T]) -> T:
-    content = content_of(path).removeprefix(b"\xef\xbb\xbf")
-    try:
-        if (version := msgspec.json.decode(content, type=_FileStamp).version) != VERSION:
-            raise Worded("tournament.problems.newer", path=str(path), found=str(version), known=VERSION)
-        return decoder.decode(content)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise Worded("tournament.problems.damaged", path=str(path)) from error
 
 
 PLAN = msgspec.json.Decoder(Plan)

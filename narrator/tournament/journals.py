@@ -2,205 +2,171 @@
 
 import io
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from narrator.errors import Problem, Worded
 from narrator.game.public import GameOver
-from narrator.records.additions import Placing
+from narrator.records import amendments
+from narrator.records.additions import Kept, Placing
 from narrator.records.archive import Game, game_in
-from narrator.records.notes import Note
+from narrator.records.record import Record
 from narrator.table import entries
-from narrator.table.entries import Entry, Header
-from narrator.tournament import folder_format as stored
-from narrator.tournament.folder import Tournament, store_change, write
+from narrator.table.entries import Entry
+from narrator.tournament import storage
+from narrator.tournament.folder import Tournament
+from narrator.tournament.folder_format import Reopening, Upgrade
+from narrator.tournament.storage import File
 
-_KEPT = "kept"
-_RESULT = ("result", "None")
+REMEMBERED_GAMES = 2048
+"""The largest tournament has 1,050."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class JournalCopy:
-    """A finished game of the tournament, as one file holds it."""
+    """A finished game, as one file holds it. Its entries are not kept, since a day's games would fill a Pi's memory."""
 
-    game: Game
+    path: Path
+    digest: str
+    record: Record
     placing: Placing
-    content: bytes
+    entries: int
+    moves: int
+    overruled: frozenset[str]
+    """The digests of the copies that the organiser has set aside for this one."""
 
     @property
     def id(self) -> str:
-        return self.game.record.header.game
+        return self.record.header.game
 
     @property
-    def digest(self) -> str:
-        return stored.digest(self.content)
+    def slot(self) -> tuple[int, int]:
+        return self.placing.round, self.placing.table
 
-    @property
-    def notes(self) -> list[Note]:
-        return [entry.note for entry in self.game.contents.entries if entry.note is not None]
-
-    @property
-    def moves(self) -> list[tuple[object, ...]]:
-        return [(entry.command, entry.events) for entry in self.game.contents.entries if entry.note is None]
-
-    @property
-    def overruled(self) -> set[str]:
-        """The digests of the copies that the organiser has set aside for this one."""
-        lists = (note.get("instead_of") for note in self.notes if note.get("kind") == _KEPT)
-        return {str(digest) for listed in lists if isinstance(listed, list) for digest in listed}
-
-    def with_notes(self, notes: Iterable[Note]) -> "JournalCopy":
-        numbered = enumerate(notes, len(self.game.contents.entries) + 1)
-        added = [Entry(number, entries.NOTE, note=note) for number, note in numbered]
-        content = self.content + b"".join(map(entries.line, added))
-        contents = replace(self.game.contents, entries=[*self.game.contents.entries, *added], size=len(content))
-        return JournalCopy(game_in(self.game.path, contents), self.placing, content)
-
-    def kept_instead_of(self, others: Iterable["JournalCopy"]) -> "JournalCopy":
-        return self.with_notes([{"version": 1, "kind": _KEPT, "instead_of": sorted(it.digest for it in others)}])
+    def game(self) -> Game:
+        return _game_in(self.path, storage.content_of(self.path))
 
 
-def content_of(header: Header, written: Sequence[Entry]) -> bytes:
-    return entries.line(header) + b"".join(map(entries.line, written))
-
-
-def copy_of(tournament: Tournament, path: Path, content: bytes) -> JournalCopy:
-    """Raises `Worded` with the reason why the journal does not count."""
+def _game_in(path: Path, content: bytes) -> Game:
     try:
         contents = entries.read_from(io.BytesIO(content), path)
         game = game_in(path, contents) if contents and not contents.damage else None
     except Problem as problem:
-        raise Worded("tournament.notices.unusable", cause=_cause(problem)) from problem
+        cause = problem if isinstance(problem, Worded) else str(problem)
+        raise Worded("tournament.notices.unusable", cause=cause) from problem
     if not game:
-        raise Worded("tournament.problems.damaged", path=str(path))
-    placing = game.record.placing
-    if not placing or placing.tournament not in tournament.ids:
-        raise Worded("tournament.notices.foreign", path=str(path))
+        raise storage.damaged(path)
+    return game
+
+
+@lru_cache(maxsize=REMEMBERED_GAMES)
+def _copy_in(file: File) -> JournalCopy | Worded:
+    try:
+        game = _game_in(path := file.path, storage.content_of(path))
+    except Worded as problem:
+        return problem
+    if not game.record.placing:
+        return Worded("tournament.notices.foreign", path=str(path))
     if not game.record.finished:
-        raise Worded("tournament.notices.unfinished", path=str(path))
-    return JournalCopy(game, placing, content[: game.contents.size].rstrip(b"\n") + b"\n")
+        return Worded("tournament.notices.unfinished", path=str(path))
+    written = game.contents.entries
+    notes = [entry for entry in written if entry.note is not None]
+    kept = (it for it in amendments.in_order(notes) if isinstance(it, Kept))
+    overruled = frozenset(digest for it in kept for digest in it.instead_of)
+    digest, moves = storage.checked(file).digest, len(written) - len(notes)
+    return JournalCopy(path, digest, game.record, game.record.placing, len(written), moves, overruled)
 
 
-def _cause(problem: Problem) -> Worded | str:
-    return problem if isinstance(problem, Worded) else str(problem)
+def copy_in(file: File, ids: set[str]) -> JournalCopy:
+    """Raises `Worded` with the reason why the journal does not count in the tournament with these ids."""
+    copy = storage.checked(file).problem or _copy_in(file)
+    if isinstance(copy, Worded):
+        raise Worded(copy.key, **copy.facts)
+    if copy.placing.tournament not in ids:
+        raise Worded("tournament.notices.foreign", path=str(file.path))
+    return copy
 
 
-def read(tournament: Tournament, notices: list[Worded]) -> Iterator[JournalCopy]:
-    """Without the copies that are only the beginning of another. What is wrong with a file goes to `notices`."""
-    by_header: dict[bytes, list[tuple[Path, bytes]]] = defaultdict(list)
-    for path in stored.files(tournament.folder, stored.JOURNALS):
-        try:
-            content = stored.content_of(path)
-        except Worded as problem:
-            notices.append(problem)
-        else:
-            by_header[content[: content.find(b"\n")]].append((path, content))
-    for files in by_header.values():
-        longer: list[bytes] = []
-        for path, content in sorted(files, key=lambda file: -len(file[1])):
-            if not any(other.startswith(content) for other in longer):
-                try:
-                    yield copy_of(tournament, path, content)
-                    longer.append(content)
-                except Worded as problem:
-                    notices.append(problem)
-
-
-def _stem(placing: Placing, header: Header) -> str:
-    return f"round{placing.round:02}-table{placing.table:02}-{re.sub('[^0-9a-z]', '', header.game)[:6]}"
-
-
-def _files_of(folder: Path, stem: str) -> dict[Path, bytes]:
-    found = {}
-    for path in stored.files(folder / "journals", f"{stem}-*.jsonl"):
+@lru_cache(maxsize=REMEMBERED_GAMES)
+def _without_beginnings(files: tuple[File, ...]) -> list[File]:
+    longer: dict[File, bytes] = {}
+    for file in sorted(files, key=lambda it: -it.size):
         with suppress(Worded):
-            found[path] = stored.content_of(path)
-    return found
+            content = storage.content_of(file.path)
+            if not any(
+                it.startswith(content) and isinstance(_copy_in(whole), JournalCopy) for whole, it in longer.items()
+            ):
+                longer[file] = content
+    return list(longer)
 
 
-def _delete_beginnings(files: Mapping[Path, bytes], whole: bytes) -> None:
-    for path, content in files.items():
-        if whole.startswith(content):
-            with suppress(OSError):
-                path.unlink()
+def read(tournament: Tournament) -> tuple[list[JournalCopy], dict[Path, Worded]]:
+    """Without the copies that are only the beginning of another; and why each other file does not count."""
+    by_header: dict[int, list[File]] = defaultdict(list)
+    for file in tournament.journals:
+        by_header[storage.checked(file).first_line].append(file)
+    copies, problems = [], {}
+    for files in by_header.values():
+        for file in files if len(files) == 1 else _without_beginnings(tuple(files)):
+            try:
+                copies.append(copy_in(file, tournament.ids))
+            except Worded as problem:
+                problems[file.path] = problem
+    return copies, problems
+
+
+def _stem(placing: Placing, game: str) -> str:
+    return f"round{placing.round:02}-table{placing.table:02}-{re.sub('[^0-9a-z]', '', game)[:6]}"
+
+
+def write(folder: Path, record: Record, count: int, content: bytes) -> Path:
+    assert record.placing
+    name = f"{_stem(record.placing, record.header.game)}-{count:04}-{storage.digest(content)}.jsonl"
+    return storage.write(folder / "journals" / name, content)
+
+
+def store(tournament: Tournament, game: Game) -> Path:
+    """A game that has ended or has been amended."""
+    if tournament.plan.version == 1 and not tournament.changes_of(Upgrade):
+        tournament.store(Upgrade(tournament=tournament.plan.id, number=0))
+    return write(tournament.folder, game.record, len(game.contents.entries), game.journal)
 
 
 def reopened_at(written: Sequence[Entry]) -> int | None:
-    """The number of commands up to and with the undo that took back the game's latest end."""
+    """The number of commands up to and with the one that took back the game's latest end, such as an undo."""
     moves = [entry for entry in written if entry.note is None]
-    ends = [at for at, entry in enumerate(moves) if any(event.kind == GameOver.kind for event in entry.events)]
-    return next((at + 1 for at, entry in enumerate(moves) if ends and at > ends[-1] and entry.undoes), None)
+    ends = [count for count, entry in enumerate(moves, 1) if _ends(entry)]
+    later = range(ends[-1] + 1, len(moves) + 1) if ends else ()
+    return next((count for count in later if not any(map(_ends, entries.standing(moves[:count])))), None)
 
 
-def withdraw(tournament: Tournament, placing: Placing, header: Header, written: Sequence[Entry]) -> None:
+def _ends(entry: Entry) -> bool:
+    return any(event.kind == GameOver.kind for event in entry.events)
+
+
+def withdraw(tournament: Tournament, game: Game) -> None:
     """If an unfinished game was over before, its result no longer counts, and its roles leave the folder."""
-    if moves := reopened_at(written):
-        # Other copies may hold the old journal already, so they have to be told.
-        change = stored.Reopening(tournament=placing.tournament, number=0, game=header.game, moves=moves)
-        if change not in tournament.changes:
-            store_change(tournament.folder, change)
-        _delete_beginnings(_files_of(tournament.folder, _stem(placing, header)), content_of(header, written))
+    placing, wanted = game.record.placing, game.record.header.game
+    if not (placing and (moves := reopened_at(game.contents.entries))):
+        return
+    # Other copies may hold the old journal already, so they have to be told.
+    if not any((it.game, it.moves) == (wanted, moves) for it in tournament.changes_of(Reopening)):
+        tournament.store(Reopening(tournament=placing.tournament, number=0, game=wanted, moves=moves))
+    whole = game.journal
+    for path in (tournament.folder / "journals").glob(f"{_stem(placing, wanted)}-*.jsonl"):
+        with suppress(OSError, Worded):
+            if whole.startswith(storage.content_of(path)):
+                path.unlink()
 
 
-def without_reopened(tournament: Tournament, copies: Sequence[JournalCopy]) -> list[JournalCopy]:
-    running = {
-        it.game
-        for it in tournament.changes
-        if isinstance(it, stored.Reopening)
-        and not any(copy.id == it.game and len(copy.moves) >= it.moves for copy in copies)
+def running(reopenings: Iterable[Reopening], copies: Sequence[JournalCopy]) -> dict[str, int]:
+    """The games whose end was taken back and that are not over again: by id, the moves up to that undo."""
+    return {
+        it.game: it.moves
+        for it in sorted(reopenings, key=lambda it: it.moves)
+        if not any(copy.id == it.game and copy.moves >= it.moves for copy in copies)
     }
-    return [copy for copy in copies if copy.id not in running]
-
-
-def store(folder: Path, copy: JournalCopy, *, tidy_up: bool = True) -> Path | None:
-    """None if the folder holds all of it already. `tidy_up` deletes the files that the new one begins with."""
-    stem = _stem(copy.placing, copy.game.record.header)
-    earlier = _files_of(folder, stem)
-    if any(content.startswith(copy.content) for content in earlier.values()):
-        return None
-    target = folder / "journals" / f"{stem}-{len(copy.game.contents.entries):04}-{copy.digest}.jsonl"
-    write(target, copy.content)
-    earlier.pop(target, None)
-    if tidy_up:
-        _delete_beginnings(earlier, copy.content)
-    return target
-
-
-def united(copies: Sequence[JournalCopy]) -> JournalCopy | None:
-    """One game with the amendments of all its copies. None if two copies amend the same thing differently."""
-    if len(copies) == 1:
-        return copies[0]
-    whole, *others = sorted(copies, key=lambda it: (len(it.moves), len(it.notes), it.content), reverse=True)
-    for other in others:
-        if whole.moves[: len(other.moves)] != other.moves:
-            return None
-        missing = _without(other.notes, whole.notes)
-        taken = set(map(_subject, _without(whole.notes, other.notes)))
-        if len(whole.moves) > len(other.moves):
-            taken.add(_RESULT)  # The game went on after the result that the other copy corrects.
-        if taken & set(map(_subject, missing)):
-            return None
-        whole = whole.with_notes(missing)
-    return whole
-
-
-def _without(notes: Sequence[Note], others: Sequence[Note]) -> list[Note]:
-    def key(note: Any) -> bytes:
-        return msgspec.json.encode(note, order="sorted")
-
-    unmatched, rest = Counter(map(key, others)), []
-    for note in notes:
-        unmatched[key(note)] -= 1
-        if unmatched[key(note)] < 0 and note.get("kind") != _KEPT:
-            rest.append(note)
-    return rest
-
-
-def _subject(note: Note) -> tuple[str, str]:
-    return str(note.get("kind")), str(note.get("seat"))

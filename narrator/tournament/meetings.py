@@ -16,6 +16,7 @@ from narrator.tournament.lottery import below, shuffled
 Pair = tuple[int, int]
 Progress = Callable[[float], object]
 """Takes the share of the work that is done, from 0 to 1."""
+Games = Sequence[Sequence[int]]
 _Numbers = NDArray[np.int64]
 
 _SWAPS_IN_A_STEP = 4000
@@ -39,14 +40,17 @@ class CannotPart(Exception):
 
 
 def games_for(
-    players: int, games_each: int, tables: int, apart: Sequence[Pair], seed: int, progress: Progress
+    games: Sequence[int], tables: int, apart: Sequence[Pair], seed: int, progress: Progress, played: Games = ()
 ) -> list[list[int]]:
-    """The players of each game, in the order of the rounds."""
+    """The players of each game, in the order of the rounds.
+
+    `games` is by player, and differs by one at most. `played` are earlier games, whose meetings count too.
+    """
 
     def parted(pairs: Sequence[Pair]) -> tuple[_SwapSearch, set[Pair]]:
         dice, tries = Random(seed), []
         for _ in range(_TRIES_TO_PART):
-            search = _SwapSearch(players, games_each, tables, pairs, dice)
+            search = _SwapSearch(games, tables, pairs, played, dice)
             tries.append(search.part())
             if not tries[-1]:
                 break
@@ -61,12 +65,20 @@ def games_for(
     raise CannotPart([pair for pair in apart if pair in failed])
 
 
-def _first_order(met: _Numbers, apart: _Numbers, dice: Random) -> _Numbers:
+def _met_in(games: Games, players: int) -> _Numbers:
+    met = np.zeros((players, players), np.int64)
+    for game in filter(None, games):
+        met[np.ix_(game, game)] += 1
+    np.fill_diagonal(met, 0)
+    return met
+
+
+def _first_order(met: _Numbers, apart: _Numbers, games: _Numbers, dice: Random) -> _Numbers:
     """Who stands at each position of the queue that first fills the games. `met` is by position.
 
     Swaps between games can hardly change who rests when, so this already parts as many pairs as it can.
     """
-    order = np.array(shuffled(dice, range(len(met))), np.int64)
+    order = np.array(sorted(shuffled(dice, range(len(met))), key=lambda player: games[player]), np.int64)
     best, fewest = order.copy(), _BARRED
     barred_until = np.zeros_like(met)
     for step in range(1, _STEPS_TO_PART):
@@ -80,6 +92,7 @@ def _first_order(met: _Numbers, apart: _Numbers, dice: Random) -> _Numbers:
         one = clashing[below(dice, len(clashing))]
         change = met @ foes[one] - clashes[one] + foes @ met[one] - clashes + 2 * foes[one] * met[one]
         change[barred_until[order[one]] >= step] = change[one] = _BARRED
+        change[games[order] != games[order[one]]] = _BARRED + 1
         (equal,) = np.nonzero(change == change.min())
         other = equal[below(dice, len(equal))]
         barred_until[order[one], one] = step + 1 + below(dice, _LONGEST_BAR)
@@ -94,10 +107,12 @@ class _SwapSearch:
     lap, so after any round nobody is two games ahead of anybody else.
     """
 
-    def __init__(self, players: int, games_each: int, tables: int, apart: Sequence[Pair], dice: Random) -> None:
-        places = np.arange(players * games_each, dtype=np.int64)
+    def __init__(self, games: Sequence[int], tables: int, apart: Sequence[Pair], played: Games, dice: Random) -> None:
+        players, places = len(games), np.arange(sum(games), dtype=np.int64)
+        # Those with a game less stand first in the queue, and lap 0 begins behind them.
+        turns = places + players - games.count(max(games))
         self._dice, self._steps, self._pairs = dice, 0, apart
-        self._game, self._round, self._lap = places // SEATS, places // (SEATS * tables), places // players
+        self._game, self._round, self._lap = places // SEATS, places // (SEATS * tables), turns // players
         self._batches = self._possible_swaps()
         self._noise = np.array([below(dice, _TIES) for _ in range(2 * _SWAPS_IN_A_STEP)], np.int64)
 
@@ -105,19 +120,19 @@ class _SwapSearch:
         for one, other in apart:
             foes[one, other] = foes[other, one] = 1
         in_game = np.zeros((self._game[-1] + 1, players), np.int64)
-        in_game[self._game, places % players] = 1
+        in_game[self._game, turns % players] = 1
         met = in_game.T @ in_game
         np.fill_diagonal(met, 0)
-        order = _first_order(met, foes, dice)
+        order = _first_order(met, foes, np.array(games), dice)
         position = order.argsort()
 
-        self._player = order[places % players]
+        self._player = order[turns % players]
         self._in_round = np.zeros((self._round[-1] + 1, players), bool)
         self._in_round[self._round, self._player] = True
         self._in_game = in_game.take(position, axis=1)
         self._shared = in_game @ in_game.T
         """How many players two games have in common."""
-        self._cost = met[np.ix_(position, position)] + _APART * foes
+        self._cost = met[np.ix_(position, position)] + _met_in(played, players) * (1 - foes) + _APART * foes
         """Of a pair: their meetings, plus `_APART` if they must have none."""
         self._burden = self._in_game @ self._cost
         """By game and player: the sum of that player's costs with the game's players."""

@@ -31,10 +31,14 @@ def rounds_for(request: Request, progress: Progress = lambda _: None) -> tuple[T
     players, tables, apart = check(request)
     dice = Random(request.seed)
     try:
-        games = games_for(len(players), request.games, tables, apart, request.seed, progress)
+        games = games_for([request.games] * len(players), tables, apart, request.seed, progress)
     except CannotPart as failure:
         raise Problem(_cannot_part(players, failure.pairs)) from failure
-    named = [tuple(players[one] for one in game) for game in seats.seated(games, dice)]
+    return in_rounds(seats.seated(games, dice), players, tables, dice)
+
+
+def in_rounds(games: Sequence[Sequence[int]], players: Sequence[str], tables: int, dice: Random) -> tuple[Tables, ...]:
+    named = [tuple(players[one] for one in game) for game in games]
     return tuple(tuple(shuffled(dice, named[first : first + tables])) for first in range(0, len(named), tables))
 
 
@@ -64,25 +68,29 @@ def require_different(players: Sequence[str]) -> None:
         raise Problem(f"{twice[0]!r:.60} is on the list twice. Give each player a different name.")
 
 
-def _nearest(wanted: int, possible: Sequence[int]) -> str:
+def nearest(wanted: int, possible: Sequence[int]) -> str:
     lower, higher = [it for it in possible if it < wanted], [it for it in possible if it > wanted]
     return " or ".join(map(str, lower[-1:] + higher[:1]))
 
 
 def _check_sizes(players: int, games: int, tables: int) -> None:
-    other_games = _nearest(games, [it for it in range(1, MAX_GAMES + 1) if players * it % SEATS == 0])
+    other_games = nearest(games, [it for it in range(1, MAX_GAMES + 1) if players * it % SEATS == 0])
     if not 1 <= games <= MAX_GAMES:
         raise Problem(f"Each player plays 1 to {MAX_GAMES} games, not {games}. The nearest is --games {other_games}.")
     if players * games % SEATS:
-        other_players = _nearest(players, [it for it in range(SEATS, MAX_PLAYERS + 1) if it * games % SEATS == 0])
+        other_players = nearest(players, [it for it in range(SEATS, MAX_PLAYERS + 1) if it * games % SEATS == 0])
         raise Problem(
             f"{players} players with {games} games each take {players * games} seats, which do not fill tables of "
             f"{SEATS}. The nearest is --games {other_games}, or {other_players} players."
         )
+    check_tables(players, tables)
+
+
+def check_tables(players: int, tables: int) -> None:
     if not 1 <= tables <= players // SEATS:
-        nearest = min(max(tables, 1), players // SEATS)
+        possible = min(max(tables, 1), players // SEATS)
         raise Problem(
-            f"{players} players cannot play at {tables} tables of {SEATS}. The nearest is --tables {nearest}."
+            f"{players} players cannot play at {tables} tables of {SEATS}. The nearest is --tables {possible}."
         )
 
 

@@ -41,9 +41,12 @@ def test_a_bad_amendment_names_its_cause_and_stores_nothing(flags, cause, capsys
     assert path.read_bytes() == before
 
 
-def test_roles_that_were_played_stand(capsys):
+def test_roles_that_were_keyed_wrongly_are_amended_and_the_played_ones_are_kept(capsys):
     ruled()
-    assert "they stand" in run(capsys, "amend", "--roles", "1=don,2=mafia,3=mafia,4=sheriff", code=2).err
+    run(capsys, "amend", "--roles", "1=don,2=mafia,3=mafia,4=sheriff", "--note", "Miskeyed")
+    record = Archive().latest().record
+    assert (record.points[1], record.points[7], record.played_roles[7]) == (0, 1, "mafia")
+    assert record.amendments[0].why == "Miskeyed"
 
 
 def test_an_unfinished_game_takes_names_but_no_result_and_still_resumes(capsys):

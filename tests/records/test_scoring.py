@@ -22,7 +22,7 @@ def at_speech(**options):
         (["technical 3"] * 2, -0.5),
         (["remove 3"], -0.5),
         (["remove 3", "undo"], 0),
-        (["leave 3"], 0),
+        (["leave 3"], -0.5),
         (["forfeit 3"], -0.7),
     ],
 )

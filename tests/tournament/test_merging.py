@@ -27,7 +27,9 @@ def test_copies_merge_to_the_same_tournament_in_any_order(cup, tmp_path, capsys)
         for machine in (*order, order[0]):
             machine.copy_to(stick)
         seen.add(stick.do("standings", "--json").out + stick.do("schedule", "--json").out)
-    assert len(seen) == 1 and stick.standings["games_counted"] == 2 and not stick.do("standings").err
+    assert len(seen) == 1 and stick.standings["games_counted"] == 2
+    (told,) = stick.do("standings").err.splitlines()
+    assert "Seat the final again" in told
     assert [stick.rows[cup.seats(1)[seat]]["extra_points"] for seat in (1, 3, 5, 6)] == [0.8, 0.5, 0, 0.3]
     assert "Yak" in stick.rows and stick.seats(3) == office.seats(3)
 
@@ -62,18 +64,18 @@ def test_two_games_for_one_round_and_table_are_named_and_neither_counts_until_on
 
 def test_an_unrated_game_gives_way_to_its_replay(cup):
     cup.new().play(won_by("red")).amend(1, "--unrated")
-    assert "has been played" in cup.console(won_by("black"), "--round", 1).err
+    assert "keep" not in cup.console(won_by("black")).err
     assert not cup.do("standings").err and cup.rows[cup.seats(1)[2]]["wins"] == 1
 
 
-def test_two_amendments_of_the_same_points_are_named_and_never_added_up(cup):
+def test_two_awards_to_one_seat_both_count_and_are_named_until_one_copy_is_kept(cup):
     office = cup.new().play(won_by("red")).other_machine("office")
     cup.amend(1, "--points", "1=0.5")
     office.amend(1, "--points", "1=0.4")
     chosen = office.journals[-1].name
     office.copy_to(cup)
-    assert "amended in two ways" in cup.do("standings").err and cup.standings["games_counted"] == 0
-    assert "Name one of them" in cup.run("sheet", "--tournament", cup.folder, "--round", 1, code=2).err
+    assert "amended in two ways: the points of seat 1" in cup.do("standings").err
+    assert cup.rows[cup.seats(1)[1]]["extra_points"] == 1.2
     cup.do("keep", chosen)
     cup.amend(1, "--points", "1=0.1")
     assert cup.rows[cup.seats(1)[1]]["extra_points"] == 0.8 and not cup.do("standings").err
@@ -125,7 +127,9 @@ def test_a_game_that_ended_just_before_a_power_cut_is_collected(cup):
     cup.new().play(won_by("red"))
     shutil.rmtree(cup.folder / "journals")
     shutil.rmtree(cup.root / "home/data/tournaments")
-    assert "own games: 1" in cup.do("merge", cup.root / "spare").out and cup.standings["games_counted"] == 1
+    (spare := cup.root / "spare").mkdir()
+    assert "own games: 1" in cup.do("merge", spare).out and cup.standings["games_counted"] == 1
+    assert len(list(spare.rglob("*.jsonl"))) == 1
 
 
 def test_a_journal_that_was_cut_short_is_named_and_mended_by_a_merge(cup):
@@ -149,10 +153,15 @@ def test_another_tournament_is_never_mixed_in(cup, tmp_path, capsys):
     assert "Yak" not in cup.rows
 
 
-def test_two_machines_that_made_the_same_schedule_hold_one_tournament(cup, tmp_path, capsys):
-    twin = Cup(tmp_path / "twin", capsys).new(20, 1).play(won_by("red"), 2)
-    twin.copy_to(cup.new(20, 1).play(won_by("red")))
-    assert cup.standings["games_counted"] == 2 and "played all" in cup.console([], "--table", 1, code=2).err
+def test_a_new_tournament_with_the_same_names_and_seed_is_another(cup, tmp_path, capsys):
+    spring = Cup(tmp_path / "spring", capsys).new().play(won_by("red"))
+    assert "another tournament" in cup.new().do("merge", spring.folder, code=2).err
+    cup.do("merge", spring.root)
+    assert cup.standings["games_counted"] == 0 and len(list(spring.root.glob("cup*"))) == 2
+
+
+def test_a_mistyped_merge_target_is_not_made(cup):
+    assert "no folder" in cup.new().do("merge", cup.root / "stikc", code=2).err and not (cup.root / "stikc").exists()
 
 
 def test_changes_that_contradict_each_other_are_named(cup):
@@ -173,7 +182,7 @@ def test_changes_that_contradict_each_other_are_named(cup):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"version": 1', b'"version": 2', "format version 2"),
+        (b'"version": 1', b'"version": 3', "format version 3"),
         (b'"rounds"', b'"round"', "damaged"),
         (b'"Fox"', b'"Elk"', "damaged"),
         (b'"id": "', b'"id": "../', "damaged"),
@@ -183,7 +192,7 @@ def test_changes_that_contradict_each_other_are_named(cup):
     ids=["newer", "key", "two seats", "id", "rules", "size"],
 )
 def test_a_plan_that_cannot_be_used_is_named(cup, old, new, message):
-    (path,) = cup.new().folder.iterdir()
+    (path,) = shutil.copytree(SAMPLE, cup.folder).glob("*.json")
     path.write_bytes(path.read_bytes().replace(old, new, 1))
     told = cup.do("standings", code=2).err
     assert message in told and path.name in told

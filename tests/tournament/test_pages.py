@@ -56,7 +56,7 @@ def test_the_standings_show_each_players_games(cup):
 def test_the_spoken_arabic_lines_have_their_vowels():
     arabic = language.load("ar")
     keys = [*arabic.keys("tournament.spoken"), *arabic.keys("tournament.menu")]
-    spoken = [str(line) for key in keys for line in arabic.say(key, round=12, table=2, number=3)]
+    spoken = [str(line) for key in keys for line in arabic.say(key, round=12, table=2, number=3, seat=4)]
     assert len(spoken) > 15 and [it for it in " ".join(spoken).split() if not re.search("[\u064b-\u0652]", it)] == []
 
 

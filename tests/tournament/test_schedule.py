@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from narrator.errors import Problem
 from narrator.records import Roster, roster
 from narrator.tournament import meetings
-from narrator.tournament.folder_format import digest
 from narrator.tournament.schedule import Request, rounds_for
+from narrator.tournament.storage import digest
 from tests.tournament.cup import ANIMALS
 
 

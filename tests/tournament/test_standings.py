@@ -85,8 +85,8 @@ def test_twenty_players_play_ten_rounds_in_two_homes_and_the_points_agree_with_a
     assert found == {name: notebook.expected(name) for name in list(notebook.players)}
     assert all(any(row[column] for row in cup.rows.values()) for column in columns)
     assert len({game["compensation"] for row in cup.rows.values() for game in row["results"]}) > 2
-    most = max(it["extra"] for it in notebook.players.values())
-    best = {name for name, it in notebook.players.items() if it["extra"] == most}
+    earned = {name: notebook.row(name)[1] - Fraction("0.3") * it["games"] for name, it in notebook.players.items()}
+    best = {name for name, own in earned.items() if own == max(earned.values())}
     assert set(cup.standings["awards"][0]["names"]) == best
 
 
@@ -123,7 +123,7 @@ def test_equal_points_are_ordered_and_the_rest_share_a_place(cup):
     # The Don has a win's worth of extra points, the Sheriff a leading win, and seat 3 was the first victim.
     assert places == [4, 1, 3, 2, 4, 4, 9, 4, 4, 9]
     awards = {it["role"]: (it["names"], it["points"]) for it in cup.standings["awards"]}
-    assert awards[None] == awards["don"] == ([seats[2]], 1.3) and awards["sheriff"] == ([seats[4]], 1.3)
+    assert [awards[it] for it in (None, "don", "sheriff")] == [([seats[2]], 1), ([seats[2]], 1.3), ([seats[4]], 1.3)]
     assert sorted(awards["mafia"][0]) == sorted([seats[7], seats[10]])
     assert cup.do("standings", "--leaders").out.startswith(f"The tournament's leaders. In first place: {seats[2]}.")
 
@@ -153,7 +153,8 @@ def test_a_substitute_takes_the_remaining_games_and_the_player_keeps_the_points(
         ("Yak Emu", "not in the schedule"),
         ("Fox Elk", "two seats"),
         ("Fox Fox", "two seats"),
-        ("Fox Yak --from-round 4", "no game from round 4"),
+        ("Fox Yak --from-round 4", "no round 4"),
+        ("Fox Yak --from-round 0", "no round 0"),
     ],
 )
 def test_an_impossible_substitution_is_refused(cup, arguments, message):

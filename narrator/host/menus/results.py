@@ -1,8 +1,10 @@
 """After a game: its record, tonight's leaders, and taking the evening home."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from narrator import records
 from narrator.game.events import Refused
@@ -15,38 +17,69 @@ from narrator.records import notes
 _POINTS_STEP = 0.05
 
 
-def record_page(evening: Evening, menu: Navigator) -> Menu:
-    record, words, add = evening.record(), menu.words, evening.add_note
-    pages = {"names": names_page, "roles": _roles, "points": _points, "result": _result}
-    rows = [
-        Row(words(key), partial(lambda page: menu.push(page(evening, menu)), page))
-        for key, page in pages.items()
-        if key != "roles" or record.cards_only
+class Amendable(Protocol):
+    """The game in hand, or an earlier one of a tournament."""
+
+    def record(self) -> records.Record: ...
+
+    def add_note(self, note: notes.Note) -> None: ...
+
+
+def record_page(evening: Evening, menu: Navigator, game: Amendable | None = None) -> Menu:
+    game = game or evening
+    record, words, rules = game.record(), menu.words, game.record().rules
+    pages = [
+        (words("names"), names_page, True),
+        (words("roles"), _roles, True),
+        (words("points"), _points, True),
+        (words("result"), _result, True),
+        (_words(evening, "best_move"), _best_move, record.best_mover or record.best_move_offered),
+        (_words(evening, "removals"), _removal, rules.points.removal or rules.points.forfeit),
     ]
-    rated = Row(
-        words("rated"), lambda: add(notes.rated() if record.unrated else notes.unrated()), ticked=not record.unrated
-    )
-    return Menu(words("record"), [*rows, rated])
+
+    def enter(page: Callable[[Evening, Navigator, Amendable], Source]) -> None:
+        menu.push(page(evening, menu, game))
+
+    rows = [Row(label, partial(enter, page)) for label, page, applies in pages if applies]
+    rate = notes.rated if record.unrated else notes.unrated
+    return Menu(words("record"), [*rows, Row(words("rated"), lambda: game.add_note(rate()), ticked=not record.unrated)])
 
 
-def _store_row(evening: Evening, menu: Navigator, note: Callable[[], notes.Note]) -> Row:
-    """Nothing goes into the journal until the host has finished a page."""
-
-    def store() -> None:
-        try:
-            evening.add_note(note())
-        except Refused as refusal:
-            menu.tell(Words.of(evening.language, f"refusals.{refusal.key}", **refusal.facts))
-        else:
-            menu.back()
-            menu.tell(menu.words("stored"))
-
-    return Row(menu.words("store"), store)
+def _words(evening: Evening, key: str, /, **facts: object) -> Words:
+    return Words.of(evening.language, f"tournament.menu.{key}", **facts)
 
 
-def names_page(evening: Evening, menu: Navigator) -> Source:
+class _Draft:
+    """The last rows of a page. Nothing goes into the journal until the host has finished it."""
+
+    def __init__(self, evening: Evening, menu: Navigator, game: Amendable) -> None:
+        self._evening, self._menu, self._game, self._why = evening, menu, game, ""
+
+    def rows(self, note: Callable[[str], notes.Note]) -> list[Row]:
+        """`note` takes the reason."""
+        remark = self._menu.words("remark")
+        ask = partial(self._menu.ask, remark, partial(setattr, self, "_why"))
+        return [Row(remark, ask, Words(self._why)), self.store_row(lambda: note(self._why))]
+
+    def store_row(self, note: Callable[[], notes.Note]) -> Row:
+        menu = self._menu
+
+        def store() -> None:
+            try:
+                self._game.add_note(note())
+            except Refused as refusal:
+                menu.tell(Words.of(self._evening.language, f"refusals.{refusal.key}", **refusal.facts))
+            else:
+                menu.back()
+                menu.tell(menu.words("stored"))
+
+        return Row(menu.words("store"), store)
+
+
+def names_page(evening: Evening, menu: Navigator, game: Amendable | None = None) -> Source:
     """A name for each seat: fixed seats before a game, or the names of one that is over."""
-    record, roster, words = evening.record(), records.Roster.load(), menu.words
+    draft = _Draft(evening, menu, game := game or evening)
+    record, roster, words = game.record(), records.Roster.load(), menu.words
     seated = dict(record.names)
 
     def adjust(seat: int, by: int) -> None:
@@ -63,11 +96,11 @@ def names_page(evening: Evening, menu: Navigator) -> Source:
         type_in = partial(menu.ask, words("nickname"), partial(seated.__setitem__, seat))
         return Row(words("seat", seat=seat), type_in, name, partial(adjust, seat))
 
-    return lambda: Menu(words("names"), [*map(row, record.seats), _store_row(evening, menu, note)])
+    return lambda: Menu(words("names"), [*map(row, record.seats), draft.store_row(note)])
 
 
-def _roles(evening: Evening, menu: Navigator) -> Source:
-    record, words = evening.record(), menu.words
+def _roles(evening: Evening, menu: Navigator, game: Amendable) -> Source:
+    record, words, draft = game.record(), menu.words, _Draft(evening, menu, game)
     roles = {seat: record.roles.get(seat, record.rules.cast.filler) for seat in record.seats}
 
     def adjust(seat: int, by: int) -> None:
@@ -76,35 +109,32 @@ def _roles(evening: Evening, menu: Navigator) -> Source:
     def row(seat: int) -> Row:
         return Row(words("seat", seat=seat), value=words("role", role=roles[seat]), adjust=partial(adjust, seat))
 
-    return lambda: Menu(
-        words("roles"), [*map(row, record.seats), _store_row(evening, menu, partial(notes.roles, record, roles))]
-    )
+    return lambda: Menu(words("roles"), [*map(row, record.seats), *draft.rows(partial(notes.roles, record, roles))])
 
 
-def _points(evening: Evening, menu: Navigator) -> Source:
-    record, words = evening.record(), menu.words
-    seat, points, why = 1, 0.0, ""
+def _player_row(menu: Navigator, record: records.Record, seat: int, adjust: Callable[[int], object]) -> Row:
+    name = Words(record.names.get(seat, ""))
+    return Row(menu.words("player"), value=menu.words("seat", seat=seat), adjust=adjust, note=name)
 
-    def change(seats: int = 0, steps: int = 0, text: str | None = None) -> None:
-        nonlocal seat, points, why
+
+def _points(evening: Evening, menu: Navigator, game: Amendable) -> Source:
+    record, words, draft = game.record(), menu.words, _Draft(evening, menu, game)
+    seat, points = 1, 0.0
+
+    def change(seats: int = 0, steps: int = 0) -> None:
+        nonlocal seat, points
         seat, points = stepped(record.seats, seat, seats), round(points + steps * _POINTS_STEP, 2) or 0.0
-        why = why if text is None else text
 
     def page() -> Menu:
-        rows = [
-            Row(words("player"), value=words("seat", seat=seat), adjust=change, note=Words(record.names.get(seat, ""))),
-            Row(words("points"), value=words("number", count=points), adjust=lambda by: change(steps=by)),
-            Row(words("remark"), lambda: menu.ask(words("remark"), lambda text: change(text=text)), Words(why)),
-        ]
-        return Menu(
-            words("points"), [*rows, _store_row(evening, menu, partial(notes.extra_points, record, seat, points, why))]
-        )
+        amount = Row(words("points"), value=words("number", count=points), adjust=lambda by: change(steps=by))
+        last = draft.rows(partial(notes.extra_points, record, seat, points))
+        return Menu(words("points"), [_player_row(menu, record, seat, change), amount, *last])
 
     return page
 
 
-def _result(evening: Evening, menu: Navigator) -> Source:
-    record, words = evening.record(), menu.words
+def _result(evening: Evening, menu: Navigator, game: Amendable) -> Source:
+    record, words, draft = game.record(), menu.words, _Draft(evening, menu, game)
     winner = record.winner or DRAW
 
     def adjust(by: int) -> None:
@@ -113,7 +143,40 @@ def _result(evening: Evening, menu: Navigator) -> Source:
 
     def page() -> Menu:
         row = Row(words("winner"), value=words("side", side=winner), adjust=adjust)
-        return Menu(words("result"), [row, _store_row(evening, menu, partial(notes.result, record, winner))])
+        return Menu(words("result"), [row, *draft.rows(partial(notes.result, record, winner))])
+
+    return page
+
+
+def _best_move(evening: Evening, menu: Navigator, game: Amendable) -> Source:
+    record, draft = game.record(), _Draft(evening, menu, game)
+    named, mover = list(record.best_move), record.best_mover or record.best_move_offered
+
+    def row(seat: int) -> Row:
+        tick = partial(named.remove if seat in named else named.append, seat)
+        return Row(menu.words("seat", seat=seat), tick, Words(record.names.get(seat, "")), ticked=seat in named)
+
+    def page() -> Menu:
+        rows = [row(seat) for seat in record.seats if seat != mover]
+        title = _words(evening, "best_move_of", seat=mover)
+        return Menu(title, [*rows, *draft.rows(partial(notes.best_move, record, named))])
+
+    return page
+
+
+def _removal(evening: Evening, menu: Navigator, game: Amendable) -> Source:
+    record, draft = game.record(), _Draft(evening, menu, game)
+    seat = next(filter(record.is_penalised, record.seats), 1)
+
+    def adjust(by: int) -> None:
+        nonlocal seat
+        seat = stepped(record.seats, seat, by)
+
+    def page() -> Menu:
+        gives = not record.is_penalised(seat)
+        *last, store = draft.rows(partial(notes.removal, record, seat, gives))
+        store = replace(store, label=_words(evening, "give_removal" if gives else "lift_removal"))
+        return Menu(_words(evening, "removals"), [_player_row(menu, record, seat, adjust), *last, store])
 
     return page
 

@@ -1,17 +1,29 @@
 """Tournaments at the table: open one, seat a game, hear the leaders, and merge through a stick."""
 
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from narrator import records
 from narrator.errors import Worded
-from narrator.game.state import Phase
 from narrator.host.evening import Evening
 from narrator.host.menus import people
 from narrator.host.menus.navigator import Menu, Navigator, Row, Words, stepped
+from narrator.host.menus.results import record_page
 from narrator.records import additions, names
-from narrator.tournament import Fixture, Results, Tournament, fixtures, folder, merging
+from narrator.tournament import (
+    Fixture,
+    Results,
+    Tournament,
+    fixtures,
+    folder,
+    following,
+    journals,
+    merging,
+    results,
+    standings,
+)
 
 
 def _words(evening: Evening, key: str, /, **facts: Any) -> Words:
@@ -62,10 +74,15 @@ def _open(evening: Evening, menu: Navigator, path: Path) -> None:
 class _TablePage:
     def __init__(self, evening: Evening, menu: Navigator, tournament: Tournament) -> None:
         self._evening, self._menu, self._words = evening, menu, partial(_words, evening)
-        self._results = Results(tournament)
+        self._folder = tournament.folder
         placing = self._placing()
         self._referee = placing.referee if placing else ""
         self._go_to(placing.table if placing else 1)
+
+    @property
+    def _results(self) -> Results:
+        """The folder is merged behind the open menu."""
+        return results.current(self._folder)
 
     def _placing(self) -> additions.Placing | None:
         """Of the game in hand, if that is one of this tournament's."""
@@ -82,6 +99,8 @@ class _TablePage:
 
     def source(self) -> Menu:
         evening, menu, words, tournament = self._evening, self._menu, self._words, self._results.tournament
+        if self._round not in self._rounds():
+            self._go_to(self._table)  # A new draw has come.
         fixture = fixtures.fixture_at(self._results, self._table, self._round, self._referee)
 
         def other_table(by: int) -> None:
@@ -95,14 +114,16 @@ class _TablePage:
 
         seats = words("played") if fixture.played else Words(fixture.text(evening.language))
         referee = people.name_words(evening, self._referee) if self._referee else Words()
+        notices = standings.notices(self._results)
         rows = [
             Row(words("table"), value=words("number", number=self._table), adjust=other_table, note=seats),
             Row(words("round"), value=words("number", number=self._round), adjust=other_round, note=seats),
             Row(words("host"), partial(self._seat, fixture), note=seats),
             Row(words("referee"), lambda: menu.ask(words("referee"), name_referee), referee),
+            *([Row(menu.words("record"), self._amend)] if (self._round, self._table) in self._results.games else []),
             Row(words("leaders"), self._leaders),
             Row(words("merge"), self._merge),
-            *(Row(words("attention"), note=Words(it.text(evening.language))) for it in self._results.notices),
+            *(Row(words("attention"), note=Words(it.text(evening.language))) for it in notices),
             Row(words("open"), partial(_choose, evening, menu)),
         ]
         return Menu(people.name_words(evening, tournament.title), rows)
@@ -122,27 +143,44 @@ class _TablePage:
     def _leaders(self) -> None:
         language, leaders = self._evening.language, fixtures.leaders_of(self._results)
         lines = fixtures.leader_lines(language, leaders)
-        shown = [f"{it.place}. {it.name} {language.numbers.written(round(it.points + 1e-9, 2))}" for it in leaders[:5]]
+        shown = [f"{it.place}. {it.name} {language.numbers.written(it.points)}" for it in leaders[:5]]
         self._menu.tell(Words(" · ".join(shown) or " ".join(map(str, lines)), lines), aloud=True)
 
     def _merge(self) -> None:
         evening, own, sticks = self._evening, self._results.tournament, records.usb_sticks()
         if not sticks:
             return self._menu.tell(self._menu.words("no_stick"))
-        copies = [merging.copy_on(own, stick) for stick in sticks]
-        for copy in copies:
-            merging.take_from(copy, own.folder)
-        for copy in copies:
-            merging.copy_into(Tournament(own.folder), copy)
+        merging.merge_all(own.with_own_nicknames().folder, [merging.copy_on(own.folder, stick) for stick in sticks])
         merging.catch_up(own.folder)
-        self._results = Results(Tournament(own.folder))
         self._go_to(self._table)
-        placing = self._placing()
-        if placing and evening.state.phase is Phase.SETUP:
-            fixture = fixtures.fixture_at(self._results, placing.table, placing.round, placing.referee)
-            if fixture.names != evening.record().names:
-                # A substitute has come with the stick.
-                evening.add_note(records.notes.names(evening.record(), fixture.names))
-                self._menu.tell(Words(fixture.text(evening.language), fixture.lines(evening.language)), aloud=True)
-                return None
+        if self._placing() and not (record := evening.record()).begun:
+            news = following.reseated(self._results, record)
+            for note in news.notes:
+                evening.add_note(note)
+            if fixture := news.reseated:
+                return self._menu.tell(
+                    Words(fixture.text(evening.language), fixture.lines(evening.language)), aloud=True
+                )
         return self._menu.tell(self._words("merged"))
+
+    def _amend(self) -> None:
+        evening, slot = self._evening, (self._round, self._table)
+        is_in_hand = self._results.at(slot).id == evening.record().header.game
+        game = evening if is_in_hand else _EarlierGame(evening, self._folder, slot)
+        self._menu.push(lambda: record_page(evening, self._menu, game))
+
+
+@dataclass(frozen=True)
+class _EarlierGame:
+    evening: Evening
+    folder: Path
+    slot: results.Slot
+
+    def record(self) -> records.Record:
+        return results.current(self.folder).at(self.slot).record
+
+    def add_note(self, note: records.notes.Note) -> None:
+        known = results.current(self.folder)
+        journals.store(known.tournament, known.at(self.slot).game().with_notes([note]))
+        if notice := merging.catch_up(self.folder):
+            self.evening.note_problem(notice)
