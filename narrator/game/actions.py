@@ -227,6 +227,7 @@ def _penalty(kind: str, code: int, lacking: str) -> Action:
         lacking=lacking,
         asks=lambda state, seats, _: discipline.would_remove(state, kind, *seats),
         code=code,
+        lesson=2,
     )
 
 
@@ -276,7 +277,7 @@ VERBS: Mapping[Verb, Action] = {
     ),
     Verb.NOMINATE_BY: Action(
         "nominate SEAT by SEAT", dict.fromkeys((P.SPEECH, P.VOTE), moves.renominating(day.nominate)), any_step=True,
-        needs=_speeches, offered=day.may_mend_nominees, code=14, keys=("seat", "speaker"),
+        needs=_speeches, offered=day.may_mend_nominees, code=14, keys=("seat", "speaker"), lesson=2,
     ),
     Verb.WITHDRAW: Action(
         "withdraw", {P.SPEECH: day.withdraw}, offered=lambda state: state.nomination,
@@ -299,11 +300,11 @@ VERBS: Mapping[Verb, Action] = {
     Verb.BOMB: Action(
         "bomb SEAT SEAT", {P.DISCUSSION: moves.claiming("bomb", moves.bomb)}, asks=always,
         needs=lambda rules: any(role.bombs == "any_time" for role in rules.roles.values()),
-        code=7, keys=("bomber", "victim"),
+        code=7, keys=("bomber", "victim"), lesson=2,
     ),
     Verb.MAYOR: Action(
         "mayor SEAT", {P.DISCUSSION: moves.claiming("mayor", day.reveal_mayor)}, asks=lambda state, *_: state.no_host,
-        needs=lambda rules: any(role.extra_votes for role in rules.roles.values()), code=8,
+        needs=lambda rules: any(role.extra_votes for role in rules.roles.values()), code=8, lesson=2,
     ),
 
     # The vote.
@@ -365,14 +366,16 @@ VERBS: Mapping[Verb, Action] = {
         "foul SEAT", _in_play(moves.order("foul")), any_step=True, heard=_no_hidden_foul,
         asks=lambda state, seats, _: discipline.foul_may_remove(state, *seats),
     ),
-    Verb.UNFOUL: Action("unfoul SEAT", _in_play(moves.unfoul), any_step=True, code=13, heard=_no_hidden_foul),
+    Verb.UNFOUL: Action(
+        "unfoul SEAT", _in_play(moves.unfoul), any_step=True, code=13, heard=_no_hidden_foul, lesson=2,
+    ),
     Verb.TECHNICAL: _penalty("technical", code=16, lacking="no_technicals"),
     Verb.FORFEIT: Action(
         "forfeit SEAT", _in_play(moves.forfeit), any_step=True, asks=always,
-        needs=lambda rules: rules.fouls.forfeits, lacking="no_forfeits", code=17,
+        needs=lambda rules: rules.fouls.forfeits, lacking="no_forfeits", code=17, lesson=2,
     ),
     Verb.REMOVE: Action("remove SEAT", _in_play(moves.order("remove")), any_step=True, asks=always, code=3),
-    Verb.LEAVE: Action("leave SEAT", _in_play(moves.order("leave")), any_step=True, asks=always, code=4),
+    Verb.LEAVE: Action("leave SEAT", _in_play(moves.order("leave")), any_step=True, asks=always, code=4, lesson=2),
     Verb.SWAP: Action(
         "swap SEAT SEAT", {P.SETUP: mending.swap, **_in_play(moves.recasting(mending.swap))}, any_step=True,
         offered=_has_roles, players_may=never, code=5, keys=("seat", "other"), heard=never, lesson=None,
@@ -384,9 +387,9 @@ VERBS: Mapping[Verb, Action] = {
     Verb.EXPIRE: Action("expire", _in_play(moves.expire), offered=never, players_may=always, lesson=None),
 
     # What the narrator tells when asked.
-    Verb.SHEET: Action("sheet", tells=telling.recap, any_step=True, offered=_in(P.OVER), code=11),
+    Verb.SHEET: Action("sheet", tells=telling.recap, any_step=True, offered=_in(P.OVER), code=11, lesson=2),
     Verb.EXPLAIN: Action(
-        "explain", tells=telling.explanation, any_step=True, code=18,
+        "explain", tells=telling.explanation, any_step=True, code=18, lesson=2,
         offered=lambda state: state.phase is P.SETUP or (state.phase is P.DISCUSSION and state.no_host),
     ),
     Verb.ASK_NOMINEES: _question("ask nominees", telling.nominees, code=25, needs=_speeches),

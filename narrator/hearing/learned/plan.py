@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.ruleset import Ruleset
@@ -12,7 +13,8 @@ from narrator.language import Language, fold
 from narrator.language.phrases import Wording
 
 MOST_LINES = 120
-MOST_SECONDS = 300
+MOST_SECONDS = {1: 235, 2: 150}
+"""For the lines of each part. With its opening and its test, the first lesson then takes under five minutes."""
 _TURN_S, _LETTER_S = 0.85, 0.125
 """A line takes this long to be said by the narrator and repeated by the host."""
 _REMARKS = 12
@@ -33,26 +35,44 @@ class LessonLine:
     """None for talk that is no command."""
 
 
-def plan(language: Language, rules: Ruleset, players: int = 10, wake_word: bool = False) -> list[LessonLine]:
-    """Every number up to the ruleset's largest table is taught, so that one lesson serves every evening."""
+def plan(
+    language: Language, rules: Ruleset, players: int = 10, wake_word: bool = False, part: Literal[1, 2] = 1
+) -> list[LessonLine]:
+    """Every number up to the ruleset's largest table is taught, so that one lesson serves every evening.
+
+    The second part has the rarer commands, and teaches only the words that the first lacks.
+    """
     seats = max(players, rules.cast.max_players)
-    candidates = list(_candidates(language, rules, seats))
+    candidates = list(_candidates(language, rules, seats, part))
+    if part == 2:
+        known = {word for line in plan(language, rules, players) if line.command for word in line.text.lower().split()}
+        return _within(_new_words_twice(candidates, known), MOST_SECONDS[2], MOST_LINES)
     talk = [LessonLine(text, None) for text in _remarks(language, candidates)]
     if wake_word and language.about.wake_word:
         talk += [LessonLine(language.about.wake_word, None)] * _USUAL_TAKES
-    lines: list[LessonLine] = []
-    seconds = sum(map(duration, talk))
-    for line in _by_need(candidates):
-        seconds += duration(line)
-        if seconds > MOST_SECONDS or len(lines) + len(talk) == MOST_LINES:
-            break
-        lines.append(line)
+    lines = _within(_by_need(candidates), MOST_SECONDS[1] - sum(map(duration, talk)), MOST_LINES - len(talk))
     # The talk is spread over the second half: a lesson that is cut short has taught the commands first.
     half = len(lines) // 2
     step = (len(lines) - half) / max(len(talk), 1)
     for index, line in reversed(list(enumerate(talk))):
         lines.insert(half + int(index * step), line)
     return lines
+
+
+def _within(lines: Iterable[LessonLine], seconds: float, most: int) -> list[LessonLine]:
+    kept = list(itertools.islice(lines, most))
+    ends = itertools.accumulate(map(duration, kept))
+    return [line for line, end in zip(kept, ends, strict=True) if end <= seconds]
+
+
+def _new_words_twice(candidates: Sequence[LessonLine], known: set[str]) -> Iterator[LessonLine]:
+    """Every new word once before any comes again, so that a lesson that is cut short leaves no command out."""
+    taught = Counter(dict.fromkeys(known, _RARE_TAKES))
+    for takes in range(1, _RARE_TAKES + 1):
+        for line in candidates:
+            if any(taught[word] < takes for word in line.text.lower().split()):
+                taught.update(line.text.lower().split())
+                yield line
 
 
 def duration(line: LessonLine) -> float:
@@ -84,28 +104,28 @@ def in_use(command: Command, rules: Ruleset) -> bool:
     return VERBS[command.verb].lesson is not None and VERBS[command.verb].in_use(rules)
 
 
-def _candidates(language: Language, rules: Ruleset, seats: int) -> Iterator[LessonLine]:
+def _candidates(language: Language, rules: Ruleset, seats: int, part: int) -> Iterator[LessonLine]:
     """The first phrase of each command; and for `next`, which is said all evening, the first three."""
     book = language.phrasebook
     kinds: dict[tuple[Command, int], list[Wording]] = {}
     for wording in book.spoken:
         kinds.setdefault((wording.command, len(wording.slots)), []).append(wording)
     for (kind, count), wordings in kinds.items():
-        if not in_use(kind, rules) or VERBS[kind.verb].lesson != 1:
+        if not in_use(kind, rules) or VERBS[kind.verb].lesson != part:
             continue
         if kind.verb is Verb.NEXT:
             yield from (LessonLine(wording.written([]), kind) for wording in wordings[:3])
             continue
-        for numbers in _fillings(VERBS[kind.verb].shape[:count], seats):
+        for numbers in _fillings(VERBS[kind.verb].shape[:count], seats, every=part == 2):
             command = Command(kind.verb, numbers, kind.words)
             if text := book.example(command):
                 yield LessonLine(text, command)
 
 
-def _fillings(shape: str, seats: int) -> list[tuple[int, ...]]:
-    every = itertools.product(*(range(kind == "s", seats + 1) for kind in shape))
-    distinct = [numbers for numbers in every if len(set(numbers)) == len(numbers)]
-    return distinct if len(distinct) <= _FILLINGS else random.Random(0).sample(distinct, _FILLINGS)
+def _fillings(shape: str, seats: int, *, every: bool) -> list[tuple[int, ...]]:
+    mixes = itertools.product(*(range(kind == "s", seats + 1) for kind in shape))
+    distinct = [numbers for numbers in mixes if len(set(numbers)) == len(numbers)]
+    return distinct if every or len(distinct) <= _FILLINGS else random.Random(0).sample(distinct, _FILLINGS)
 
 
 def _parts(line: LessonLine) -> list[str]:

@@ -5,7 +5,7 @@ import pytest
 from narrator import language, rulesets
 from narrator.cli import main
 from narrator.game.commands import Verb, parse
-from narrator.hearing.learned.plan import duration, plan
+from narrator.hearing.learned.plan import duration, in_use, plan
 from narrator.language import fold
 
 ENGLISH = language.load("en")
@@ -23,17 +23,27 @@ def test_a_lesson_fits_its_limits_and_has_every_word_twice(code, name):
     words, rules = language.load(code), rulesets.load(name)
     lines = plan(words, rules, wake_word=True)
     assert len(lines) <= 120
-    assert sum(map(duration, lines)) <= 300
+    assert sum(map(duration, lines)) <= 235
     meanings = {fold(phrase): command for phrase, command in words.phrases(15).items()}
     assert all(meanings.get(fold(line.text)) == line.command for line in lines)
     assert sum(line.command is None for line in lines) >= 8
     taught = Counter(word for line in lines if line.command for word in fold(line.text).split())
     once = {it.command.verb for it in lines if it.command and min(map(taught.get, fold(it.text).split())) < 2}
-    # Russian's free vote needs a second form of each of 14 seats, so the time runs out for four rare commands.
-    rare = {Verb.RULING, Verb.SHEET, Verb.CONFIRM, Verb.EXPLAIN}
-    assert once == (rare if (code, name) == ("ru", "city") else set())
+    # Russian's free vote needs a second form of each of 14 seats, so the time runs out for some second takes.
+    assert bool(once) == ((code, name) == ("ru", "city"))
     for seat in range(1, rules.cast.max_players + 1):
         assert set(fold(words.phrasebook.example(parse(f"foul {seat}"))).split()) <= set(taught)
+
+
+@pytest.mark.parametrize("code", ["en", "ru", "de", "ar"])
+def test_the_second_lesson_is_short_and_with_the_first_has_a_word_for_every_command(code):
+    words, rules = language.load(code), rulesets.load("tournament")
+    second = plan(words, rules, part=2)
+    assert sum(map(duration, second)) <= 150
+    taught = {word for line in [*plan(words, rules), *second] if line.command for word in fold(line.text).split()}
+    sayable = {command for text, command in words.phrases(10).items() if set(fold(text).split()) <= taught}
+    assert {it.verb for it in sayable} >= {it.verb for it in words.phrases(10).values() if in_use(it, rules)}
+    assert sayable >= {parse("plus 7 for 4"), parse("was 3 sheriff"), parse("rules club")}
 
 
 def test_the_english_lesson_has_the_phrases_that_must_work():
@@ -55,7 +65,7 @@ def test_only_the_hosts_commands_of_the_ruleset_are_taught():
         {it.command.verb for it in plan(ENGLISH, rules) if it.command} for rules in (SPORT, rulesets.load("city"))
     )
     assert {Verb.NOMINATE, Verb.BEST_MOVE} <= sport - city
-    assert {Verb.VOTES_FOR, Verb.BOMB} <= city - sport
+    assert {Verb.VOTES_FOR, Verb.OUT} <= city - sport
     assert Verb.HINT not in sport
 
 
