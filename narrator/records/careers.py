@@ -10,8 +10,9 @@ from narrator.game.ruleset import DRAW, MAFIA, TOWN
 from narrator.records import names
 from narrator.records.archive import Archive, Game
 from narrator.records.ratings import Standing, Tally, obstacle
-from narrator.records.record import Record
+from narrator.records.record import Record, Senseless
 from narrator.records.roster import Player, Roster
+from narrator.records.story import Ballot, ballots_of
 
 
 class Played(NamedTuple):
@@ -77,10 +78,14 @@ class Careers:
         players = {seat: self._player(name) for seat, name in record.names.items()}
         if obstacle(record, players):
             return
+        ballots = _ballots(game)
         for seat, player in players.items():
             if self._only in (None, key := names.key(player.name)):
                 career = self._found.setdefault(key, Career(Standing(player), record.rules.vocabulary))
                 _add(career, game, seat, players)
+                if record.side(seat) == TOWN:
+                    for nominee in (nominee for it in ballots for nominee in it.choices(seat)):
+                        career.red_votes.add(record.side(nominee) == MAFIA)
 
     def _player(self, nickname: str) -> Player:
         """Someone who is not on the roster keeps the first spelling."""
@@ -122,6 +127,15 @@ def _add(career: Career, game: Game, seat: int, players: dict[int, Player]) -> N
     for other, player in players.items():
         if other != seat and record.side(other) == side and side in (TOWN, MAFIA):
             career.partners[player.name].add(won)
+
+
+def _ballots(game: Game) -> list[Ballot]:
+    """Those that left a choice. Damage in them costs only the votes, since the game counts in the ratings too."""
+    try:
+        ballots = ballots_of(game.contents.entries)
+    except Senseless:
+        return []
+    return [it for it in ballots if len(it.nominees) != 1 and it.voters.keys() <= set(game.record.seats)]
 
 
 def _first_shot(record: Record) -> int | None:

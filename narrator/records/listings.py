@@ -59,11 +59,14 @@ def _round_lines(sheet: Sheet, row: RoundRow) -> Iterator[str]:
     if not row.dawned:
         return
     yield f"  {words('sheet.died')}: {row.died}"
-    if row.nominees or row.results:
+    if row.nominees or row.results or row.colours:
         yield words("sheet.day_number", number=row.number)
     if row.nominees:
-        grid = [[words("sheet.nominee"), *map(str, row.nominees)], *([label, *cells] for label, cells in row.counts)]
+        grid = [[words("sheet.nominee"), *map(str, row.nominees)], *([it.label, *it.cells] for it in row.counts)]
         yield from (f"  {line}" for line in terminal.table(grid, right=range(1, len(grid[0])), ruled=False))
+    for speaker, said in row.colours:
+        colours = [words(f"sheet.colours.{colour}", seat=seat) for seat, colour in said.items()]
+        yield f"  {words('sheet.on_record', seat=speaker)} {words.listing(colours)}"
     yield from (f"  {result}" for result in row.results)
 
 

@@ -14,7 +14,7 @@ from narrator.records.archive import BREAK, Game, damage_named
 from narrator.records.names import tidy
 from narrator.records.roster import Roster
 from narrator.records.site_moments import Discipline, time_of
-from narrator.records.story import NightAndDay, story_of
+from narrator.records.story import Ballot, NightAndDay, story_of
 
 _WINNERS = {TOWN: "civ", MAFIA: "maf", DRAW: "tie"}
 _ROLES = {"citizen": "civ", "mafia": "maf", "sheriff": "sheriff", "don": "don"}
@@ -90,9 +90,13 @@ class _Export:
         self._rounds, self._discipline = self._story.rounds, Discipline(self._story)
         ballots = [ballot for it in self._rounds for ballot in it.ballots if ballot.closed]
         # The site throws all votes away if one living seat did not vote.
-        self._has_votes = bool(ballots) and all(len(it.votes) == len(self._record.seats) - it.gone for it in ballots)
+        self._has_votes = any(len(it.nominees) > 1 for it in ballots) and all(map(self._names_everyone, ballots))
         lifts = [it.lift for it in self._rounds if it.lift]
         self._has_lifts = self._has_votes and bool(lifts) and all(it.voters is not None for it in lifts)
+
+    def _names_everyone(self, ballot: Ballot) -> bool:
+        choices = [len(ballot.choices(seat)) for seat in self._record.seats]
+        return max(choices) == 1 and sum(choices) == len(choices) - ballot.gone
 
     def features(self) -> str:
         record = self._record
@@ -170,7 +174,7 @@ class _Export:
         return next((nominee for nominee, by in now.nominated.items() if by == seat), None)
 
     def _votes(self, now: NightAndDay, seat: int) -> int | list[int] | None:
-        votes = [it.votes[seat] for it in now.ballots if it.closed and seat in it.votes]
+        votes = [nominee for it in now.ballots if it.closed for nominee in it.choices(seat)]
         if votes and self._has_lifts and now.lift:
             votes.append(seat in (now.lift.voters or ()))
         return votes if len(votes) > 1 else votes[0] if votes else None

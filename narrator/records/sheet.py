@@ -13,7 +13,7 @@ from narrator.records.additions import Rated, Result, Roles
 from narrator.records.archive import Game, damage_named
 from narrator.records.names import tidy
 from narrator.records.roster import Roster
-from narrator.records.story import NightAndDay, story_of
+from narrator.records.story import Lift, NightAndDay, story_of
 from narrator.records.wording import NONE, PageWording, capital
 
 SIGNS = {"killed": "×", "voted": "●", "removed": "■", "went_home": "○", "blew_up": "▲", "dragged": "▼"}
@@ -53,6 +53,14 @@ class Remark(NamedTuple):
     """The host's own words."""
 
 
+class CountRow(NamedTuple):
+    """A row under the nominees."""
+
+    label: str
+    cells: list[str]
+    has_lists: bool = False
+
+
 @dataclass(frozen=True)
 class RoundRow:
     number: int
@@ -61,9 +69,10 @@ class RoundRow:
     dawned: bool
     died: str
     nominees: list[int]
-    counts: list[tuple[str, list[str]]]
-    """Labelled rows under the nominees."""
+    counts: list[CountRow]
     results: list[str]
+    colours: list[tuple[int, dict[int, str]]]
+    """Each speaker, and the colours by seat."""
 
 
 class Sheet:
@@ -185,14 +194,21 @@ class Sheet:
     def _row(self, now: NightAndDay) -> RoundRow:
         words, ballots = self.words, [ballot for ballot in now.ballots if ballot.counts]
         nominees = list(now.nominated) or sorted({seat for ballot in ballots for seat in ballot.counts})
-        counts = [(words("sheet.nominated_by"), [str(by) for by in now.nominated.values()])] if now.nominated else []
+        counts = (
+            [CountRow(words("sheet.nominated_by"), [str(by) for by in now.nominated.values()])] if now.nominated else []
+        )
         for index, ballot in enumerate(now.ballots):
             if ballot.counts:
                 label = words("sheet.revote" if index else "sheet.votes")
-                counts.append((label, [ballot.counts.get(seat, "") for seat in nominees]))
+                counts.append(CountRow(label, [ballot.counts.get(seat, "") for seat in nominees]))
+            if ballot.voters and len(ballot.nominees) != 1:
+                lists = [words.listing(ballot.voters.get(seat, ())) for seat in nominees]
+                counts.append(CountRow(words("sheet.voters"), lists, has_lists=True))
         died = words.listing(now.died) or (NONE if now.dawned else "")
         actions = [self._action(now, role) for role in self.called]
-        return RoundRow(now.number, actions, now.dawned, died, nominees, counts, list(map(self._outcome, now.results)))
+        results = [self._outcome(event, now.lift) for event in now.results]
+        colours = [(it.by, it.said) for it in now.colours]
+        return RoundRow(now.number, actions, now.dawned, died, nominees, counts, results, colours)
 
     def _action(self, now: NightAndDay, name: str) -> tuple[str, str]:
         record, words, action = self.record, self.words, now.actions.get(name)
@@ -210,7 +226,7 @@ class Sheet:
             found.append(words("sheet.visitors", seats=action.visitors) if action.visitors else words("sheet.nobody"))
         return str(action.seat), words.listing(found)
 
-    def _outcome(self, event: Event) -> str:
+    def _outcome(self, event: Event, lift: Lift | None) -> str:
         words = self.words
         match event:
             case public.SeatLeft():
@@ -219,7 +235,9 @@ class Sheet:
                 return words("sheet.exit", seat=event.seat, how=words("sheet.causes.removed"))
             case public.NobodyLeaves():
                 return words(f"sheet.nobody_leaves.{event.reason}")
-        return tidy(words(f"sheet.events.{event.kind}", **event.facts))
+        text = tidy(words(f"sheet.events.{event.kind}", **event.facts))
+        named = isinstance(event, public.LiftCounted) and lift and lift.voters
+        return f"{text} ({words.listing(named)})" if named else text
 
     def _best_move(self) -> str:
         record = self.record
@@ -232,11 +250,15 @@ class Sheet:
         return f"{named} {self.words(grade, count=record.blacks_named, named=len(record.best_move))}"
 
     def _command(self, command: Command) -> str:
+        words, key = self.words, f"sheet.commands.{command.verb}"
         if command.verb is Verb.BEST_MOVE and len(command.numbers) < 3:
-            return self.words("sheet.commands.short_best_move", seats=command.numbers)
-        if not self.words.language.has(f"pages.{(key := f'sheet.commands.{command.verb}')}"):
-            return tidy(str(command))
-        return self.words(key, **dict(zip("abc", command.numbers, strict=False)))
+            return words("sheet.commands.short_best_move", seats=command.numbers)
+        if words.language.has(f"pages.{key}"):
+            return words(key, **dict(zip("abc", command.numbers, strict=False)))
+        # Any other verb goes by its label on the screen.
+        if words.language.has(label := f"screen.tasks.{command.verb}"):
+            return words.language.text(label) + (f" ({words.listing(command.numbers)})" if command.numbers else "")
+        return tidy(str(command))
 
     def _corrections(self) -> Iterator[Remark]:
         words = self.words

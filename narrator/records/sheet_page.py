@@ -26,6 +26,9 @@ def _height(sheet: Sheet, size: float) -> float:
     for row in sheet.rows:
         night = max((lines(" ".join(action), 0.07) for action in row.actions), default=1)
         grid = 1.05 * (1 + len(row.counts)) * ceil(len(row.nominees) / _across(sheet))
+        # A list of voters is broken into lines when many nominees share the width.
+        grid += 0.8 * sum(it.has_lists for it in row.counts) * (len(row.nominees) > 3)
+        grid += 1.1 * lines("".join("x" * (12 + 4 * len(said)) for _, said in row.colours), 0.3)
         said = sum(lines(result, 0.17) for result in row.results)
         ems += 0.6 + _LINE * max(night, said, grid, lines(row.died, 0.05))
     notes = [[" ".join(it) for it in sheet.extras], [" ".join(it) for it in sheet.corrections], sheet.decisions]

@@ -18,8 +18,9 @@ _STEPS = (
     *(public.Nightfall, public.RoleCalled, public.BestMove, public.LastWord, public.SpeechOpened, public.Discussion),
     *(public.NomineeCalled, public.FreeVote, public.TieSpeech, public.SparedSpeech, public.Lift),
 )
-_MENDING = (Verb.SWAP, Verb.UNFOUL, Verb.NOMINATE_BY)
-_SECRET_VERBS = (Verb.SWAP, Verb.ROLE)
+_MENDING = (Verb.SWAP, Verb.UNFOUL, Verb.NOMINATE_BY, Verb.WITHDRAW_BY, Verb.SHOT, Verb.SHOT_MISSED)
+_SECRET_VERBS = (Verb.SWAP, Verb.ROLE, Verb.SHOT, Verb.SHOT_MISSED)
+_OF_VOTERS = frozenset(it.kind for it in (public.Ballot, public.VoteRestarts, public.VotersNamed))
 
 
 @dataclass
@@ -39,16 +40,18 @@ class Moment(NamedTuple):
 
 @dataclass
 class Ballot:
-    gone: int
+    nominees: Sequence[int]
+    """Empty in a free vote."""
+    gone: int = 0
     """How many seats were out of the game by its end."""
     counts: dict[int, str] = field(default_factory=dict)
-    votes: dict[int, int] = field(default_factory=dict)
-    """The nominee by voter, as far as the voters were named."""
+    voters: dict[int, Sequence[int]] = field(default_factory=dict)
+    """By nominee, as far as they were named."""
     closed: bool = False
     """Its result was read out. Else a removal or the end of the game broke it off."""
 
-    def voters(self, nominee: int) -> list[int]:
-        return sorted(voter for voter, chosen in self.votes.items() if chosen == nominee)
+    def choices(self, voter: int) -> list[int]:
+        return [nominee for nominee, voters in self.voters.items() if voter in voters]
 
 
 @dataclass
@@ -107,8 +110,10 @@ class Story:
 def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None = None) -> Story:
     """With the `header`, a seat or a role that the game does not have is found too, and raises `Senseless`."""
     story, stands = Story(), standing(entries)
+    # An entry that stands is taken as it stands, since a mended shot voids some of its events.
+    latest = {entry.n: entry for entry in (*entries, *stands)}
     with trusting_facts():
-        events = {entry.n: [typed(it) for it in entry.events if finished or not it.secret] for entry in entries}
+        events = {n: [typed(it) for it in entry.events if finished or not it.secret] for n, entry in latest.items()}
     for entry in stands:
         for event in events[entry.n]:
             if isinstance(event, public.Nightfall):
@@ -128,6 +133,15 @@ def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None 
     return story
 
 
+def ballots_of(entries: Sequence[Entry]) -> list[Ballot]:
+    """Their nominees and voters alone, for a reader of thousands of games."""
+    story, game = Story(), NightAndDay(0)
+    with trusting_facts():
+        for event in [event for entry in standing(entries) for event in entry.events if event.kind in _OF_VOTERS]:
+            _take_voting(story, game, typed(event))
+    return game.ballots
+
+
 def _take(story: Story, now: NightAndDay, event: Event) -> None:
     match event:
         case public.RoleCalled(purpose="act"):
@@ -144,6 +158,11 @@ def _take(story: Story, now: NightAndDay, event: Event) -> None:
             now.died.append(event.seat)
         case public.SeatLeft() | public.LastWordLost(removed=True):
             now.results.append(event)
+        case public.ColourSaid(colour="red" | "black"):
+            moment = story.timeline[-1][0]
+            if not (now.colours and now.colours[-1].moment is moment):
+                now.colours.append(Colours(moment, event.by, {}))
+            now.colours[-1].said[event.seat] = event.colour
         case public.RoleRevealed():
             story.revealed_roles[event.seat] = event.role
         case public.SideRevealed():
@@ -168,16 +187,24 @@ def _take_voting(story: Story, now: NightAndDay, event: Event) -> None:
         case public.VoteRestarts():
             del now.ballots[-1:]
         case public.Ballot():
-            now.ballots.append(Ballot(story.gone))
+            now.ballots.append(Ballot(event.seats))
         case public.CountRead() | public.CountTaken():
-            if not now.ballots:
-                raise Senseless("a count has no ballot")
             against = event.against if isinstance(event, public.CountRead) else None
-            ballot = now.ballots[-1]
+            ballot = _under_way(now)
             ballot.counts[event.seat] = str(event.votes) if against is None else f"{event.votes}:{against}"
             ballot.gone, ballot.closed = story.gone, isinstance(event, public.CountRead)
         case public.LiftCounted():
             now.lift = Lift(None if event.votes else ())
+        case public.VotersNamed(seat=int(nominee)):
+            _under_way(now).voters[nominee] = event.voters
+        case public.VotersNamed():
+            now.lift = Lift(event.voters)
+
+
+def _under_way(now: NightAndDay) -> Ballot:
+    if not now.ballots:
+        raise Senseless("a count has no ballot")
+    return now.ballots[-1]
 
 
 def _corrections(

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from tests.records.club import EVENING, NAMES, begin, done, ruled, run, tournament_game
+from tests.records.voting import recorded_game
 
 
 def page_of(capsys, name, *flags):
@@ -33,6 +34,12 @@ def test_a_players_games_add_up(capsys):
     partners = {it["name"]: (it["wins"], it["games"]) for it in page["partners"]}
     assert (partners["Wren"], partners["Moth"], "Owl" in partners) == ((1, 1), (1, 2), False)
     assert page_of(capsys, "Bär")["checks"] == {"sheriff": {"made": 3, "hits": 2, "hit_rate": 0.6667}}
+
+
+def test_votes_count_as_red_and_where_there_was_a_choice(capsys):
+    done(recorded_game())
+    votes = [page_of(capsys, name)["red_votes"] for name in ("Bär", "Lynx", "Owl")]
+    assert [(it["hits"], it["made"]) for it in votes] == [(2, 3), (0, 3), (0, 0)]
 
 
 def test_a_victim_after_a_miss_was_not_shot_first(capsys):

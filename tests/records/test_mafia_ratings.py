@@ -9,6 +9,7 @@ import pytest
 from narrator.records import notes
 from tests.playing import CITY, TEN
 from tests.records.club import EVENING, NAMES, begin, done, note, ruled, run, tournament_game, vote_out
+from tests.records.voting import recorded_game
 
 
 def exported(capsys, *flags):
@@ -120,6 +121,33 @@ def test_every_penalty_is_in_the_type_of_a_death(capsys):
         7: {"round": 2, "type": "teamKickOut"},
     }
     assert "legacy" not in found["players"][0]
+
+
+def test_voters_and_colours(capsys):
+    done(recorded_game())
+    found = exported(capsys)
+    assert found["features"] == "gsdutlnvkwro"
+    votes = [it["voting"] for it in found["players"][:4]]
+    assert votes == [[[7, 3, True]], [[3, 3, False], 4], [[7, 7, False]], [[3, 7, True], 2, 10]]
+    assert found["players"][0]["record"] == [
+        {"round": 0, "time": "speaking", "record": [5, -9]},
+        {"round": 1, "time": "night kill speaking", "record": [-2]},
+    ]
+
+
+def test_one_bare_count_leaves_all_votes_out(capsys):
+    game = begin().until("speech").play("nominate 3", "next", "nominate 7").until("vote").play("voters 1 2 3 4 5")
+    done(game.until("tie_speech").until("vote").play("votes 6").until("last_word").play("draw"))
+    found = exported(capsys)
+    assert "v" not in found["features"] and not any("voting" in it for it in found["players"])
+
+
+def test_beside_votes_a_removal_has_its_time(capsys):
+    game = begin().until("speech").play("nominate 3", "next", "nominate 7").until("vote").play("voters 1 2")
+    done(game.until("last_word").play("remove 4", "draw"))
+    found = exported(capsys)
+    time = {"round": 0, "time": "day kill speaking", "speaker": 7}
+    assert "c" in found["features"] and deaths(found)[4] == {"round": 0, "type": "kickOut", "time": time}
 
 
 def test_an_unrated_game_says_so_and_a_merged_nickname_is_its_player(capsys):

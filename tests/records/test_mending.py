@@ -45,14 +45,14 @@ def test_a_late_nomination_takes_its_speakers_place_and_the_vote_is_listed_once(
     game = begin().until("speech").play("nominate 4", "next", "next", "nominate 6").until("vote")
     sheet = sheet_of(game.play("nominate 9 by 2").vote(2, 5, 3), "draw")
     assert sheet.rows[0].nominees == [4, 9, 6]
-    assert sheet.rows[0].counts == [("Named by", ["1", "2", "3"]), ("Votes", ["2", "5", "3"])]
+    assert [it[:2] for it in sheet.rows[0].counts] == [("Named by", ["1", "2", "3"]), ("Votes", ["2", "5", "3"])]
     assert corrections(sheet) == ["Day 1: late nomination of 9 by 2"]
 
 
 def test_a_ballot_that_starts_again_is_no_revote():
     game = begin().nominate(2, 7, 4).vote(4, 0).play("leave 4")
     sheet = sheet_of(game.vote(3, 6), "draw")
-    assert sheet.rows[0].counts[1:] == [("Votes", ["3", "6", ""])]
+    assert [it[:2] for it in sheet.rows[0].counts[1:]] == [("Votes", ["3", "6", ""])]
     assert sheet.rows[0].results == ["4 went home", "The vote started again", "7 voted out"]
 
 
@@ -88,7 +88,7 @@ def test_the_sheet_of_a_stored_sample_has_every_exit_and_foul(path):
     events = [event for entry in entries.standing(game.contents.entries) for event in entry.events]
     kinds = [event.kind for event in events]
     assert {it.number for it in sheet.seats if it.left} == {it.facts["seat"] for it in events if it.kind == "exit"}
-    assert sum(it.fouls for it in sheet.seats) == kinds.count("foul") - kinds.count("unfoul")
+    assert sum(it.counters[0].told for it in sheet.seats) == kinds.count("foul") - kinds.count("unfoul")
     assert len(sheet.rows) == kinds.count("nightfall") and sheet_page.html(sheet)
 
 

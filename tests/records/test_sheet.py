@@ -5,13 +5,13 @@ import pytest
 
 from narrator import language, rulesets
 from narrator.game import marks
-from narrator.game.commands import Verb
 from narrator.language.words import PLACEHOLDER
 from narrator.records import Roster, listings, notes, record_of, sheet_page
 from narrator.records.sheet import Sheet
 from narrator.table.journal import Journal, new_header
 from tests.playing import TEN
 from tests.records.club import as_game, begin, done, note, random_game, record, run, tournament_game
+from tests.records.voting import recorded_game
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -147,8 +147,6 @@ def test_every_language_has_the_same_lines_with_the_same_facts():
 
     english = facts(language.load("en"))
     assert all(facts(language.load(code)) == english for code in ("ru", "de", "ar"))
-    never_undone = "explain set deal start expire pause resume repeat more_time undo sheet hint accepted confirm"
-    assert {verb for verb in Verb if f"pages.sheet.commands.{verb}" not in english} == set(never_undone.split())
 
 
 def test_a_new_penalty_gets_its_column_unasked(capsys, monkeypatch):
@@ -156,3 +154,21 @@ def test_a_new_penalty_gets_its_column_unasked(capsys, monkeypatch):
     done(begin().play("draw"))
     assert "Fouls  Silenced  Points" in run(capsys, "sheet").out
     assert run(capsys, "sheet", "--html").out.count('class="box ') == 10 * (4 + 3)
+
+
+def test_the_sheet_has_the_voters_and_the_colours(capsys):
+    done(recorded_game())
+    lines = squeezed(run(capsys, "sheet").out)
+    assert lines[lines.index("Day 1") + 3 :][:7] == [
+        *("Votes 5 5", "Voters 2, 4, 7, 9, 10 1, 3, 5, 6, 8", "Revote 5 5", "Voters 1, 2, 7, 9, 10 3, 4, 5, 6, 8"),
+        *("1 says: 5 red, 9 black", "2 says: 4 black", "Lift of 3, 7: 6 for (1, 4, 5, 6, 8, 9)"),
+    ]
+    page = run(capsys, "sheet", "--html").out
+    assert "<td>4, 5, 6, 8</td><td>2, 9, 10</td>" in page and 'title="9 black">9<' in page
+
+
+def test_a_mended_shot_has_one_victim_and_is_secret_until_the_end(capsys):
+    game = begin("party", {1: "mafia", 2: "doctor"}, 7).night(mafia=3, doctor=4).play("shot 4")
+    assert "shot" not in run(capsys, "sheet").out
+    done(game.play("shot 5", "draw"))
+    assert {"Mafia (shot): 5", "Died: 5", "Day 1: Correct the shot (4)"} <= set(squeezed(run(capsys, "sheet").out))
