@@ -1,9 +1,11 @@
 """Each player's rated games, and what they add up to."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from narrator.game.ruleset import DRAW, MAFIA, TOWN
@@ -13,6 +15,9 @@ from narrator.records.ratings import Standing, Tally, obstacle
 from narrator.records.record import Record, Senseless
 from narrator.records.roster import Player, Roster
 from narrator.records.story import Ballot, ballots_of
+
+_LOOK = 120_000
+"""A journal of more bytes is read as a game."""
 
 
 class Played(NamedTuple):
@@ -96,9 +101,29 @@ class Careers:
 def career_of(nickname: str, archive: Archive, roster: Roster, first: date | None, last: date | None) -> Career:
     player = roster.player(nickname)
     careers = Careers(roster, only=player)
-    for game in archive.games(first, last):
-        careers.add(game)
+    nicknames = set(map(names.key, (player.name, *player.also)))
+    for listed in archive.listed:
+        wanted = (first or date.min) <= listed.evening <= (last or date.max)
+        if wanted and any(_may_seat(path, nicknames) for path in listed.copies) and (game := archive.load(listed)):
+            careers.add(game)
     return careers.of(player)
+
+
+def _may_seat(path: Path, nicknames: set[str]) -> bool:
+    """A look at a journal's notes alone, which takes a tenth of the time of reading the game."""
+    try:
+        with path.open("rb") as file:
+            lines = file.read(_LOOK).split(b"\n")
+        texts = {names.key(text) for line in lines if b'"note"' in line for text in _texts(json.loads(line)["note"])}
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return True  # The archive names the damage.
+    # A tournament's folder may hold other names for its game.
+    return sum(map(len, lines)) + len(lines) > _LOOK or "tournament" in texts or bool(texts & nicknames)
+
+
+def _texts(note: dict[str, object]) -> Iterator[str]:
+    for value in dict(note).values():
+        yield from (it for it in (value if isinstance(value, list) else [value]) if isinstance(it, str))
 
 
 def _add(career: Career, game: Game, seat: int, players: dict[int, Player]) -> None:

@@ -6,6 +6,7 @@ from datetime import date
 from itertools import accumulate, count
 from math import ceil, floor
 
+from narrator.records.record import exact
 from narrator.records.wording import PageWording
 
 LINES = 8
@@ -56,7 +57,7 @@ def chart(
     stops = {game: str(game + 1) for game in games}
     if by_evening:
         stops = dict(sorted((game, words.date(evening)) for evening, game in last_games.items()))
-    lines = sorted(lines, key=lambda line: -round(sum(line[1].values()), 6))
+    lines = sorted(lines, key=lambda line: -exact(sum(line[1].values())))
     running = (list(accumulate(gains.get(game, 0) for game in games)) for _, gains in lines)
     totals = [[0, *(sums[game] for game in stops)] for sums in running]
     least, most = min(map(min, totals), default=0), max(map(max, totals), default=0)

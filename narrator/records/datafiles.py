@@ -11,6 +11,7 @@ from narrator.language import Language
 from narrator.records.archive import Game
 from narrator.records.careers import Career
 from narrator.records.ratings import Ranking, Ratings, Standing, Tally
+from narrator.records.record import exact
 
 VERSION = 1
 # A spreadsheet runs the first as a formula, and turns the rest into a number or a date.
@@ -69,7 +70,7 @@ def career_json(career: Career) -> str:
         name=career.player.name,
         guest=career.player.guest,
         wins=totals.wins.hits,
-        points={rules: round(sum(it.points for it in games), 6) for rules, games in career.by_rules.items()},
+        points={rules: exact(sum(it.points for it in games)) for rules, games in career.by_rules.items()},
         sides={side: wins(tally) for side, tally in totals.sides.items()},
         roles={role: wins(tally) for role, tally in totals.roles.items()},
         checks={role: _hits(tally) for role, tally in totals.checks.items()},

@@ -79,8 +79,7 @@ def _stem(game: Game) -> str:
 
 
 def _copy_journal(game: Game, folder: Path) -> None:
-    # No further than was read: since then an undo may have reopened the game.
-    content = game.path.read_bytes()[: game.contents.size] + b"\n"
+    content = game.journal
     for attempt in count(1):
         path = folder / f"{_stem(game)}{f'-{attempt}' if attempt > 1 else ''}.jsonl"
         # A copy that was amended elsewhere is never overwritten.

@@ -42,7 +42,8 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
         yield from _round_lines(sheet, row)
     sections = {
         "extra_points": [f"{seat}: {points} {why}".strip() for seat, points, why in sheet.extras],
-        "corrections": [f"{text}: {why}" if why else text for text, why in sheet.corrections],
+        "corrections": [it.text for it in sheet.corrections],
+        "amendments": [f"{text}: {why}" if why else text for text, why in sheet.amendments],
         "decisions": sheet.decisions,
     }
     for key, lines in sections.items():

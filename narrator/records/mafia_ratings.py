@@ -19,7 +19,8 @@ from narrator.records.story import Ballot, NightAndDay, story_of
 _WINNERS = {TOWN: "civ", MAFIA: "maf", DRAW: "tie"}
 _ROLES = {"citizen": "civ", "mafia": "maf", "sheriff": "sheriff", "don": "don"}
 _SET = Counter(citizen=6, mafia=2, sheriff=1, don=1)
-_DEATHS = {"killed": "night", "voted": "day", "removed": "kickOut", "went_home": "giveUp"}
+_DEATHS = {"killed": "night", "voted": "day", "removed": None, "went_home": None}
+"""The last two take their type from the penalty. The site has none for a seat whose penalty an appeal lifted."""
 _REMOVALS = {"foul": "warnings", "technical": "techFouls"}
 _TIMED_DEATHS = ("kickOut", "teamKickOut", "giveUp")
 """The site can tell the time of any other death from the rest of the record."""
@@ -91,6 +92,7 @@ class _Export:
         ballots = [ballot for it in self._rounds for ballot in it.ballots if ballot.closed]
         # The site throws all votes away if one living seat did not vote.
         self._has_votes = any(len(it.nominees) > 1 for it in ballots) and all(map(self._names_everyone, ballots))
+        self._has_votes &= all(map(self._death_type, self._record.exits))
         lifts = [it.lift for it in self._rounds if it.lift]
         self._has_lifts = self._has_votes and bool(lifts) and all(it.voters is not None for it in lifts)
 
@@ -140,12 +142,12 @@ class _Export:
         )
 
     def _death(self, seat: int) -> dict[str, Any] | None:
-        kind, time = self._death_type(seat), self._discipline.dismissed.get(seat)
-        if not kind:
+        if not (kind := self._death_type(seat)):
             return None
         day = self._record.exits[seat][0] if seat in self._record.exits else len(self._rounds)
         death = {"round": day - 1, "type": kind}
         # From this time the site works out which vote the removal cancelled.
+        time = self._discipline.dismissed.get(seat, {"round": day - 1, "time": "end"})
         return {**death, "time": time} if self._has_votes and kind in _TIMED_DEATHS else death
 
     def _death_type(self, seat: int) -> str | None:
@@ -154,6 +156,8 @@ class _Export:
         if seat in record.forfeits:
             return "teamKickOut"
         if seat not in record.removed:
+            if seat in record.walked_out:
+                return "giveUp"
             return _DEATHS[record.exits[seat][1]] if seat in record.exits else None
         reached = (
             it.kind for it in marks.columns(record.rules) if 0 < it.limit <= len(self._discipline.given[it.kind, seat])

@@ -11,7 +11,7 @@ from narrator.language import Language
 from narrator.language.cues import Spoken
 from narrator.records import names
 from narrator.records.archive import Archive, Game
-from narrator.records.record import Record
+from narrator.records.record import Record, exact, rounded
 from narrator.records.roster import Player, Roster
 
 LEADERS = 3
@@ -56,7 +56,7 @@ class Standing:
 
     @property
     def average(self) -> float:
-        return round(self.points / self.wins.tries, 6) + 0.0
+        return exact(self.points / self.wins.tries)
 
     def add(self, record: Record, seat: int, game: int) -> None:
         score, side, role = record.parts(seat), str(record.side(seat)), record.roles[seat]
@@ -160,9 +160,9 @@ def rate(
 
 def _placed(standings: list[Standing], order: Order) -> list[Standing]:
     for it in standings:
-        # Sums of tenths differ in their last bits, and must still tie. Adding 0.0 turns -0.0 into 0.0.
+        # Sums of tenths differ in their last bits, and must still tie.
         it.points, it.extra_points, it.best_move_points, it.penalty_points = (
-            round(points, 6) + 0.0 for points in (it.points, it.extra_points, it.best_move_points, it.penalty_points)
+            exact(points) for points in (it.points, it.extra_points, it.best_move_points, it.penalty_points)
         )
 
     def score(it: Standing) -> float:
@@ -203,7 +203,7 @@ def leaders(language: Language, ratings: Ratings | None = None) -> list[Spoken]:
             lines += language.aloud("pages.spoken", "ruleset", name=spoken)
         for place, tied in places.items():
             who = [names.speakable(it.player.name, language) for it in tied]
-            lines += language.aloud("pages.spoken", f"place_{place}", names=who, points=tied[0].points)
+            lines += language.aloud("pages.spoken", f"place_{place}", names=who, points=rounded(tied[0].points))
     return (
         [*language.aloud("pages.spoken", "leaders"), *lines] if lines else language.aloud("pages.spoken", "no_leaders")
     )

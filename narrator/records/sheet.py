@@ -1,6 +1,6 @@
 """The game sheet in words, for the terminal and for the page alike."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from narrator.game.commands import Command, Verb
 from narrator.game.events import Event
 from narrator.game.ruleset import DRAW
 from narrator.language import Language
-from narrator.records.additions import Rated, Result, Roles
+from narrator.records.additions import BestMove, Rated, Removal, Result, Roles
 from narrator.records.archive import Game, damage_named
 from narrator.records.names import tidy
 from narrator.records.roster import Roster
@@ -114,6 +114,8 @@ class Sheet:
         for seat, why in record.worst_moves.items():
             self.extras.append((words("sheet.seat_number", seat=seat), words("sheet.worst_move"), why))
         self.corrections = list(self._corrections())
+        self.amendments = list(self._amendments())
+        """What was changed after the game, and why."""
         options, usual = record.rules.options().items(), record.rules.decisions
         self.decisions = [words.decision(key, value) for key, value in options if value != usual[key].default]
         causes = {cause for _, cause in record.exits.values()}
@@ -169,10 +171,17 @@ class Sheet:
         if record.winner is None:
             return words("sheet.unfinished"), words("sheet.no_secrets")
         remarks = [words(f"sheet.reasons.{record.reason}")]
+        if record.reason != "corrected" and self._is_amended():
+            remarks.append(words("sheet.amendments"))
         if record.obstacle in ("unrated", "no_roles"):
             remarks.append(capital(words(f"obstacles.{record.obstacle}")))
         result = words.winner(DRAW) if record.winner == DRAW else words("sheet.winner", side=record.winner)
         return result, " · ".join(filter(None, remarks))
+
+    def _is_amended(self) -> bool:
+        """Entering the roles of a game with cards only changes no fact."""
+        facts = [it for it in self.record.amendments if isinstance(it, Roles | BestMove | Removal)]
+        return len(facts) > (not self.record.played_roles)
 
     def _seat(self, seat: int) -> Seat:
         record, story, words = self.record, self._story, self.words
@@ -265,14 +274,34 @@ class Sheet:
         for it in self._story.corrections:
             key = "sheet.undone" if it.undone else "sheet.mended"
             yield Remark(words(key, when=self._when(it.day, it.at_night), what=self._command(it.command)))
-        for addition in self.record.amendments:
-            match addition:
+
+    def _amendments(self) -> Iterator[Remark]:
+        record, words = self.record, self.words
+        roles, best_move = record.played_roles, record.played_best_move
+        for it in record.amendments:
+            match it:
                 case Result():
-                    text = words(
-                        "sheet.result_corrected", old=words.side(str(self.record.played_winner)), side=addition.winner
-                    )
-                    yield Remark(text, tidy(addition.why))
+                    text = words("sheet.result_corrected", old=words.side(str(record.played_winner)), side=it.winner)
                 case Roles():
-                    yield Remark(words("sheet.roles_entered"))
+                    text, roles = self._changed_roles(roles, it.roles), dict(enumerate(it.roles, 1))
+                case BestMove():
+                    new, old = (words.listing(seats) or NONE for seats in (it.seats, best_move))
+                    text, best_move = words("sheet.amended.best_move", seat=it.seat, new=new, old=old), it.seats
+                case Removal():
+                    text = words("sheet.amended.removal" if it.removed else "sheet.amended.no_removal", seat=it.seat)
                 case Rated():
-                    yield Remark(words("sheet.rated" if addition.rated else "sheet.unrated"), tidy(addition.why))
+                    text = words("sheet.rated" if it.rated else "sheet.unrated")
+                case _:
+                    continue
+            yield Remark(text, tidy(it.why))
+        if record.set_aside:
+            yield Remark(words("sheet.amended.set_aside"))
+
+    def _changed_roles(self, before: Mapping[int, str], after: Sequence[str]) -> str:
+        words = self.words
+        changes = [
+            words("sheet.amended.role", seat=seat, new=words.role(role), old=words.role(before[seat]))
+            for seat, role in enumerate(after, 1)
+            if before.get(seat, role) != role
+        ]
+        return words("sheet.amended.roles", changes=changes) if changes else words("sheet.roles_entered")

@@ -31,7 +31,8 @@ def _height(sheet: Sheet, size: float) -> float:
         grid += 1.1 * lines("".join("x" * (12 + 4 * len(said)) for _, said in row.colours), 0.3)
         said = sum(lines(result, 0.17) for result in row.results)
         ems += 0.6 + _LINE * max(night, said, grid, lines(row.died, 0.05))
-    notes = [[" ".join(it) for it in sheet.extras], [" ".join(it) for it in sheet.corrections], sheet.decisions]
+    remarks = (sheet.extras, sheet.corrections, sheet.amendments)
+    notes = [*([" ".join(it) for it in listed] for listed in remarks), sheet.decisions]
     for listed in filter(None, notes):
         ems += 3 + _LINE * (sum(lines(note, 0.42) for note in listed) / 2 + 1)
     ems += 2.8 * bool(sheet.best_move) + _LINE * lines(", ".join(sheet.sat_out), 0.7)

@@ -1,6 +1,6 @@
 """The course of a game, round by round. Of an unfinished game it reads the public events alone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -124,7 +124,7 @@ def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None 
                 story.timeline.append((moment, event))
                 story.gone += isinstance(event, public.SeatLeft)
                 _take(story, now, event)
-    for correction, number in _corrections(entries, events, {entry.n for entry in stands}):
+    for correction, number in _corrections(entries, {entry.n for entry in stands}):
         # The table has heard nothing of a command that gave no public event.
         if finished or not (correction.at_night or correction.command.verb in _SECRET_VERBS or not events[number]):
             story.corrections.append(correction)
@@ -207,9 +207,7 @@ def _under_way(now: NightAndDay) -> Ballot:
     return now.ballots[-1]
 
 
-def _corrections(
-    entries: Sequence[Entry], events: Mapping[int, list[Event]], stands: set[int]
-) -> Iterator[tuple[Correction, int]]:
+def _corrections(entries: Sequence[Entry], stands: set[int]) -> Iterator[tuple[Correction, int]]:
     """Each with the number of its command's entry. Changes before the first night are no corrections."""
     day, at_night = 0, False
     moments: dict[int, tuple[int, bool, str]] = {}
@@ -223,9 +221,9 @@ def _corrections(
                 yield Correction(day, at_night, command, undone=True), entry.undoes
         elif day and entry.n in stands and (command := parse(entry.command)) and command.verb in _MENDING:
             yield Correction(day, at_night, command, undone=False), entry.n
-        for event in events[entry.n]:
-            if isinstance(event, public.Nightfall | public.Morning):
-                day, at_night = event.day, isinstance(event, public.Nightfall)
+        for event in entry.events:
+            if event.kind in (public.Nightfall.kind, public.Morning.kind):
+                day, at_night = event.day, event.kind == public.Nightfall.kind
 
 
 def _require_sense(story: Story, header: Header) -> None:

@@ -10,6 +10,7 @@ from narrator.language import Language, script
 from narrator.language.folding import unvowelled
 from narrator.records.names import tidy
 from narrator.records.ratings import Tally, ruleset_name
+from narrator.records.record import rounded
 
 NONE = "–"
 
@@ -50,8 +51,7 @@ class PageWording:
         return self.language.about.comma.join(map(str, items))
 
     def number(self, value: float, *, signed: bool = False) -> str:
-        # A half rounds up, as people expect: 1.125 is 1.13.
-        value = round(value + 1e-9, 2) + 0.0
+        value = rounded(value)
         return ("+" if signed and value > 0 else "") + self.language.numbers.written(value)
 
     def share(self, tally: Tally | None) -> str:

@@ -150,6 +150,14 @@ def test_beside_votes_a_removal_has_its_time(capsys):
     assert "c" in found["features"] and deaths(found)[4] == {"round": 0, "type": "kickOut", "time": time}
 
 
+def test_an_appeal_reaches_the_export(capsys):
+    done(begin("tournament").night().night(mafia=1).until("speech").play("remove 3", "red wins"))
+    run(capsys, "amend", "--best-move", "2,7,9", "--no-removal", 3, "--removal", 5)
+    found = exported(capsys)
+    assert deaths(found) == {1: {"round": 1, "type": "night"}, 5: {"round": 1, "type": "kickOut"}}
+    assert found["players"][0]["legacy"] == [2, 7, 9]
+
+
 def test_an_unrated_game_says_so_and_a_merged_nickname_is_its_player(capsys):
     ruled()
     assert "rating" not in exported(capsys)

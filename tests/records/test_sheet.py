@@ -172,3 +172,18 @@ def test_a_mended_shot_has_one_victim_and_is_secret_until_the_end(capsys):
     assert "shot" not in run(capsys, "sheet").out
     done(game.play("shot 5", "draw"))
     assert {"Mafia (shot): 5", "Died: 5", "Day 1: Correct the shot (4)"} <= set(squeezed(run(capsys, "sheet").out))
+
+
+def test_the_sheet_says_what_was_amended_and_why(capsys):
+    done(begin("tournament").night().night(mafia=1).until("speech").play("remove 3", "red wins"))
+    run(capsys, "amend", "--roles", "2=don,4=sheriff,7=mafia,9=mafia", "--note", "Wrong card")
+    run(capsys, "amend", "--best-move", "2,7,9", "--no-removal", 3, "--removal", 5, "--note", "Appeal")
+    lines = squeezed(run(capsys, "sheet").out)
+    assert lines[1] == "Winner: red · Declared by the host · Amended after the game"
+    assert set(lines[lines.index("Amended after the game") + 1 :][:4]) == {
+        "Roles: seat 9 is mafia (was citizen), seat 10 is citizen (was mafia): Wrong card",
+        "Best move of seat 1: 2, 7, 9 (was –): Appeal",
+        "The penalty of seat 3 is lifted: Appeal",
+        "Seat 5 gets the penalty of a removal: Appeal",
+    }
+    assert "Wrong card" in run(capsys, "sheet", "--html").out
