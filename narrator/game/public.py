@@ -116,6 +116,19 @@ class Explained(Public, kind="explain"):
     no_host: bool
 
 
+class RoleExplained(Public, kind="explain_role"):
+    role: str
+
+
+class WinExplained(Public, kind="explain_win"):
+    way: Literal["win", "equal", "outnumber", "misses", "draws"]
+
+
+class LoneWinExplained(Public, kind="explain_lone_win"):
+    role: str
+    way: Literal["voted_out", "last_standing"]
+
+
 # The talk.
 class BestMove(_TimedTurn, kind="best_move"):
     alone: bool = False
@@ -395,10 +408,17 @@ class RecapChoice(_OfSeat, kind="recap_choice"):
     role: str
 
 
-class RecapYes(Public, kind="recap_yes"): ...
+class _RecapAnswer(Public):
+    """The check looked for a role, or else for a side."""
+
+    role: str | None = None
+    side: str | None = None
 
 
-class RecapNo(Public, kind="recap_no"): ...
+class RecapYes(_RecapAnswer, kind="recap_yes"): ...
+
+
+class RecapNo(_RecapAnswer, kind="recap_no"): ...
 
 
 class RecapDeath(_OfSeat, kind="recap_death"): ...

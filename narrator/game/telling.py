@@ -1,9 +1,9 @@
 """What the narrator tells when it is asked. None of it changes the game."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
-from narrator.game import marks, night, public
+from narrator.game import cast, marks, night, public
 from narrator.game.events import Public, Refused
 from narrator.game.state import MASKED, Phase, State
 
@@ -49,7 +49,24 @@ def fouls(state: State) -> list[Public]:
 def explanation(state: State) -> list[Public]:
     if state.phase in MASKED:
         raise Refused("not_in.night")
-    return [public.Explained(state.rules.day.talk, state.no_host)]
+    rules, victory = state.rules, state.rules.victory
+    in_play = {name: role for name, role in rules.roles.items() if name in _announced(state)}
+    return [
+        public.Explained(rules.day.talk, state.no_host),
+        *map(public.RoleExplained, in_play),
+        public.WinExplained("win"),
+        public.WinExplained("outnumber" if victory.outnumber else "equal"),
+        *(public.LoneWinExplained(name, role.wins) for name, role in in_play.items() if role.wins != "with_side"),
+        *[public.WinExplained("misses")] * bool(victory.misses),
+        *[public.WinExplained("draws")] * victory.draws,
+    ]
+
+
+def _announced(state: State) -> Collection[str]:
+    """The roles that the table is told of. A hidden set may hold any that the head count allows."""
+    if state.rules.cast.hidden:
+        return [name for name, role in state.rules.roles.items() if role.min_players <= state.players]
+    return list(state.roles.values()) if len(state.roles) == state.players else cast.to_deal(state)
 
 
 def recap(state: State) -> list[Public]:
@@ -63,7 +80,8 @@ def recap(state: State) -> list[Public]:
             if seat:
                 story.append(public.RecapChoice(seat, role))
             if found := night.check(state, past, role):
-                story.append(public.RecapYes() if found["answer"] else public.RecapNo())
+                seeks, answer = state.rules.roles[role].seeks, public.RecapYes if found["answer"] else public.RecapNo
+                story.append(answer(side=seeks) if seeks in state.rules.sides else answer(role=seeks))
         dead = [gone.seat for gone in state.exits if gone.day == past.day and gone.cause == "killed"]
         story += map(public.RecapDeath, dead) if dead else [public.RecapCalm()]
         told += [event.on(past.day) for event in story]

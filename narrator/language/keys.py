@@ -19,7 +19,9 @@ NOT_LINES = ("version", "extends", "about", "plurals", "numbers", "counted", "pr
 _CALLS = ("meet", "act", "report")
 _OWN_LINES: dict[str, dict[str, tuple[str, ...]]] = {
     "roles": {
-        **dict.fromkeys((*_CALLS, *(f"{call}_ended" for call in _CALLS), "sleep", "rest", "revealed"), ("role",)),
+        **dict.fromkeys(
+            (*_CALLS, *(f"{call}_ended" for call in _CALLS), "sleep", "rest", "revealed", "explain"), ("role",)
+        ),
         "several": ("role", "count"),
         "card": (),
     },

@@ -17,6 +17,8 @@ VERSION = 1
 MAX_KEYS = 10_000
 _HERE = Path(__file__).parent
 _PREFERRED: dict[KeyPath, KeyPath] = {
+    ("script", "recap_yes"): ("script", "recap_answer"),
+    ("script", "recap_no"): ("script", "recap_answer"),
     ("script", "foul_announced"): ("script", "foul_counted"),
     ("script", "last_word"): ("script", "last_word_after_vote"),
     ("script", "role_revealed"): ("roles", "mafia", "revealed"),

@@ -133,6 +133,11 @@ def _cases(rules: Ruleset, usual: Values) -> dict[type[Public], list[Values]]:
     cut = {"cut": fouls.cut_seconds, "short": fouls.endgame_seconds} if fouls.cuts_speech else {}
     causes = ["killed", "voted", "removed", "went_home"]
     causes += ["blew_up", "dragged"] if VERBS[Verb.TARGET].in_use(rules) else []
+    roles = rules.roles.items()
+    seeks = {role.seeks for _, role in roles if "check" in role.abilities}
+    sought: list[Values] = [
+        {"role": [None], "side": [None], "side" if it in rules.sides else "role": [it]} for it in seeks
+    ]
     rests = {"hand": [night.shows_hand], "resting": {False, night.first_kill != "on"}}
     return {
         public.RoleCalled: [{**call, **rests} for call in calls],
@@ -150,5 +155,8 @@ def _cases(rules: Ruleset, usual: Values) -> dict[type[Public], list[Values]]:
         public.SeatLeft: [{"cause": causes}],
         public.FoulAnnounced: [{}, {"fouls": [] if fouls.removes else [None]}],
         public.TimeTold: [{"seconds": sorted({telling.rounded(left) for left in range(day.seconds + 1)})}],
+        public.LoneWinExplained: [{"role": [name], "way": [it.wins]} for name, it in roles if it.wins != "with_side"],
+        public.RecapYes: sought,
+        public.RecapNo: sought,
         public.MarkTold: [{"mark": ["foul", *usual["mark"]]}],
     }

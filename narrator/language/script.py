@@ -16,6 +16,8 @@ BREATH_SECONDS = 1.5
 MOST_FOULS_NAMED = 10
 _DEPARTURE = (public.SeatLeft, public.RoleRevealed, public.SideRevealed)
 """After these the table knows whose last word it is."""
+_TOLD_BY: dict[type[Public], type[Public]] = {public.CountTaken: public.CountRead, public.Tied: public.Lift}
+"""The first is left unsaid when the second comes with it, and says the same."""
 
 
 def spoken(cues: Iterable[Cue]) -> list[str]:
@@ -42,7 +44,9 @@ def decision_key(key: str, value: Value) -> str:
 
 def cues(language: Language, events: Sequence[Public]) -> list[Cue]:
     """`language` must be `within` the ruleset's vocabulary."""
-    made = [cue for before, event in pairwise([public.Taken(), *events]) for cue in _cues(language, event, before)]
+    kinds = set(map(type, events))
+    told = [event for event in events if _TOLD_BY.get(type(event)) not in kinds]
+    made = [cue for before, event in pairwise([public.Taken(), *told]) for cue in _cues(language, event, before)]
     # A word is acknowledgement enough.
     return [cue for cue in made if cue is not Tone.DONE] if spoken(made) else made
 
@@ -117,8 +121,15 @@ def _cues(language: Language, event: Public, before: Public) -> Sequence[Cue]:
         case public.DecisionRead(key, value):
             return as_rules(say(decision_key(key, value)))
         case public.Explained(talk, no_host):
-            parts = ("sides", "night", *(["touch"] if no_host else []), talk, "win")
+            parts = ("sides", "night", *(["touch"] if no_host else []), talk)
             return as_rules(line for part in parts for line in say(f"script.explain.{part}"))
+        case public.RoleExplained(role):
+            return as_rules(say(f"roles.{role}.explain", "script.cast_one"))
+        case public.WinExplained(way) | public.LoneWinExplained(way=way):
+            return as_rules(say(f"script.explain.{way}"))
+        case public.RecapYes(role, side) | public.RecapNo(role, side):
+            sought = [f"script.recap_answer.{'role' if role else 'side'}_{event.kind.removeprefix('recap_')}"]
+            return say(*sought * bool(role or side), f"script.{event.kind}")
         case public.Nominated(_, by, repeated, order):
             # A club's own line may name the seat already.
             names_it = "{seat" in "".join(language.templates("script.nominated"))

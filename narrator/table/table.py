@@ -46,6 +46,8 @@ class Table:
         """The step's opening line has not ended yet."""
         self.in_evening = False
         """Somebody carries out the verbs of the evening, so they are offered."""
+        self.roles_told = False
+        """The sheet has been read out since the game ended."""
         self._clock = clock
         self._questions = Questions(clock, speech_takes_time=speech_takes_time)
         self._speech_takes_time = speech_takes_time
@@ -108,6 +110,7 @@ class Table:
             self._questions.drop()
         if self.state.no_host and (self.state.phase not in _IDLE or sender != TYPED):
             result.secrets = [it for it in result.secrets if it.for_role]
+        self.roles_told = self.state.phase is Phase.OVER and (self.roles_told or command.verb is Verb.SHEET)
         result.command = command
         return result
 

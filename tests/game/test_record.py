@@ -147,6 +147,29 @@ def test_no_question_tells_a_secret():
     assert game.until("speech").play("ask fouls").said == ["Nobody has a foul."]
 
 
+def test_the_explanation_has_each_role_in_play_and_every_way_to_win():
+    small, large = (Game("party", players=players).play("explain").heard for players in (5, 13))
+    assert all(words in small for words in ("The detective checks", "The doctor protects", "as many as"))
+    assert all(words in large and words not in small for words in ("The watcher", "jester wins", "killer wins"))
+    assert "red or black" in Game("sport").play("explain").heard and "phones away" in sport().heard
+    assert "miss too many nights" in Game("club").play("explain").heard
+
+
+def test_the_explanation_of_a_hidden_set_tells_nothing_of_it():
+    one, other = (city({1: "boss", 2: "mafia", 3: it}, 8, hidden_set=True) for it in ("sniper", "doctor"))
+    assert one.until("discussion").play("explain").said == other.until("discussion").play("explain").said
+
+
+def test_nothing_is_said_twice_as_a_vote_ends():
+    game = sport().nominate(2, 7).vote(5, 5).vote(5, 5).shows(phase="lift")
+    assert "I count" not in game.heard and "Split" not in game.heard
+
+
+def test_the_sheet_says_what_each_check_asked():
+    heard = shot(5).play("red wins", "sheet").heard
+    assert "that is the Sheriff" in heard and "that player is black" in heard
+
+
 def test_the_journal_remembers_its_language(tmp_path):
     game = Game("sport", {}, path=tmp_path / "game.jsonl")
     game.table.journal.set_language("ru")
