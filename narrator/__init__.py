@@ -1,11 +1,6 @@
 """Hosts the table game Mafia, offline."""
 
 import os
-import sys
-
-from narrator import released
-
-sys.meta_path.insert(0, released.Finder())
 
 # Each of our processes passes here before it loads a library.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Else importing ONNX Runtime starts an uploader.

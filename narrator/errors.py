@@ -1,13 +1,20 @@
-"""The errors that end a command with a message in place of a traceback."""
+"""The errors that end a command with a message in place of a traceback. This module imports nothing else of ours."""
 
-from typing import TYPE_CHECKING, Any
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    from narrator.language import Language
+_PLACEHOLDER = re.compile(r"\{(\w+)(?::\w+)?\}")
 
 
 class Problem(Exception):
     """Something the user can mend. The message names the cause and, where there is one, the cure."""
+
+
+class Words(Protocol):
+    def text(self, key: str, /, **facts: Any) -> str: ...
 
 
 class Worded(Problem):
@@ -17,7 +24,7 @@ class Worded(Problem):
         super().__init__(key)
         self.key, self.facts = key, facts
 
-    def text(self, language: "Language") -> str:
+    def text(self, language: Words) -> str:
         """A fact may itself be a worded problem, or a list of them."""
 
         def worded(fact: object) -> object:
@@ -28,6 +35,31 @@ class Worded(Problem):
         return language.text(self.key, **{name: worded(fact) for name, fact in self.facts.items()})
 
     def __str__(self) -> str:
-        from narrator.language.loading import load_built_in  # Not at the top: loading a language raises `Problem`.
+        return self.text(_PlainEnglish())
 
-        return self.text(load_built_in("en"))
+
+class _PlainEnglish:
+    """Loading a language can itself fail with a `Worded`, so this reads the English files as plain data."""
+
+    def text(self, key: str, /, **facts: Any) -> str:
+        def written(value: object) -> str:
+            if isinstance(value, list | tuple):
+                return ", ".join(map(written, value))
+            return f"{round(value, 2):g}" if isinstance(value, float) else str(value)
+
+        return _PLACEHOLDER.sub(lambda it: written(facts[it[1]]), _english(key))
+
+
+def _english(key: str) -> str:
+    for found in _english_files():
+        for part in key.split("."):
+            found = found.get(part, {})
+        if found:
+            return " ".join(found) if isinstance(found, list) else str(found)
+    raise KeyError(key)
+
+
+@cache
+def _english_files() -> list[Any]:
+    paths = (Path(__file__).parent / "language" / "en").glob("*.toml")
+    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]

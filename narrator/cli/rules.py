@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         if args.players is not None:
             rulesets.check_players(rules, args.players)
         if args.save is None:
-            lines = list(rules_text.Leaflet(words, rules, args.players).lines())
+            lines = list(rules_text.RulesText(words, rules, args.players).lines())
         else:
             lines = [words.text("rules.saved", name=args.save, path=str(rulesets.save(rules, args.save)))]
     print(*map(_wrapped, lines), sep="\n")

@@ -42,4 +42,7 @@ class Music:
 Spoken = NewType("Spoken", Line)
 """A line that the whole table may hear. Only this package makes one: see `script` and `Language.aloud`."""
 
+Label = NewType("Label", str)
+"""Text from no language file that may be spoken: a nickname, a device's name, or a phrase to repeat."""
+
 Cue = Spoken | Tone | Rest | Music

@@ -10,11 +10,11 @@ from typing import Any
 import msgspec
 
 from narrator import folders, schema
-from narrator.errors import Problem, Worded
+from narrator.errors import Worded
 from narrator.files import merged, read_toml, replace_file
 from narrator.game.ruleset import Ruleset, Value
 from narrator.rulesets import validation
-from narrator.rulesets.options import applied
+from narrator.rulesets.options import applied, fault_in
 
 BUILT_IN = ("sport", "club", "party", "city", "tournament")
 VERSION = 1
@@ -67,7 +67,7 @@ def load(name: str | Path = "sport", players: int | None = None) -> Ruleset:
 def with_options(rules: Ruleset, options: Mapping[str, object], source: object = "--option") -> Ruleset:
     rules = applied(rules, options, source)
     if fault := next(validation.faults(rules), None):
-        raise Problem(f"{source}: {fault}")
+        raise Worded("files.within", path=str(source), fault=fault)
     return rules
 
 
@@ -107,32 +107,29 @@ def _load(name: str, beside: Path, depth: int) -> Ruleset:
     if path is None:
         raise Worded("problems.ruleset.unknown", name=f"{name!r:.300}", names=available())
     if not depth:
-        raise Problem(f"{path}: `extends` goes round in a circle, or through more than {MAX_EXTENDS} files.")
+        raise fault_in(path, "circle", limit=MAX_EXTENDS)
     return _club_file(path, depth)
 
 
 def _club_file(path: Path, depth: int) -> Ruleset:
     own = read_toml(path)
     if own.get("version", VERSION) != VERSION:
-        raise Problem(
-            f"{path}: `version` is {own['version']!r:.60}; this narrator reads version {VERSION} (no quotes)."
-        )
+        raise fault_in(path, "version", found=f"{own['version']!r:.60}", version=VERSION)
     for key in sorted(own.keys() - {*_CLUB_KEYS, *_TABLES}):
-        allowed = ", ".join((*_CLUB_KEYS, *_TABLES))
-        raise Problem(f"{path}: unknown key `{key}`. Allowed: {allowed}. Table decisions go under [options].")
+        raise fault_in(path, "unknown_key", key=key, known=[*_CLUB_KEYS, *_TABLES])
     extends, options = own.pop("extends", None), own.pop("options", {})
     if not isinstance(extends, str):
-        raise Problem(
-            f'{path}: `extends` must name a ruleset, as in extends = "sport". Built in: {", ".join(BUILT_IN)}.'
-        )
+        raise fault_in(path, "no_base", names=list(BUILT_IN))
     if not isinstance(options, dict):
-        raise Problem(f"{path}: `options` must be a table, headed [options].")
+        raise fault_in(path, "options")
     if "name" in own and not (isinstance(own["name"], str) and _TITLE.fullmatch(own["name"])):
-        raise Problem(f"{path}: `name` must be one line of text in quotes, of 1 to 60 characters.")
+        raise fault_in(path, "title")
     try:
         base = _load(extends, path.parent, depth - 1)
-    except Problem as problem:
-        raise Problem(f"{path}: `extends`: {problem}" if depth == MAX_EXTENDS else str(problem)) from problem
+    except Worded as problem:
+        if depth < MAX_EXTENDS:
+            raise
+        raise fault_in(path, "in_base", fault=problem) from problem
     tables = merged(msgspec.to_builtins(base), {"name": path.stem, **own})
     rules = schema.convert(tables, Ruleset, path)
     return with_options(_with_own_small_sets(rules, own.get("cast", {}).get("suggested", {})), options, path)

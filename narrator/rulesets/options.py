@@ -7,11 +7,15 @@ from typing import Any
 import msgspec
 
 from narrator import schema
-from narrator.errors import Problem
+from narrator.errors import Problem, Worded
 from narrator.files import merged
 from narrator.game.ruleset import Decision, Ruleset, Value
 
 _SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+
+
+def fault_in(source: object, key: str, /, **facts: object) -> Worded:
+    return Worded("files.within", path=str(source), fault=Worded(f"problems.ruleset.{key}", **facts))
 
 
 def spelled(value: Value) -> str:
@@ -21,11 +25,11 @@ def spelled(value: Value) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def allowed(decision: Decision) -> str:
+def allowed(decision: Decision) -> Worded:
     if decision.choices:
-        return "one of " + ", ".join(map(spelled, decision.choices))
-    whole = "whole " if isinstance(decision.default, int) else ""
-    return f"a {whole}number from {decision.least:g} to {decision.most:g}"
+        return Worded("files.keys.choice", choices=list(map(spelled, decision.choices)))
+    number = Worded(f"files.keys.{'whole_number' if isinstance(decision.default, int) else 'number'}")
+    return Worded("problems.ruleset.range", number=number, least=f"{decision.least:g}", most=f"{decision.most:g}")
 
 
 def parse_options(pairs: Iterable[str]) -> dict[str, str]:
@@ -59,10 +63,10 @@ def applied(rules: Ruleset, options: Mapping[str, object], source: object) -> Ru
     for name, given in options.items():
         decision = rules.decisions.get(name.lower().replace("-", "_").replace(" ", "_"))
         if decision is None:
-            raise Problem(f"{source}: {rules.name} has no option `{name}`. It has: {', '.join(rules.decisions)}.")
+            raise fault_in(source, "no_option", name=rules.name, key=name, known=list(rules.decisions))
         value = _read(decision, given)
         if value is None:
-            raise Problem(f"{source}: option `{name}` is {given!r:.60}. It must be {allowed(decision)}.")
+            raise fault_in(source, "bad_option", key=name, value=f"{given!r:.60}", allowed=allowed(decision))
         for path in decision.sets:
             change: Any = value
             tables = merged(tables, reduce(lambda inner, key: {key: inner}, reversed(path.split(".")), change))

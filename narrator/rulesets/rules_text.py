@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from narrator.errors import Problem
+from narrator.errors import Worded
 from narrator.game import cast
 from narrator.game.ruleset import Decision, Ruleset
 from narrator.language import Language, script
@@ -21,8 +21,8 @@ def listing(language: Language) -> Iterator[str]:
     for name in names:
         try:
             rules = loading.load(name)
-        except Problem as problem:
-            summary = f"! {problem}"
+        except Worded as problem:
+            summary = f"! {problem.text(language)}"
         else:
             summary = _summary(language, rules)
         yield f"{name:{max(map(len, names))}}  {summary}"
@@ -37,7 +37,7 @@ def _summary(language: Language, rules: Ruleset) -> str:
     return f"{what} {language.text(f'rules.set.{size.key}', **size.facts)}"
 
 
-class Leaflet:
+class RulesText:
     def __init__(self, language: Language, rules: Ruleset, players: int | None = None) -> None:
         """With `players`, only that head count's set is shown."""
         self._language = language.within(rules.vocabulary)

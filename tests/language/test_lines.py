@@ -104,7 +104,8 @@ def test_the_russian_stock_phrases(rules):
         "Мафия удаляется",
         "Просыпается Дон. Ищет Шерифа.",
         "Просыпается Шериф. Ищет чёрных",
-        "День, просыпаются все. Ночью убили игрока номер шесть." + " Ему предоставляется последнее слово" * (rules == "club"),
+        "День, просыпаются все. Ночью убили игрока номер шесть."
+        + " Ему предоставляется последнее слово" * (rules == "club"),
         "Лучший ход" if rules == "sport" else "Ему предоставляется последнее слово",
     ):
         assert phrase in heard
@@ -145,7 +146,7 @@ def test_the_arabic_role_names():
     ("code", "key", "facts", "sounds"),
     [
         ("ru", "script.count", {"seat": 1, "votes": 2}, "ɡˈoɭʌsa"),
-        ("ru", "script.exit.killed", {"seat": 5}, "nˈomʲira"),
+        ("ru", "script.exit.killed", {"seat": 5}, "ɪɡrʌkˈɑ nˈomʲir"),
         ("ru", "script.call.meet", {"role": "don"}, "ɪɡrˈy"),
         ("de", "script.tie", {}, "ˈaʊtoːˈʊnfˌal"),
         ("ar", "script.nightfall", {}, "ʔalllˈail"),

@@ -9,7 +9,7 @@ from msgspec import inspect
 from narrator import language, rulesets
 from narrator.game.ruleset import Role, Ruleset
 from narrator.rulesets.options import spelled
-from narrator.rulesets.rules_text import Leaflet
+from narrator.rulesets.rules_text import RulesText
 from tests.playing import Game
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -36,7 +36,7 @@ def test_a_new_role_takes_data_and_words_only(examples):
     game = Game(rules, {1: "mafia", 2: "mafia", 3: "jailer"}, 9, lang=words).night(mafia=5, jailer=5)
     assert game.shows(silenced=[5]).out == []
     game.until("night", role="jailer").refuses("target 5")
-    (line,) = (line for line in Leaflet(language.load(words), rules).lines() if "Jailer (" in line)
+    (line,) = (line for line in RulesText(language.load(words), rules).lines() if "Jailer (" in line)
     assert "Protects one seat" in line and "may not speak" in line
 
 

@@ -10,7 +10,7 @@ from narrator import language, rulesets
 from narrator.cli import main
 from narrator.files import read_toml
 from narrator.rulesets import describing, loading
-from narrator.rulesets.rules_text import Leaflet
+from narrator.rulesets.rules_text import RulesText
 from tests.rulesets.random_rules import random_rules
 
 LANGUAGES = ("en", "ru", "de", "ar")
@@ -89,7 +89,7 @@ def test_any_file_that_loads_can_be_described_and_every_sentence_is_used(tmp_pat
         *(random_rules(dice, tmp_path / "a.toml") for _ in range(60)),
     ]:
         used |= {it.key for it in sentences(rules)}
-        assert "{" not in "".join(Leaflet(language.load(next(codes)), rules).lines())
+        assert "{" not in "".join(RulesText(language.load(next(codes)), rules).lines())
     english = language.load("en")
     written = {
         key.split(".")[-1] for table in (*describing.SECTIONS, "power") for key in english.keys(f"rules.{table}")
