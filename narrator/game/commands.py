@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from narrator.game.actions import VERBS as VERBS
 from narrator.game.actions import Verb as Verb
@@ -46,6 +47,7 @@ def side_named(name: str) -> str:
     return _SIDES.get(name, name)
 
 
+@lru_cache(maxsize=512)
 def parse(text: str) -> Command | None:
     """Read a short form, the inverse of `str`. None if the text is not one."""
     tokens = text.lower().replace(",", " ").split()

@@ -107,11 +107,6 @@ def _close_step(state: State) -> None:
         _ON_EXIT[state.phase](state)
 
 
-def _holds(row: Row) -> Callable[[State], bool]:
-    # transitions compares a condition's result with True, so a queue that is not empty would fail it.
-    return lambda state: bool(row.when(state))
-
-
 # The machine keeps no model: each trigger is handed the state whose `phase` it sets.
 MACHINE = Machine(
     model=None,
@@ -124,13 +119,14 @@ MACHINE = Machine(
     auto_transitions=False,
 )
 for _row in (*TABLE, *ORDERS):
-    MACHINE.add_transition(_row.label, list(_row.sources), _row.dest, conditions=_holds(_row), before=_row.first)
+    MACHINE.add_transition(_row.label, list(_row.sources), _row.dest, before=_row.first)
 _LEAVING = {place: [row for row in TABLE if place in row.sources] for place in (*P, *J)}
 
 
 def end_step(state: State, by: Row | None = None) -> None:
     """Leave the present step, by the given row or else the first that fits, and open the next."""
-    rows = [by] if by else _LEAVING[state.phase]
-    taken = next(row for row in rows if MACHINE.events[row.label].trigger(state, state))
+    # The row is picked here, since the machine takes as long to decline a trigger as to follow one.
+    taken = by or next(row for row in _LEAVING[state.phase] if row.when(state))
+    MACHINE.events[taken.label].trigger(state, state)
     if isinstance(taken.dest, Junction):
         end_step(state)
