@@ -136,8 +136,9 @@ def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None 
 def ballots_of(entries: Sequence[Entry]) -> list[Ballot]:
     """Their nominees and voters alone, for a reader of thousands of games."""
     story, game = Story(), NightAndDay(0)
+    events = [event for entry in standing(entries) for event in entry.events if event.kind in _OF_VOTERS]
     with trusting_facts():
-        for event in [event for entry in standing(entries) for event in entry.events if event.kind in _OF_VOTERS]:
+        for event in events if any(it.kind == public.VotersNamed.kind for it in events) else ():
             _take_voting(story, game, typed(event))
     return game.ballots
 
