@@ -21,10 +21,8 @@ class Exported:
     """Finished ones, whose journals were copied."""
     unfinished: int
     """A journal holds the roles, so of these only the public sheet was written."""
-    skipped: tuple[str, ...]
+    problems: tuple[Problem, ...]
     """What is wrong with each damaged journal."""
-    problems: tuple[Problem, ...] = ()
-    """The same, for any language."""
 
 
 def export(
@@ -69,9 +67,7 @@ def export(
     for written in (folder / "journals", folder / "sheets", folder, destination, destination.parent):
         sync_folder(written)
     finished = sum(game.record.finished for game in games)
-    return Exported(
-        folder, finished, len(games) - finished, tuple(archive.skipped.values()), tuple(archive.problems.values())
-    )
+    return Exported(folder, finished, len(games) - finished, tuple(archive.problems.values()))
 
 
 def _stem(game: Game) -> str:

@@ -1,6 +1,7 @@
 """Sheets, ratings and the list of games, as text for a terminal."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from narrator.language import Language
 from narrator.records import columns, terminal
@@ -72,20 +73,17 @@ def _round_lines(sheet: Sheet, row: RoundRow) -> Iterator[str]:
 
 
 def games_lines(games: Iterable[Game], language: Language) -> list[str]:
-    plain = PageWording(language)
-    by_vocabulary: dict[str, PageWording] = {}
+    plain, within = PageWording(language), cache(partial(PageWording, language))
     rows = [[plain(f"games.{key}") for key in ("number", "started", "rules", "players", "winner", "id", "remark")]]
     for game in games:
-        record, vocabulary = game.record, game.record.rules.vocabulary
-        if vocabulary not in by_vocabulary:
-            by_vocabulary[vocabulary] = PageWording(language, vocabulary)
+        record = game.record
         rows.append(
             [
                 str(game.number),
                 f"{plain.date(game.started)} {game.started:%H:%M}",
                 tidy(record.rules.name),
                 str(record.header.players),
-                by_vocabulary[vocabulary].winner(record.winner) if record.winner else "",
+                within(record.rules.vocabulary).winner(record.winner) if record.winner else "",
                 tidy(record.header.game)[:6],
                 plain(f"obstacles.{record.obstacle}") if record.obstacle else "",
             ]
