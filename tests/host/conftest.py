@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 
 from tests.host.room import Room
+from tests.playing import TEN
 
 
 @pytest.fixture(scope="session")
@@ -25,3 +26,11 @@ def new_room(monkeypatch):
 @pytest.fixture
 def room(new_room):
     return new_room()
+
+
+@pytest.fixture
+def started(new_room):
+    def start(rules="sport", roles=TEN, players=10, flags="", **more):
+        return new_room(flags=f"--new --rules {rules} --players {players} {flags}", **more).start(roles)
+
+    return start

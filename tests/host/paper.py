@@ -1,15 +1,7 @@
 """A speaker on paper, for the logic that needs no device: each line takes two seconds of a virtual clock."""
 
-from narrator import language, rulesets
-from narrator.game.commands import parse
-from narrator.hearing import Heard
-from narrator.host.hosting import Hosting
-from narrator.host.speech_queue import SpeechQueue
 from narrator.language.cues import Line, Music, Rest
 from narrator.sound.reports import Finished, Speaking
-from narrator.table.journal import Journal, new_header
-from narrator.table.table import Table
-from narrator.table.timer import VirtualClock
 
 LINE_SECONDS = 2
 
@@ -52,42 +44,3 @@ class PaperSpeaker:
     @property
     def lines(self):
         return [cue.text for _, cue in self.sounded if isinstance(cue, Line)]
-
-
-class Hosted(PaperSpeaker):
-    def __init__(self, rules="sport", roles=None, players=10):
-        self.clock, self.speech = VirtualClock(), SpeechQueue(self)
-        super().__init__(self.clock, self.speech.take)
-        self.table = Table(Journal(new_header(rulesets.load(rules), players)), self.clock, speech_takes_time=True)
-        self.hosting = Hosting(self.table, language.load("en"), self.speech, self.clock)
-        self.press(*(f"role {seat} {role}" for seat, role in (roles or {}).items()), "start")
-
-    def run(self, seconds):
-        for _ in range(round(seconds * 8)):
-            self.clock.now += 1 / 8
-            self.speech.tick(self.clock.now)
-            self.hosting.tick()
-            self.sound()
-        return self
-
-    def until(self, phase, *, announced=True, **fields):
-        for _ in range(20_000):
-            view = self.table.view()
-            fits = view.phase == phase and all(getattr(view, key) == value for key, value in fields.items())
-            if fits and self.table.announcing != announced:
-                return self.run(0.5) if announced else self
-            self.run(1 / 8)
-        raise AssertionError(f"never reached {phase} {fields}")
-
-    def press(self, *lines):
-        for line in lines:
-            self.hosting.press(parse(line))
-        return self
-
-    def say(self, line, began_ago=0.0):
-        self.hosting.hear(Heard(parse(line), line, self.clock.now - began_ago, self.clock.now))
-        return self
-
-    @property
-    def view(self):
-        return self.table.view()

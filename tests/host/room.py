@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from functools import cache, partial
 from types import SimpleNamespace
 
-import pygame
-
 from narrator import cli, hearing
 from narrator.game.commands import parse
 from narrator.host import running, soundcheck
@@ -17,7 +15,6 @@ from narrator.host.evening import Evening
 from narrator.host.loop import Loop
 from narrator.host.menus import results, sound
 from narrator.host.public_display import PublicDisplay
-from narrator.keypad.painter import Painter
 from narrator.language import loading
 from narrator.screen.inputs import Key, Press, Release
 from narrator.screen.notice import notice
@@ -25,6 +22,7 @@ from narrator.sound.devices import Devices
 from narrator.sound.reports import MicrophoneStatus, SpeakerStatus
 from narrator.table.timer import VirtualClock
 from tests.host.paper import PaperSpeaker
+from tests.playing import TEN
 
 
 class Inbox(queue.SimpleQueue):
@@ -90,7 +88,6 @@ class Room:
         monkeypatch.setattr(loading, "load_built_in", _built_in)
         monkeypatch.setattr(Evening, "prepare_lines", lambda _: None)
         monkeypatch.setattr(running, "narrator", self._narrator)
-        self._painter = Painter(pygame.Surface((480, 320), depth=32))
         self.switch_on(flags)
 
     def _sync(self, handle):
@@ -131,18 +128,26 @@ class Room:
         inputs, self._inputs = self._inputs, []
         return inputs
 
-    def run(self, seconds=0.0, pace=0.25):
-        for _ in range(max(1, round(seconds / pace))):
-            self.clock.now += pace if seconds else 0.01
+    def run(self, seconds=0.0, pace=None):
+        pace = pace if pace is not None else 0.25 if seconds else 0.01
+        for _ in range(max(1, round(seconds / pace)) if seconds else 1):
+            self.clock.now += pace
             self.audio.sound()
             self.loop.turn()
             while not self.audio.inbox.empty():
                 self.loop.turn()
         return self
 
-    def until(self, phase, *, role=None, announced=True):
+    def start(self, roles=TEN):
+        """As a program would, so that a game with no host can be given its roles too."""
+        for seat, role in roles.items():
+            self.table.submit(parse(f"role {seat} {role}"))
+        return self.give("start")
+
+    def until(self, phase, *, role=None, announced=True, **fields):
         for _ in range(8000):
             fits = self.state.phase == phase and (not role or self.state.call.role == role)
+            fits = fits and all(getattr(self.state, key) == value for key, value in fields.items())
             if fits and self.evening.table.announcing != announced:
                 return self.run(0.5) if announced else self
             if not self.evening.speech.busy and (due := self.evening.hosting.next_due()):
@@ -162,11 +167,6 @@ class Room:
         self._inputs.append(Release())
         return self.run()
 
-    def pixels(self):
-        pygame.font.init()
-        self._painter.paint(self.loop.device.screen())
-        return pygame.image.tobytes(self._painter.surface, "RGB")
-
     def touch(self, *targets):
         """Each must be drawn on the screen."""
         for target in targets:
@@ -179,10 +179,10 @@ class Room:
     def notice(self):
         return notice(self.scene, self.controls.entry)
 
-    def give(self, *actions):
+    def give(self, *actions, pace=0.01):
         for action in actions:
             self.loop.soon(partial(self.loop.device.act, parse(action) if isinstance(action, str) else action))
-            self.run()
+            self.run(pace=pace)
         return self
 
     def say(self, command, began_ago=0.0):
@@ -228,3 +228,11 @@ class Room:
     @property
     def state(self):
         return self.evening.state
+
+    @property
+    def table(self):
+        return self.evening.table
+
+    @property
+    def view(self):
+        return self.table.view()

@@ -1,5 +1,6 @@
 """`narrator play` with its real window, driven by a number pad."""
 
+import json
 import time
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 
 from narrator import folders
 from narrator.table.journal import journals_in
-from tests.host.live import Live
+from tests.host.live import Live, Watched
 from tests.keypad.xvfb import xvfb
 from tests.playing import TEN, Game
 from tests.sound.pulse import Pulse, until
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.devices
 def test_with_no_speaker_or_microphone_the_pad_sets_up_and_plays_a_game(tmp_path):
     with Pulse() as pulse, xvfb() as screen:
         pulse.kill()
-        with Live(
+        with Watched(
             pulse, tmp_path / "none", "--option", "night_seconds=5", "--rules", "party", env=screen.env, named=False
         ) as live:
             assert "no speaker; keypad only" in live.printed("Ready")
@@ -29,10 +30,10 @@ def test_with_no_speaker_or_microphone_the_pad_sets_up_and_plays_a_game(tmp_path
             live.reaches("nightfall")
             screen.press("3 Enter")
             live.reaches("discussion")
-            time.sleep(0.6)
+            live.waits()
             screen.press("+")
             live.reaches("free_vote")
-            time.sleep(0.6)
+            live.waits()
             screen.press("1 Enter 2 Enter +")
             live.reaches("over")
     game = Game(path=live.journal)
@@ -67,10 +68,10 @@ def test_a_jump_of_the_wall_clock_leaves_the_timer_alone(tmp_path):
             live.ready()
             screen.press("*")
             until(lambda: "resume" in live.commands)
-            began = time.monotonic()
-            for jump in ("+400d", "-800d"):
+            began, timer = time.monotonic(), journal.with_suffix(".jsonl.timer")
+            for jump, left in (("+400d", 59), ("-800d", 57)):
                 offset.write_text(jump)
-                time.sleep(2)
+                until(lambda left=left: timer.exists() and json.loads(timer.read_bytes())["left"] < left)
             screen.press("*")
             until(lambda: "pause" in live.commands)
             assert live.entries[-1].left == pytest.approx(60 - (time.monotonic() - began), abs=2)

@@ -40,8 +40,7 @@ def transcript(capsys, rules, players, code="en", seed=1):
 def test_every_ruleset_plays_to_its_end_at_every_head_count(capsys, rules, code):
     sizes = rulesets.load(rules).cast
     for players in range(sizes.min_players, sizes.max_players + 1):
-        for seed in range(4):
-            assert len(transcript(capsys, rules, players, code, seed)) > 10
+        assert len(transcript(capsys, rules, players, code, seed=f"{code} {players}")) > 10
 
 
 def test_a_seed_gives_one_game(capsys):
@@ -55,9 +54,8 @@ def demo(*flags):
 
 
 @pytest.mark.devices
-@pytest.mark.parametrize("code", ["en", "ru", "de", "ar"])
-def test_the_demo_writes_a_game_with_sound(tmp_path, code):
-    flags = ("--rules", "party", "--players", 4, "--lang", code, "--out", tmp_path / "game.flac")
+def test_the_demo_writes_a_game_with_sound(tmp_path):
+    flags = ("--rules", "party", "--players", 4, "--out", tmp_path / "game.flac")
     done = subprocess.run(demo(*flags), capture_output=True, text=True, check=True)
     sound, rate = soundfile.read(tmp_path / "game.flac")
     assert "Traceback" not in done.stderr

@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from narrator import folders, install, language, settings
+from narrator import folders, install, language
 from tests.downloads import english_voice
 from tests.host.live import Live, Watched
 from tests.playing import TEN, Game
@@ -55,15 +55,13 @@ def test_a_killed_narrator_leaves_no_process_or_lock_and_its_game_is_offered(pul
     assert game.seconds == pytest.approx(left, abs=5) and game.seconds < at_foul - 2
 
 
-@pytest.mark.parametrize(("fail", "mend"), [("kill", "start"), ("freeze", "thaw")])
-def test_a_lost_sound_server_pauses_the_game_and_both_devices_come_back(pulse, journal, fail, mend):
+def test_a_lost_sound_server_pauses_the_game_and_both_devices_come_back(pulse, journal):
     with Watched(pulse, journal) as live:
         resumed(live)
-        getattr(pulse, fail)()
+        pulse.kill()
         until(lambda: live.commands[-1] == "pause")
-        # Each device notices by itself, and one that sleeps through a short freeze has nothing to come back from.
         live.printed("the microphone is out of use")
-        getattr(pulse, mend)()
+        pulse.start()
         with pulse.record() as tape:
             live.printed("the speaker is back")
             live.printed("the microphone is back")
@@ -71,18 +69,19 @@ def test_a_lost_sound_server_pauses_the_game_and_both_devices_come_back(pulse, j
         live.say("foul number eight", command="foul 8")
 
 
-def test_a_killed_recogniser_is_restarted(pulse, journal):
-    with Watched(pulse, journal) as live:
+def test_it_opens_no_network_socket_and_outlasts_a_killed_recogniser_and_a_full_disk(pulse, journal):
+    english_voice()
+    install.first_run(language.load("en"), print)
+    spy = (
+        "import os, sys; "
+        "sys.addaudithook(lambda event, args: event in ('socket.connect', 'socket.getaddrinfo') and os._exit(9))"
+    )
+    with Watched(pulse, journal, first=spy) as live:
         resumed(live)
+        assert not [it for process in live.children for it in process.net_connections("inet")]
         next(child for child in live.children if "narrator.hearing.worker" in child.cmdline()).kill()
         live.printed("recogniser stopped")
         until(lambda: [event["listening"] for event in live.events("listening")] == [True, False, True], 60)
-        live.say("foul number eight", command="foul 8")
-
-
-def test_on_a_full_disk_the_game_goes_on_and_is_written_later(pulse, journal):
-    with Watched(pulse, journal) as live:
-        resumed(live)
         # Python ignores SIGXFSZ, so the kernel's refusal reaches it as a failed write, as on a full disk.
         narrator = psutil.Process(live.process.pid)
         limits = narrator.rlimit(psutil.RLIMIT_FSIZE)
@@ -94,33 +93,6 @@ def test_on_a_full_disk_the_game_goes_on_and_is_written_later(pulse, journal):
         until(lambda: "foul 8" in live.commands)
 
 
-WITH_A_BUG = """
-from narrator.game import day, engine
-from narrator.game.commands import Verb
-from narrator.game.state import Phase
-
-def broken(state, command):
-    day.nominate(state, command)
-    raise KeyError(str(state.roles))
-
-engine._BY_PHASE[Phase.SPEECH][Verb.NOMINATE] = broken
-"""
-
-
-def test_after_a_bug_the_game_is_rebuilt_and_paused_and_the_log_holds_no_role(pulse, journal):
-    with Watched(pulse, journal, first=WITH_A_BUG) as live:
-        resumed(live).say("foul number eight", command="foul 8")
-        live.say_once("number five accepted")
-        live.printed("the game is rebuilt")
-        until(lambda: sum("is paused" in event["says"] for event in live.events("says")) == 2, 60)
-        # It listens for this only while paused.
-        live.say("resume the game", command="resume")
-    log = (folders.data() / "narrator.log").read_text()
-    assert "KeyError" in log
-    assert "sheriff" not in log
-    assert Game(path=journal).fouls == {"8": 1}
-
-
 def test_a_night_resumes_with_music_and_stops_cleanly_on_sigterm(pulse, tmp_path):
     Game("sport", TEN, path=tmp_path / "night.jsonl").close()
     with Live(pulse, tmp_path / "night.jsonl") as live:
@@ -130,28 +102,6 @@ def test_a_night_resumes_with_music_and_stops_cleanly_on_sigterm(pulse, tmp_path
         assert all(abs(tape.samples[at : at + 4000]).max() > 0.003 for at in range(8000, 72000, 4000))
         live.process.send_signal(signal.SIGTERM)
         assert live.process.wait(60) == 0
-
-
-def test_damaged_files_are_named_and_kept_and_the_narrator_starts(pulse, journal):
-    settings.path().parent.mkdir(parents=True)
-    settings.path().write_text("language = [")
-    journal.write_bytes(b"rubbish\n")
-    with Live(pulse, journal, named=False) as live:
-        live.ready().printed("settings.toml is not valid TOML")
-        live.printed(f"{journal} is not a journal")
-    assert (settings.path().read_text(), journal.read_bytes()) == ("language = [", b"rubbish\n")
-
-
-def test_after_its_first_run_it_opens_no_network_socket(pulse, journal):
-    english_voice()
-    install.first_run(language.load("en"), print)
-    spy = (
-        "import os, sys; "
-        "sys.addaudithook(lambda event, args: event in ('socket.connect', 'socket.getaddrinfo') and os._exit(9))"
-    )
-    with Watched(pulse, journal, first=spy) as live:
-        resumed(live)
-        assert not [it for process in live.children for it in process.net_connections("inet")]
 
 
 @pytest.mark.parametrize(

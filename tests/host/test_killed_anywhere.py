@@ -1,4 +1,4 @@
-"""The real `narrator play` is killed in every state of an evening, and comes back whole, with no role shown."""
+"""`narrator play` is killed in every state of an evening, and comes back whole, with no role shown."""
 
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,6 +14,7 @@ from narrator.keypad.painter import Painter
 from narrator.screen.building import screen_of
 from narrator.screen.controls import Controls
 from narrator.screen.dealing import Round, stored_round
+from narrator.screen.inputs import Key
 from narrator.screen.scene import Scene
 from narrator.table.journal import Journal, journals_in
 from narrator.table.table import Table
@@ -23,8 +24,6 @@ from tests.host.live import Live
 from tests.keypad.xvfb import xvfb
 from tests.playing import CITY, TEN, Game
 from tests.sound.pulse import Pulse, until
-
-pytestmark = pytest.mark.devices
 
 
 @pytest.fixture(scope="module")
@@ -75,35 +74,39 @@ def resumed(silence, screen, *flags):
     screen.release(".")
 
 
-def test_in_the_set_up_and_at_each_stage_of_the_deal(silence, screen):
+@pytest.mark.devices
+def test_the_real_narrator_is_killed_while_a_player_holds_their_role(silence, screen):
     def passing():
         return stored_round(stored().journal.entries, 4)
 
-    def people():
-        table = stored()
-        return table.state.rules.name, records.record_of(table.journal.header, table.journal.entries).names
-
-    with resumed(silence, screen, "--rules", "party", "--players", 4, "--names", "Fox,Owl,Elk,Bee"):
-        seated = people()
-    with resumed(silence, screen):
-        screen.press("0 Enter")
-        roles = until(lambda: stored().state.roles)
-    with resumed(silence, screen) as shows_more:
+    with resumed(silence, screen, "--rules", "party", "--players", 4, "--names", "Fox,Owl,Elk,Bee", "--deal") as shows:
+        roles = stored().state.roles
         screen.press("5 Enter")
         screen.hold(".")
         until(lambda: passing() == Round(4, 2, seen=True))
-        shows_more()
+        shows()
     with resumed(silence, screen):
-        screen.press("Enter 5 Enter 5 Enter")
-        until(lambda: passing().is_done)
-    with resumed(silence, screen):
-        screen.press("+")
-        until(lambda: passing() is None)
-    with resumed(silence, screen):
-        assert not journals_in(folders.games())
-        screen.press("+ Enter")
+        screen.press("Enter 5 Enter 5 Enter + + Enter")
         until(lambda: journals_in(folders.games()))
-    assert (stored().state.phase, stored().state.roles, people()) == ("night", roles, seated)
+    assert (stored().state.phase, stored().state.roles) == ("night", roles)
+
+
+def restarted_with_no_role_shown(room):
+    before = room.state, room.scene.names
+    area, expected = seats_with_no_secret(stored())
+    painter = Painter(pygame.Surface((800, 480), depth=32))
+    painter.paint(room.restart().shown)
+    assert pygame.image.tobytes(painter.surface.subsurface(area), "RGB") == expected
+    assert (room.state, room.scene.names) == before
+    return room
+
+
+def test_in_the_set_up_and_at_each_stage_of_the_deal(new_room):
+    room = new_room(flags="--rules party --players 4 --names Fox,Owl,Elk,Bee")
+    for keys in ("", "0 Enter", "5 Enter", "Enter 5 Enter 5 Enter", "+"):
+        restarted_with_no_role_shown(room.keys(keys).hold(Key.DOT))
+    assert not journals_in(folders.games())
+    assert restarted_with_no_role_shown(room.keys("+ Enter")).state.phase == "night"
 
 
 def tied(game, times):
@@ -129,17 +132,12 @@ PHASES = {
 
 
 @pytest.mark.parametrize("phase", [phase for phase in Phase if phase is not Phase.SETUP])
-def test_in_each_phase(silence, screen, phase):
+def test_in_each_phase(new_room, phase):
     rules, roles, players = ("city", CITY, 14) if phase in ("discussion", "drag") else ("sport", TEN, 10)
     path = folders.games() / "0001-2026-01-01-abcdef.jsonl"
     PHASES[phase](Game(rules, roles, players, path=path)).close()
     keys, last = ("/ 6 Enter 0 Enter Enter", "draw") if phase == "over" else ("* - 9 Enter", "foul 9")
-    with resumed(silence, screen) as shows_more:
-        screen.press(keys)
-        until(lambda: last in (entry.command for entry in stored().journal.entries))
-        screen.press("/")
-        screen.hold(".")
-        shows_more()
-    before = stored()
-    with resumed(silence, screen):
-        assert (stored().state, before.state.phase) == (before.state, phase)
+    room = new_room().keys(keys).keys("/").hold(Key.DOT)
+    assert last in (entry.command for entry in stored().journal.entries)
+    assert room.shown.body.secret or phase == "over"
+    assert restarted_with_no_role_shown(room).state.phase == phase

@@ -9,6 +9,7 @@ import pytest
 from narrator import cli, folders, records, settings
 from narrator.cli import devices
 from narrator.errors import Problem
+from narrator.game import engine
 from narrator.host import games, running
 from narrator.host.menus import main
 from narrator.screen.inputs import Typed
@@ -16,7 +17,6 @@ from narrator.settings import Settings
 from narrator.sound.settings import SoundSettings
 from narrator.table import entries
 from narrator.table.journal import journals_in, serial
-from tests.host.paper import Hosted
 from tests.host.room import Room
 from tests.playing import TEN
 
@@ -25,10 +25,10 @@ DEATH = "Number three died in the night."
 ROLES = [f"role {seat} {role}" for seat, role in TEN.items()]
 
 
-def in_the_news():
-    table = Hosted("sport", TEN).until("dawn").say("killed 3").run(4)
-    assert table.lines[-1] == DEATH
-    return table
+def in_the_news(started):
+    room = started().until("dawn").say("killed 3").run(4)
+    assert room.audio.lines[-1] == DEATH
+    return room
 
 
 def test_a_late_check_is_not_taken_as_the_kill(room):
@@ -37,16 +37,16 @@ def test_a_late_check_is_not_taken_as_the_kill(room):
     assert 5 not in room.until("dawn").keys("5 Enter").state.alive
 
 
-def test_a_late_choice_is_not_taken_as_a_nomination_or_as_the_next_roles():
-    table = Hosted("sport", TEN).until("speech", announced=False).run(1).press("nominate 5")
-    assert table.view.nominees == ()
-    table.until("night", day=2)
-    while table.lines[-2:] != ["Ten.", "The mafia withdraws."]:
-        table.run(1 / 8)
-    assert table.run(1).press("target 5").table.state.choices == {}
+def test_a_late_choice_is_not_taken_as_a_nomination_or_as_the_next_roles(started):
+    room = started().until("speech", announced=False).run(1).give("nominate 5")
+    assert room.view.nominees == ()
+    room.until("night", day=2)
+    while room.audio.lines[-2:] != ["Ten.", "The mafia withdraws."]:
+        room.run(1 / 8)
+    assert room.run(1).give("target 5").table.state.choices == {}
     # The call itself need not be over.
-    assert table.run(3).press("target 6").table.state.choices == {"don": 6}
-    assert table.table.announcing
+    assert room.run(3).give("target 6").table.state.choices == {"don": 6}
+    assert room.table.announcing
 
 
 def test_hidden_fouls_are_not_asked_about_aloud_at_dawn(monkeypatch):
@@ -57,31 +57,31 @@ def test_hidden_fouls_are_not_asked_about_aloud_at_dawn(monkeypatch):
     assert len(room.run(3).audio.sounded) == said
 
 
-def test_resuming_does_not_start_a_timer_that_is_not_yet_announced():
-    table = Hosted("sport", TEN).until("dawn").press("pause", "killed 3", "resume").run(4)
-    assert table.view.seconds == table.view.full_seconds
-    assert table.run(10).view.seconds < table.view.full_seconds
+def test_resuming_does_not_start_a_timer_that_is_not_yet_announced(started):
+    room = started().until("dawn").give("pause", "killed 3", "resume").run(4)
+    assert room.view.seconds == room.view.full_seconds
+    assert room.run(10).view.seconds < room.view.full_seconds
 
 
-def test_news_cut_by_a_pause_outlasts_a_new_step():
-    table = in_the_news().press("pause").run(3).press("best move 1 4 8").run(20)
-    assert table.lines.count(DEATH) == 2
+def test_news_cut_by_a_pause_outlasts_a_new_step(started):
+    room = in_the_news(started).give("pause").run(3).give("best move 1 4 8").run(20)
+    assert room.audio.lines.count(DEATH) == 2
 
 
-def test_news_that_opens_no_step_outlasts_a_pause():
-    whole = Hosted("sport", TEN).until("speech").press("remove 7").run(10).lines[-1]
-    table = Hosted("sport", TEN).until("speech").press("remove 7", "pause").run(5)
-    assert whole not in table.lines
-    assert whole in table.press("resume").run(10).lines
+def test_news_that_opens_no_step_outlasts_a_pause(started):
+    whole = started().until("speech").give("remove 7").run(10).audio.lines[-1]
+    room = started().until("speech").give("remove 7", "pause").run(5)
+    cut_off = len(room.audio.lines)
+    assert whole in room.give("resume").run(10).audio.lines[cut_off:]
 
 
-def test_news_outlasts_a_speaker_that_goes_twice():
-    table = in_the_news()
+def test_news_outlasts_a_speaker_that_goes_twice(started):
+    room = in_the_news(started)
     for _ in range(2):
-        table.hosting.lose_speaker()
-        table.run(1).hosting.regain_speaker()
-        table.run(1)
-    assert table.lines.count(DEATH) == 3
+        room.evening.hosting.lose_speaker()
+        room.run(1).evening.hosting.regain_speaker()
+        room.run(1)
+    assert room.audio.lines.count(DEATH) == 3
 
 
 def test_a_speaker_that_returns_at_night_calls_no_role_before_the_host_resumes(room):
@@ -206,3 +206,29 @@ def test_a_stored_voice_that_has_gone_does_not_stop_the_narrator(capsys):
     assert devices.settings_of(argparse.Namespace(lang=None)).now.sound.voice == ""
     assert "gone.onnx" in capsys.readouterr().err
     assert settings.load().sound.voice == "gone.onnx"
+
+
+def test_after_a_bug_the_game_is_rebuilt_and_paused_and_the_log_holds_no_role(started, monkeypatch, caplog):
+    def broken(state, *_):
+        raise KeyError(str(state.roles))
+
+    room = started().until("speech").give("foul 8")
+    with monkeypatch.context() as patch:
+        patch.setattr(engine, "apply", broken)
+        with pytest.raises(KeyError) as bug:
+            room.say("nominate 5")
+    room.loop._recover(bug.value)
+    assert (room.said[-1], room.view.paused, room.view.fouls) == ("The game is paused.", True, {8: 1})
+    assert "KeyError" in caplog.text and "sheriff" not in caplog.text
+    assert not room.say("resume").view.paused
+
+
+def test_damaged_files_are_named_and_kept_and_the_narrator_starts(new_room, capsys):
+    journal = folders.games() / "0001-2026-01-01-abcdef.jsonl"
+    for path, text in {settings.path(): "language = [", journal: "rubbish\n"}.items():
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
+    assert new_room().loop.ready
+    told = capsys.readouterr().err
+    assert "settings.toml is not valid TOML" in told and f"{journal} is not a journal" in told
+    assert (settings.path().read_text(), journal.read_text()) == ("language = [", "rubbish\n")

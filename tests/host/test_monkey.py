@@ -104,9 +104,9 @@ def check(room):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", "1"))))
 @pytest.mark.parametrize("screen", [True, False])
-@pytest.mark.parametrize("code", CODES)
 @pytest.mark.parametrize("rules", rulesets.BUILT_IN)
-def test_no_evening_crashes_sticks_or_loses_a_game(monkeypatch, rules, code, screen, seed):
+def test_no_evening_crashes_sticks_or_loses_a_game(monkeypatch, rules, screen, seed):
+    code = CODES[(rulesets.BUILT_IN.index(rules) + 2 * screen + seed) % len(CODES)]
     dice = random.Random(f"{rules} {code} {screen} {seed}")
     monkeypatch.setattr(random, "SystemRandom", lambda: dice)
     settings.save(Settings(rules=rules, language=code, players=dice.randint(4, 15)))

@@ -1,12 +1,11 @@
 """Everyone plays: the keypad lies in the middle, and shows no secret but the called role's own."""
 
-import hashlib
 import random
 
+import msgspec
 import pytest
 
 from narrator import cli, settings
-from narrator.game.commands import parse
 from narrator.game.state import MASKED
 from narrator.hearing.settings import HearingSettings
 from narrator.screen.inputs import Key, Pick
@@ -18,11 +17,9 @@ PARTY = {1: "mafia", 2: "mafia", 3: "detective", 4: "doctor", 5: "watcher"}
 REVEALING = ("exit", "role_revealed", "side_revealed", "silenced", "mayor", "false_claim", "drag", "may_drag", "over")
 
 
-def started(new_room, rules="party", roles=PARTY, players=9):
-    room = new_room(flags=f"--no-host --rules {rules} --players {players}")
-    for seat, role in roles.items():
-        room.evening.table.submit(parse(f"role {seat} {role}"))
-    return room.give("start")
+@pytest.fixture
+def no_host(started):
+    return lambda rules="party", roles=PARTY, players=9: started(rules, roles, players, "--no-host")
 
 
 def test_one_row_of_the_menu_leads_from_the_first_screen_to_a_game(room):
@@ -52,8 +49,8 @@ def test_nobody_can_key_a_role_see_the_cards_again_or_keep_a_broken_off_deal(new
     assert room.keys("Backspace Enter / 5 Enter 1 Enter 2 Enter").state.roles == roles
 
 
-def test_a_role_sees_its_one_answer_only_while_it_is_awake(new_room):
-    room = started(new_room).until("night", role="detective").touch(Pick(1), Key.ENTER)
+def test_a_role_sees_its_one_answer_only_while_it_is_awake(no_host):
+    room = no_host().until("night", role="detective").touch(Pick(1), Key.ENTER)
     answer = room.notice
     assert ("1" in answer.headline, answer.large) == (True, "")
     assert room.touch(Pick(6), Key.ENTER).run(5).notice == answer
@@ -63,15 +60,15 @@ def test_a_role_sees_its_one_answer_only_while_it_is_awake(new_room):
     assert room.notice == room.keys("8").run(0.25).notice == Panel()
 
 
-def test_a_barred_choice_is_explained_in_silence(new_room):
-    room = started(new_room).until("night", role="mafia")
+def test_a_barred_choice_is_explained_in_silence(no_host):
+    room = no_host().until("night", role="mafia")
     sounded = len(room.audio.sounded)
     assert room.touch(Pick(2), Key.ENTER).run(1).notice.tone == "alarm"
     assert (len(room.audio.sounded), room.state.choices) == (sounded, {})
 
 
-def test_a_dead_roles_call_looks_like_any_other_and_takes_no_choice(new_room):
-    room = started(new_room).until("night", role="mafia").keys("3 Enter").until("night", role="detective")
+def test_a_dead_roles_call_looks_like_any_other_and_takes_no_choice(no_host):
+    room = no_host().until("night", role="mafia").keys("3 Enter").until("night", role="detective")
     alive = room.notice
     room.until("vote").keys("+ Enter").until("night", role="detective")
     assert (3 in room.state.alive, room.notice) == (False, alive)
@@ -79,8 +76,8 @@ def test_a_dead_roles_call_looks_like_any_other_and_takes_no_choice(new_room):
 
 
 @pytest.mark.parametrize(("seat", "is_true"), [(8, True), (9, False)])
-def test_a_declaration_is_named_aloud_and_confirmed_and_a_false_one_costs_a_foul(new_room, seat, is_true):
-    room = started(new_room, "city", CITY, 14).until("discussion").keys(f"/ 8 Enter {seat} Enter Enter")
+def test_a_declaration_is_named_aloud_and_confirmed_and_a_false_one_costs_a_foul(no_host, seat, is_true):
+    room = no_host("city", CITY, 14).until("discussion").keys(f"/ 8 Enter {seat} Enter Enter")
     assert "confirm it yourself" in room.run(1).keys("Enter").said[-1]
     assert (room.state.mayors, room.state.fouls) == (frozenset(), {})
     room.run(2).keys("Enter")
@@ -88,22 +85,22 @@ def test_a_declaration_is_named_aloud_and_confirmed_and_a_false_one_costs_a_foul
 
 
 @pytest.mark.parametrize("keys", ["- - 3 Enter", "/ 4 Enter 3 Enter", "/ 6 Enter 1 Enter", "+", "/ 9 Enter 3 Enter"])
-def test_nothing_that_shows_a_role_is_done_by_a_quick_hand(new_room, keys):
-    room = started(new_room).until("vote").keys("3 Enter 5 Enter")
+def test_nothing_that_shows_a_role_is_done_by_a_quick_hand(no_host, keys):
+    room = no_host().until("vote").keys("3 Enter 5 Enter")
     before = room.state
     assert room.keys(keys if keys == "+" else f"{keys} Enter").state is before
     assert room.run(9).keys("Enter").state is not before
 
 
-def test_the_player_who_is_awake_can_give_no_order_and_open_no_menu(new_room):
-    room = started(new_room).until("night", role="mafia")
+def test_the_player_who_is_awake_can_give_no_order_and_open_no_menu(no_host):
+    room = no_host().until("night", role="mafia")
     before = room.state
     assert room.give("remove 3", "foul 3", "black wins").keys("/ /").state is before
     assert not room.loop.menu.is_open
 
 
-def test_a_touched_seat_counts_though_ok_was_forgotten(new_room):
-    room = started(new_room).until("night", role="mafia").touch(Pick(6))
+def test_a_touched_seat_counts_though_ok_was_forgotten(no_host):
+    room = no_host().until("night", role="mafia").touch(Pick(6))
     assert 6 not in room.until("discussion").state.alive
 
 
@@ -114,9 +111,9 @@ def test_roles_that_outlast_a_change_of_rules_cannot_be_undone_one_by_one(new_ro
 
 
 @pytest.mark.parametrize("guard", [{}, {"wake_word": True}, {"push_to_talk": True}])
-def test_voice_commands_need_the_wake_word_or_the_talk_key(new_room, guard):
+def test_voice_commands_need_the_wake_word_or_the_talk_key(no_host, guard):
     settings.save(Settings(hearing=HearingSettings(**guard)))
-    room = started(new_room).until("discussion")
+    room = no_host().until("discussion")
     assert bool(room.audio.commands) == (room.say("next").state.phase == "vote") == bool(guard)
 
 
@@ -139,19 +136,19 @@ def frames(room, dice):
         revealed = [(it.kind, it.facts) for entry in entries for it in entry.events if it.kind in REVEALING]
         if room.state.phase in ("over", "setup"):
             return
-        picture = None if room.state.phase in MASKED else hashlib.sha256(room.pixels()).hexdigest()
+        picture = None if room.state.phase in MASKED else msgspec.json.encode(room.loop.device.screen())
         yield revealed, room.audio.sounded[-5:], picture
 
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("rules", "roles", "players"), [("party", PARTY, 12), ("city", CITY, 14)])
 def test_twin_games_look_and_sound_alike_whatever_is_pressed(
-    new_room, monkeypatch, tmp_path, rules, roles, players, seed
+    no_host, monkeypatch, tmp_path, rules, roles, players, seed
 ):
     twins = []
     for name, dealt in {"one": roles, "other": {players + 1 - seat: role for seat, role in roles.items()}}.items():
         monkeypatch.setenv("NARRATOR_HOME", str(tmp_path / name))
-        room = started(new_room, rules, dealt, players).until("night", role="detective").keys("7 Enter")
+        room = no_host(rules, dealt, players).until("night", role="detective").keys("7 Enter")
         twins.append(list(frames(room.until("discussion"), random.Random(seed))))
     pictures = set()
     for (revealed, *one), (also_revealed, *other) in zip(*twins, strict=False):

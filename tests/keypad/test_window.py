@@ -160,9 +160,9 @@ def test_a_resized_window_is_laid_out_again(hosting):
 
 def test_the_pad_opens_no_sound_and_dies_of_sigterm(display):
     program = (
-        "from narrator.keypad.pad import Pad; import time\n"
+        "from narrator.keypad.pad import Pad; import signal\n"
         "pad = Pad(True, fullscreen=True); import pygame\n"
-        "print(pad.has_screen, pygame.mixer.get_init(), pygame.display.get_window_size(), flush=True); time.sleep(30)"
+        "print(pad.has_screen, pygame.mixer.get_init(), pygame.display.get_window_size(), flush=True); signal.pause()"
     )
     env = os.environ | display.env
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True, env=env) as child:

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import time
 from contextlib import contextmanager
 
 # X key codes, not names: with NumLock off, xdotool would press Shift or NumLock to make a `KP_1`.
@@ -26,16 +25,8 @@ class Display:
     def press(self, keys):
         """The pad's keys, such as "- 3 Enter". A number is typed digit by digit."""
         names = [name for word in keys.split() for name in (word if word.isdecimal() else [word])]
-        batches = [[]]
-        for name in names:
-            code = f"{KEY_CODES[name]:03}"
-            if batches[-1][-1:] == [code]:
-                batches.append([])
-            batches[-1].append(code)
-        for batch in filter(None, batches):
-            self.run("xdotool", "key", "--delay", 2, *batch)
-            # SDL takes a key that comes down again within 2 ms for auto-repeat.
-            time.sleep(0.003)
+        # SDL takes a key that comes down again within 2 ms for auto-repeat.
+        self.run("xdotool", "key", "--delay", 10, *(f"{KEY_CODES[name]:03}" for name in names))
 
     def hold(self, key):
         self.run("xdotool", "keydown", f"{KEY_CODES[key]:03}")
