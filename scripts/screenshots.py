@@ -10,7 +10,7 @@ from typing import Any
 import pygame
 
 from narrator import language, rulesets
-from narrator.game.commands import parse
+from narrator.game.commands import Command, parse
 from narrator.game.events import Secret
 from narrator.host.scenes import results_of
 from narrator.keypad.painter import Painter
@@ -20,8 +20,9 @@ from narrator.screen.building import screen_of
 from narrator.screen.controls import Controls
 from narrator.screen.dealing import Round
 from narrator.screen.inputs import Key, Letters, Press, Release
-from narrator.screen.scene import Item, Late, Page, Scene, SeatResult
+from narrator.screen.scene import Asked, Item, Late, Page, Scene, SeatResult
 from narrator.serving import Address
+from narrator.table.door import KEYS
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
@@ -44,6 +45,7 @@ class Stage:
         self.table = Table(
             Journal(new_header(ruleset, players, no_host=no_host)), VirtualClock(), dice=random.Random(4)
         )
+        self.table.in_evening = True
         self.words = words.within(ruleset.vocabulary)
         self.secrets: tuple[Secret, ...] = ()
 
@@ -73,8 +75,11 @@ class Stage:
         scene, controls = replace(scene, **{"secrets": self.secrets, "level": 0.6, **fields}), Controls()
         controls.follow(scene, 0)
         for key in keys.split():
-            controls.take(Press(Key(key)), scene, 0)
+            for action in controls.take(Press(Key(key)), scene, 0):
+                assert isinstance(action, Command) and self.table.submit(action, KEYS).question
             controls.take(Release(), scene, 0)
+        scene = replace(scene, question=Asked.at(self.table, KEYS, self.words))
+        self.table.drop_question(KEYS)
         if hold:
             controls.take(Press(Key(hold)), scene, 0)
         controls.take(Letters(names[7] + " " + names[4]), scene, 0)

@@ -9,12 +9,14 @@ from narrator.host.evening import Evening
 from narrator.host.menus import main as main_menu
 from narrator.host.menus.navigator import Navigator
 from narrator.host.scenes import scene_of
-from narrator.screen import building, tasks
+from narrator.screen import building
 from narrator.screen.controls import Controls
 from narrator.screen.dealing import Passed
 from narrator.screen.inputs import Input, MenuKey, Press, Quit, Release, Touch, Typed
 from narrator.screen.model import Field, Screen
-from narrator.screen.scene import Action, Awarded, Paired, Scene, Talk
+from narrator.screen.scene import Action, Awarded, Declined, Paired, Scene, Talk
+from narrator.table.door import KEYS, Sender
+from narrator.table.outcome import Outcome
 
 
 class Device:
@@ -24,10 +26,10 @@ class Device:
         self.menu = Navigator(evening, spoken=not has_screen)
         self.on_pair: Callable[[str], None] | None = None
         self._evening = evening
-        self._asked: Command | None = None
+        self.sender = Sender("keys", str(id(self))) if is_remote else KEYS
 
     def scene(self) -> Scene:
-        return scene_of(self._evening, self.menu.page(), self.controls, pairs=self.on_pair is not None)
+        return scene_of(self._evening, self.menu.page(), self.controls, self.sender, pairs=self.on_pair is not None)
 
     def follow(self) -> Scene:
         """Keep up with the clock, and with what the voice and other devices have done."""
@@ -43,10 +45,9 @@ class Device:
     def give(self, given: Input) -> None:
         for action in self.controls.take(given, self.follow(), time.monotonic()):
             self.act(action)
-        if (asking := self.controls.entry.asking) is not self._asked:
-            self._asked = asking
-            if asking and (not self.has_screen or tasks.needs_announcing(asking, self._evening.view())):
-                self._evening.hosting.ask_aloud(asking)
+
+    def command(self, command: Command) -> Outcome:
+        return self._evening.submit(command, self.sender, blind=not self.has_screen)
 
     def touch(self, touch: Touch, stamp: str) -> bool:
         """From a screen that may be out of date. False if the touch is dropped, since it no longer means the same."""
@@ -81,7 +82,9 @@ class Device:
                 assert self.on_pair
                 self.on_pair(code)
             case Command():
-                evening.submit(action)
+                self.command(action)
+            case Declined():
+                evening.table.drop_question(self.sender)
             case MenuKey.OPEN:
                 self.menu.open(main_menu.page(evening, self.menu))
             case _:

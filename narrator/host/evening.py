@@ -2,16 +2,16 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from narrator import folders, hearing, records, rulesets, tournament
 from narrator.errors import Worded
 from narrator.game.commands import Command, Verb
+from narrator.game.events import Refused
 from narrator.game.ruleset import Ruleset
-from narrator.game.state import MASKED, Phase
-from narrator.host import faults, games, listening
+from narrator.game.state import Phase
+from narrator.host import faults, games
 from narrator.host.audio_devices import AudioDevices
 from narrator.host.equipment import Equipment
 from narrator.host.game_files import GameFiles
@@ -21,11 +21,10 @@ from narrator.language.cues import Music
 from narrator.screen.dealing import Passed, Round, stored_round
 from narrator.screen.scene import Awarded
 from narrator.settings import Store, setting
+from narrator.table.door import TYPED, Sender
 from narrator.table.journal import Journal, new_header
+from narrator.table.outcome import Outcome
 from narrator.table.table import Table
-from narrator.table.view import View
-
-_AT_NIGHT_WITH_NO_HOST = {Verb.TARGET, Verb.MISS, Verb.NEXT, Verb.PAUSE, Verb.RESUME, Verb.REPEAT}
 
 
 @lru_cache(maxsize=8)
@@ -36,13 +35,6 @@ def _spoken_commands(words: Language, players: int) -> tuple[Command, ...]:
 @lru_cache(maxsize=2)
 def _record(journal: Journal, entries: int) -> records.Record:
     return records.record_of(journal.header, journal.entries[:entries])
-
-
-def _barred_with_no_host(view: View) -> frozenset[Verb]:
-    """Whoever keys a role knows it, and at night nobody sees who gives an order."""
-    if view.phase is Phase.SETUP:
-        return frozenset({Verb.ROLE, Verb.UNDO, Verb.SWAP})
-    return frozenset(Verb) - _AT_NIGHT_WITH_NO_HOST if view.phase in MASKED else frozenset()
 
 
 class Evening(Equipment):
@@ -56,12 +48,6 @@ class Evening(Equipment):
     @property
     def in_play(self) -> bool:
         return self.state.phase not in (Phase.SETUP, Phase.OVER)
-
-    def view(self) -> View:
-        """The table's view, with what the keys and the voice may do here. A start after the game is the rematch."""
-        view = self.hosting.view()
-        verbs = view.verbs | {Verb.START} if view.phase is Phase.OVER else view.verbs
-        return replace(view, verbs=verbs - _barred_with_no_host(view) if view.no_host else verbs)
 
     def record(self) -> records.Record:
         return _record(self.table.journal, len(self.table.journal.entries))
@@ -96,33 +82,23 @@ class Evening(Equipment):
             key = "deal.to_the_middle" if passing.is_done else "deal.pass_to"
             self.speech.say_now(self.language.aloud("host", key, seat=passing.seat))
 
-    def submit(self, command: Command) -> None:
-        """From a key, a menu or a flag."""
-        if (self.round and command.verb is not Verb.DEAL) or self._is_barred(command):
-            return
-        if command.verb is Verb.START and self.state.phase is Phase.OVER:
-            self.rematch()
-        else:
-            self.hosting.press(command)
-        if self.state.no_host and command.verb is Verb.DEAL:
-            self._call_next_player()
-        self.keep()
+    def submit(self, command: Command, sender: Sender = TYPED, *, blind: bool = False) -> Outcome:
+        """From a key or a remote; or on the narrator's own account, for a menu or a flag."""
+        if self.round and command.verb not in (Verb.DEAL, Verb.CONFIRM):
+            return Outcome(refusal=Refused("dealing"))
+        return self._after(self.hosting.submit(command, sender, blind=blind))
 
-    def _is_barred(self, command: Command) -> bool:
-        return self.state.no_host and command.verb in _barred_with_no_host(self.table.view())
+    def hear(self, report: hearing.Heard | hearing.Unsure | hearing.NearMiss) -> Outcome:
+        return Outcome() if self._is_deaf else self._after(self.hosting.hear(report))
 
-    def hear(self, report: hearing.Heard | hearing.Unsure | hearing.NearMiss) -> None:
-        match report:
-            case _ if self._is_deaf:
-                pass
-            case hearing.Heard(command) if self._is_barred(command):
-                pass
-            case hearing.Heard(Command(Verb.START)) if self.state.phase is Phase.OVER:
-                if not self.hosting.too_soon(report.began):
-                    self.rematch(start=True)
-            case _:
-                self.hosting.hear(report)
+    def _after(self, outcome: Outcome) -> Outcome:
+        match outcome.command:
+            case Command(Verb.NEXT_GAME, words=words):
+                self.rematch(start=bool(words))
+            case Command(Verb.DEAL) if self.state.no_host:
+                self._call_next_player()
         self.keep()
+        return outcome
 
     @property
     def takes_voice(self) -> bool:
@@ -137,12 +113,12 @@ class Evening(Equipment):
 
     def listen(self) -> None:
         """Tell the recogniser what this step allows, when that changes."""
-        view = self.view()
-        verbs = frozenset() if self._is_deaf else self.hosting.spoken_verbs(view)
+        view = self.hosting.view()
+        verbs = frozenset() if self._is_deaf else view.spoken
         if self._listening != (wanted := (verbs, self._words, view.players, view.rules.name)):
             self._listening = wanted
-            commands = _spoken_commands(self._words, view.players)
-            self.audio.listen_for([command for command in commands if listening.fits(command, view, verbs)])
+            commands = _spoken_commands(self._words, view.players) if verbs else ()
+            self.audio.listen_for([command for command in commands if view.hears(command)])
 
     def keep(self) -> None:
         """Store what follows from the journal's latest entries."""

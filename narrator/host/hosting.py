@@ -1,59 +1,40 @@
-"""The host's keys and phrases in one game: which step each belongs to, and which must be confirmed."""
+"""The keys and phrases of one game on their way to the table: which step each belongs to, and what came of it."""
 
-import math
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
-from narrator.game import public
-from narrator.game.commands import Command, Verb
-from narrator.game.events import Secret
-from narrator.game.ruleset import DRAW
-from narrator.game.state import Phase
+from narrator.game import public, secret
+from narrator.game.commands import VERBS, Command, Verb
+from narrator.game.events import Refused, Secret
 from narrator.hearing import Heard, NearMiss, Unsure
-from narrator.host import listening, private_notes
 from narrator.host.announcer import Announcer
 from narrator.host.speech_end import LATE_SECONDS, PHRASE_SECONDS, SpeechEnd
 from narrator.host.speech_queue import SpeechQueue
 from narrator.language import Language, script
 from narrator.language.cues import Tone
 from narrator.screen.scene import Late
-from narrator.table.confirming import needs_confirming
+from narrator.table.door import TYPED, VOICE, Sender
 from narrator.table.entries import standing
 from narrator.table.outcome import Outcome
 from narrator.table.table import Table
 from narrator.table.timer import Clock
-from narrator.table.view import View
+from narrator.table.view import Phase, View
 
 CHECKPOINT_SECONDS = 2
 REFUSAL_SECONDS = 4
-OBJECTION_SECONDS = 1.5
-ASKING_SECONDS = 10
-"""A question that a stalled speaker never finishes must not stay open."""
 STOOD_SECONDS = 20
 """A spoken command that is not taken back within this time was heard rightly."""
-_COUNTS = (Verb.VOTES, Verb.VOTES_AGAINST, Verb.VOTES_FOR)
+_MOST_NOTES = 8
 _NOMINATING = frozenset({Verb.NOMINATE, Verb.HINT, Verb.ACCEPTED})
-_PLAIN_ENTRIES = (Verb.TARGET, Verb.MISS, Verb.KILLED, Verb.NOMINATE, Verb.HINT, Verb.WITHDRAW, Verb.BEST_MOVE)
-"""What a number and Enter can mean, besides a count."""
-_QUESTIONS = {
-    **dict.fromkeys((Verb.FOUL, Verb.TECHNICAL, Verb.REMOVE, Verb.LEAVE, Verb.OUT), "seat"),
-    **{verb: str(verb) for verb in (Verb.RULING, Verb.FORFEIT, Verb.BOMB, Verb.MAYOR)},
-}
-_NO_NEWS = (Verb.PAUSE, Verb.REPEAT, Verb.SHEET)
-
-
-@dataclass(frozen=True)
-class Question:
-    command: Command
-    phrase: str
-    asked: float
+_VOTING = (Phase.VOTE, Phase.LIFT)
 
 
 class Hosting(Announcer):
     def __init__(self, table: Table, language: Language, speech: SpeechQueue, clock: Clock) -> None:
         super().__init__(table, language, speech, clock)
+        table.in_evening = True
         self.secrets: tuple[Secret, ...] = ()
-        self.question: Question | None = None
         self.last_heard = ""
         self._seated = clock()
         self._speaker = self._present_speaker()
@@ -61,60 +42,46 @@ class Hosting(Announcer):
         self._speech_end: SpeechEnd | None = None
         self._spoken: deque[tuple[float, int]] = deque(maxlen=32)
         """When each spoken command began, and its entry's number."""
-        self._asked: tuple[Command | None, float] = (None, 0.0)
-        """The command that was last asked about aloud, and when the question's line ended."""
-        self._refusal = ("", 0.0)
+        self._refusal = ("", TYPED, 0.0)
         self._checkpointed = clock()
 
-    @property
-    def refusal(self) -> str:
-        text, until = self._refusal
-        return text if self._clock() < until else ""
+    def refusal(self, viewer: Sender) -> str:
+        """It may tell a secret, so one device is not shown another's."""
+        text, sender, until = self._refusal
+        return text if self._clock() < until and sender in (viewer, VOICE, TYPED) else ""
 
-    def press(self, command: Command) -> None:
-        if command.verb is Verb.CONFIRM:
-            self._confirm(self._clock())
-        elif command.verb is Verb.NEXT and self._reads_rules:
+    def submit(self, command: Command, sender: Sender, *, began: float | None = None, blind: bool = False) -> Outcome:
+        """`began` is the start of a phrase. A sender who is `blind` has no screen, and is asked aloud."""
+        if command.verb is Verb.NEXT and self._reads_rules:
             self._skip_rules()
-        elif self._is_for_last_speaker(command):
-            self._nominate_late(command)
-        elif self._is_early(command, self._clock()):
-            self._refuse_softly()
-        else:
-            self._submit(command)
+            return Outcome()
+        if self._is_for_last_speaker(command):
+            return self._nominate_late(command, sender)
+        if self._is_early(command, self._clock() if began is None else began):
+            return self._refuse(Refused("too_soon"), sender)
+        outcome = self._submit(command, sender, began)
+        if (question := outcome.question) and (blind or question.must_be_heard):
+            self._speech.say(script.cues(self.language, question.aloud), partial(self.table.question_heard, question))
+        return outcome
 
-    def spoken_verbs(self, view: View) -> frozenset[Verb]:
-        late = self._speech_end and self._speech_end.may_be_heard(self._clock())
-        return listening.verbs(view, asking=self.question is not None) | (_NOMINATING if late else frozenset())
-
-    def hear(self, report: Heard | Unsure | NearMiss) -> None:
+    def hear(self, report: Heard | Unsure | NearMiss) -> Outcome:
         if report.began < self._seated:
-            return  # It was said to the game before.
+            return Outcome()  # It was said to the game before.
         if not isinstance(report, Heard):
             if not self.asleep:
                 self._speech.say(self.language.aloud("host", "unsure") if isinstance(report, Unsure) else [Tone.AGAIN])
-            return
-        view, ended = self.view(), self._speech_end
+            return Outcome()
+        ended = self._speech_end
         is_late = ended and ended.covers(report.began) and report.command.verb in _NOMINATING
         command = replace(report.command, step=ended.step if ended and is_late else self._step_at(report.began))
         # The recogniser may still have been listening for the step before.
-        if not listening.fits(command, view, self.spoken_verbs(view)):
-            return
+        if not self.view().hears(command):
+            return Outcome()
         self.last_heard, entries = report.phrase, len(self.table.journal.entries)
-        if command.verb is Verb.CONFIRM:
-            self._confirm(report.began)
-        elif command.verb is Verb.NEXT and self._reads_rules:
-            self._skip_rules()
-        elif self._is_for_last_speaker(command):
-            self._nominate_late(command)
-        elif self._is_early(command, report.began):
-            self._refuse_softly()
-        elif needs_confirming(command, view, self.table.host_view(), spoken=True):
-            self._ask(command, report.phrase)
-        else:
-            self._submit(command)
+        outcome = self.submit(command, VOICE, began=report.began)
         if len(self.table.journal.entries) > entries:
             self._spoken.append((report.began, entries + 1))
+        return outcome
 
     def stood(self) -> list[float]:
         """When each spoken command began that has by now stood for long enough. Each is given once."""
@@ -128,16 +95,18 @@ class Hosting(Announcer):
 
     def _is_early(self, command: Command, began: float) -> bool:
         """A number that comes before its step is called was meant for the step before."""
-        if command.verb in (Verb.NEXT, *_COUNTS):
+        verb, view = command.verb, self.table.view()
+        if verb is Verb.NEXT or verb is Verb.NEXT_GAME:
             return self.too_soon(began)
-        return command.verb in _PLAIN_ENTRIES and self.too_soon(began) and not self.is_called
+        fills_step = verb is Verb.HINT or (verb in view.verbs and VERBS[verb].does and not VERBS[verb].any_step)
+        return bool(fills_step) and self.too_soon(began) and (view.phase in _VOTING or not self.is_called)
 
     def late(self) -> Late | None:
         """For the keypad, which judges a number by the moment of its first key."""
         now, ended, phase = self._clock(), self._speech_end, self.table.state.phase
         if ended and ended.covers(now) and not ended.held and ended.step + 1 == self.table.step:
             return Late(ended.step, ended.speaker)
-        waits_for_end = phase in (Phase.VOTE, Phase.LIFT, Phase.OVER)
+        waits_for_end = phase in (*_VOTING, Phase.OVER)
         return Late(self.table.step - 1) if self.too_soon(now) and (waits_for_end or not self.is_called) else None
 
     def _present_speaker(self) -> int | None:
@@ -147,16 +116,16 @@ class Hosting(Announcer):
         ended = self._speech_end
         return bool(ended and command.verb in _NOMINATING and command.step == ended.step == self.table.step - 1)
 
-    def _nominate_late(self, command: Command) -> None:
+    def _nominate_late(self, command: Command, sender: Sender) -> Outcome:
         ended = self._speech_end
         assert ended
         seat = command.numbers[0] if command.numbers else ended.hint
         if command.verb is Verb.HINT:
             ended.hint = seat
-        elif seat:
-            self._submit(Command(Verb.NOMINATE_BY, (seat, ended.speaker)))
-        else:
-            self._refuse_softly()
+            return Outcome()
+        if not seat:
+            return self._refuse(Refused("too_soon"), sender)
+        return self._submit(Command(Verb.NOMINATE_BY, (seat, ended.speaker)), sender)
 
     def _holds_last_speech(self, command: Command) -> bool:
         """The day's last speech ends for the table at once, and for the game only after a late nomination's time."""
@@ -189,92 +158,65 @@ class Hosting(Announcer):
         self._speech_end = replace(ended, held=None, hint=self._hint)
 
     def view(self) -> View:
-        view = self.table.view()
+        """The table's, with what only time on the speaker brings: rules to skip, and a late nomination."""
+        view, ended = self.table.view(), self._speech_end
         if self._reads_rules:
-            return replace(view, verbs=view.verbs | {Verb.NEXT})
+            return replace(view, verbs=view.verbs | {Verb.NEXT}, spoken=view.spoken | {Verb.NEXT})
+        if ended and ended.may_be_heard(self._clock()):
+            view = replace(view, spoken=view.spoken | _NOMINATING)
         return replace(view, seconds=0) if self._held else view
 
-    def _refuse_softly(self) -> None:
-        self._refusal = (self.language.text("host.too_soon"), self._clock() + REFUSAL_SECONDS)
+    def _refuse(self, refusal: Refused, sender: Sender) -> Outcome:
+        self._refusal = (script.reason(self.language, refusal), sender, self._clock() + REFUSAL_SECONDS)
+        return Outcome(refusal=refusal)
 
-    def _ask(self, command: Command, phrase: str) -> None:
-        shown = self.language.text("screen.questions.wake_table") if command.verb is Verb.UNDO else phrase
-        self.question = Question(command, shown, self._clock())
-        self.ask_aloud(command)
-
-    def ask_aloud(self, command: Command) -> None:
-        # At dawn the masks are still on, and whether a foul would remove may be a secret.
-        if self.table.state.phase is Phase.NIGHT or (self.asleep and command.verb is Verb.FOUL):
-            return
-        key = "draw" if command.words == (DRAW,) else _QUESTIONS.get(command.verb)
-        if command.verb is Verb.START and self.table.state.phase is Phase.OVER:
-            key = "rematch"
-        if key:
-            lines = self.language.aloud("host", f"sure.{key}", side=command.words, seat=command.seats[:1])
-            self._asked = (command, math.inf)
-            self._speech.say(lines, lambda at: self._has_asked(command, at))
-        elif not self.asleep:
-            self._speech.say([Tone.AGAIN])
-
-    def _has_asked(self, command: Command, at: float) -> None:
-        if self._asked[0] is command:
-            self._asked = (command, at)
-
-    @property
-    def announced(self) -> Command | None:
-        """The command that was last asked about aloud, once the table has had time to object."""
-        command, ended = self._asked
-        return command if ended + OBJECTION_SECONDS <= self._clock() else None
-
-    def _last_moment(self, question: Question) -> float:
-        """A host lets the narrator finish, so the time to answer runs from the end of its line."""
-        command, ended = self._asked
-        since = min(ended, question.asked + ASKING_SECONDS) if command is question.command else question.asked
-        return since + listening.CONFIRM_SECONDS
-
-    def _confirm(self, began: float) -> None:
-        question, self.question = self.question, None
-        if question and question.asked <= began <= self._last_moment(question):
-            self._submit(question.command)
-
-    def _submit(self, command: Command) -> None:
+    def _submit(self, command: Command, sender: Sender, began: float | None = None) -> Outcome:
         held = self._held
         if command.verb is Verb.NEXT and self._holds_last_speech(command):
-            return
+            return Outcome()
         is_by_hand = held and held.held != Command(Verb.EXPIRE) and held.entries == len(self.table.journal.entries)
         if command.verb is Verb.UNDO and is_by_hand:
             self._speech_end = None
             self._speech.say([Tone.DONE])
-            return
+            return Outcome()
         self._hint = self.table.hint
-        outcome = self.table.submit(command)
-        if held and not outcome.refusal:
-            if command.verb in (Verb.HINT, Verb.RESUME):
-                held.wait_for_the_rest(self._clock())
-            elif command.verb is Verb.MORE_TIME:
-                self._speech_end = None
+        outcome = self.table.submit(command, sender, began=began)
         if outcome.refusal:
-            self._refusal = (script.reason(self.language, outcome.refusal), self._clock() + REFUSAL_SECONDS)
-        elif command.verb is not Verb.HINT:
-            self.question, self._refusal = None, ("", 0.0)
-            self.secrets = private_notes.after(self.secrets, command, self.table.state)
-            if command.verb is Verb.PAUSE:
-                self._cut_off()
-                if self.asleep and self.table.state.no_host:
-                    self.table.interrupt()
-            elif command.verb is Verb.UNDO and self.table.step != self._steps[-1][1]:
-                # What was still to be said is no longer true.
-                self._speech.cut()
-                self._take_unsaid()
-                self._speaker = self._speech_end = None
-        is_news = not outcome.refusal and command.verb not in _NO_NEWS
-        self._present(outcome, is_news=is_news, resumed=is_news and command.verb is Verb.RESUME)
+            self._refuse(outcome.refusal, sender)
+        if held and not outcome.refusal and command.verb in (Verb.HINT, Verb.RESUME):
+            held.wait_for_the_rest(self._clock())
+        verb = outcome.command.verb if outcome.command else None
+        if verb:
+            self._follow(verb)
+        if not outcome.question:
+            is_news = verb not in (None, Verb.PAUSE, Verb.REPEAT) and not (verb and VERBS[verb].tells)
+            self._present(outcome, is_news=is_news, resumed=verb is Verb.RESUME)
+        return outcome
+
+    def _follow(self, verb: Verb) -> None:
+        """What a command that has been carried out does to the notes, and to what is being said."""
+        host, changes_game = self.table.host_view(), VERBS[verb].does or verb is Verb.UNDO
+        # Of a role's choices, the screen shows the one that stands.
+        lasting = secret.Chosen | secret.Checked | secret.Watched | secret.HiddenFoul
+        notes = [it for it in self.secrets if host.stands(it) and (isinstance(it, lasting) or not changes_game)]
+        self.secrets, self._refusal = tuple(notes[-_MOST_NOTES:]), ("", TYPED, 0.0)
+        if verb is Verb.MORE_TIME and self._held:
+            self._speech_end = None
+        elif verb is Verb.PAUSE:
+            self._cut_off()
+            if self.asleep and self.table.state.no_host:
+                self.table.interrupt()
+        elif verb is Verb.UNDO and self.table.step != self._steps[-1][1]:
+            # What was still to be said is no longer true.
+            self._speech.cut()
+            self._take_unsaid()
+            self._speaker = self._speech_end = None
 
     def _present(self, outcome: Outcome, *, is_news: bool = False, resumed: bool = False) -> None:
         if (last_step := self._steps[-1][1]) != self.table.step:
             if self._speaker:
                 self._speech_end = SpeechEnd(last_step, self._speaker, self._clock(), self._hint)
-            self.secrets, self._refusal, self._speaker = (), ("", 0.0), self._present_speaker()
+            self.secrets, self._refusal, self._speaker = (), ("", TYPED, 0.0), self._present_speaker()
         self.secrets = (*self.secrets, *outcome.secrets)
         self._tell(outcome, is_news=is_news, resumed=resumed)
 
@@ -294,6 +236,3 @@ class Hosting(Announcer):
         elif now - self._checkpointed >= CHECKPOINT_SECONDS and (due is None or due - now > 0.5):
             self._checkpointed = now
             self.table.checkpoint()
-        # A "confirm" that began in time is still on its way through the recogniser.
-        if self.question and now > self._last_moment(self.question) + 2:
-            self.question = None

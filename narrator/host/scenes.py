@@ -3,13 +3,13 @@
 import time
 from dataclasses import replace
 
-from narrator.game.cast import to_deal
 from narrator.game.secret import Checked, Chosen, Watched
 from narrator.game.state import Phase
 from narrator.host.evening import Evening
 from narrator.records import Record
 from narrator.screen.controls import Controls
-from narrator.screen.scene import Page, Scene, SeatResult
+from narrator.screen.scene import Asked, Page, Scene, SeatResult
+from narrator.table.door import Sender
 from narrator.table.view import HostView, RoleView
 
 _NO_SECRETS = HostView({}, (), None, {}, (), {})
@@ -28,22 +28,24 @@ def _level(evening: Evening, page: Page | None, controls: Controls) -> float | N
     return evening.audio.level if is_wanted and evening.working.get("microphone") else None
 
 
-def scene_of(evening: Evening, page: Page | None, controls: Controls, *, pairs: bool = False) -> Scene:
+def scene_of(evening: Evening, page: Page | None, controls: Controls, sender: Sender, *, pairs: bool = False) -> Scene:
     """It holds only what the person at the screen may know."""
-    hosting, view = evening.hosting, evening.view()
+    hosting, view = evening.hosting, evening.hosting.view()
+    question, refusal = Asked.at(evening.table, sender, evening.language), hosting.refusal(sender)
     if passing := evening.round:
         own = {seat: role for seat, role in evening.state.roles.items() if seat == passing.seat and passing.seen}
-        return Scene(evening.language, view, replace(_NO_SECRETS, roles=own), names=evening.names(), round=passing)
+        host = replace(_NO_SECRETS, roles=own)
+        return Scene(evening.language, view, host, names=evening.names(), question=question, round=passing)
     placing = None if evening.in_play else evening.record().placing
     public = Scene(
         evening.language,
         view,
-        replace(_NO_SECRETS, cast=to_deal(evening.state) if view.phase is Phase.SETUP else ()),
+        replace(_NO_SECRETS, cast=evening.table.host_view().cast if view.phase is Phase.SETUP else ()),
         page=page,
         names=evening.names(),
-        refusal="" if hosting.asleep else hosting.refusal,
+        refusal="" if hosting.asleep else refusal,
         heard=hosting.last_heard,
-        question=hosting.question.phrase if hosting.question else "",
+        question=question,
         warnings=_warnings(evening),
         level=_level(evening, page, controls),
         push_to_talk=evening.store.now.hearing.push_to_talk,
@@ -51,15 +53,14 @@ def scene_of(evening: Evening, page: Page | None, controls: Controls, *, pairs: 
         results=results_of(evening.record()) if view.phase is Phase.OVER else (),
         placing=evening.language.text("screen.placing", round=placing.round, table=placing.table) if placing else "",
         pairs=pairs and not hosting.asleep,
-        announced=hosting.announced,
     )
     if not view.no_host:
         # By day a remote is carried among the players, so its notes wait until the roles are held.
         secrets = hosting.secrets if hosting.asleep or controls.peeking or not controls.handheld else ()
-        return replace(public, host=evening.table.host_view(), secrets=secrets, refusal=hosting.refusal)
+        return replace(public, host=evening.table.host_view(), secrets=secrets, refusal=refusal)
     # Until its call, the role before may still have its eyes open. In a pause, anyone may.
     awake = None if public.late or view.paused else evening.table.role_view()
-    return _for_role(public, awake, hosting.refusal) if awake else public
+    return _for_role(public, awake, refusal) if awake else public
 
 
 def _for_role(public: Scene, awake: RoleView, refusal: str) -> Scene:

@@ -6,9 +6,8 @@ from math import ceil
 from typing import NamedTuple
 
 from narrator.game import cast, night
-from narrator.game.commands import VERBS, Command, Verb
+from narrator.game.commands import CODES, VERBS, Command, Verb
 from narrator.game.ruleset import DRAW, Ruleset
-from narrator.game.usage import verb_in_use
 from narrator.language import Language
 from narrator.language.folding import unvowelled
 from narrator.records import pages
@@ -47,18 +46,12 @@ class CastRole(NamedTuple):
     powers: str
 
 
-def _in_use(rules: Ruleset) -> dict[str, bool]:
-    """By verb, or by the name of a row of keys."""
-    return {"card": rules.cast.cards_only, **{str(verb): verb_in_use(verb, rules) for verb in Verb}}
-
-
 class Card:
     def __init__(self, rules: Ruleset, players: int, language: Language) -> None:
         self.rules, self.players = rules, players
         self.words = words = PageWording(language, rules.vocabulary)
         self.ruleset = words.ruleset(rules.name)
         self._dealt = Counter(cast.suggested(rules, players))
-        self._in_use = _in_use(rules)
         self.roles = [self._role(name) for name in rules.roles]
         self.meetings = [
             NightCall(capital(words.role(it.role)), words("card.meets"), it.seconds or rules.night.meeting_seconds)
@@ -75,11 +68,19 @@ class Card:
             self.sections["fouls"] += language.templates(offences)
         self.decisions = list(self._decisions())
         self.phrases = list(self._phrases())
-        self.keys = [
-            (language.text(f"keys.{name}.key").split(), language.text(f"keys.{name}.does"))
-            for name in language.tables["keys"]
-            if self._in_use.get(name, True)
-        ]
+        self.keys = list(self._keys())
+
+    def _keys(self) -> Iterator[tuple[list[str], str]]:
+        """The pad's own keys, then a row for each verb with a code that these rules have."""
+        language, rules = self.words.language, self.rules
+        for name, row in language.tables["keys"].items():
+            is_verb = name in set(Verb)
+            if "key" in row and not (is_verb and (VERBS[Verb(name)].code or not VERBS[Verb(name)].in_use(rules))):
+                yield row["key"].split(), language.text(f"keys.{name}.does")
+        for code, verb in CODES.items():
+            if VERBS[verb].in_use(rules) and (verb is not Verb.ROLE or rules.cast.cards_only):
+                does = next(filter(language.has, (f"keys.{verb}.does", f"screen.tasks.{verb}")))
+                yield ["/", str(code), "Enter", *["N", "Enter"] * len(VERBS[verb].fields)], language.text(does)
 
     def _role(self, name: str) -> CastRole:
         powers = (it for it in describing.powers(self.rules, name) if it.key not in _SPARED)
@@ -116,7 +117,7 @@ class Card:
     def _phrases(self) -> Iterator[tuple[list[str], str]]:
         phrasebook = self.words.language.phrasebook
         for name in self.words.language.tables["pages"]["card"]["says"]:
-            if name in set(Verb) and self._in_use.get(name, True):
+            if name in set(Verb) and VERBS[Verb(name)].in_use(self.rules):
                 verb = Verb(name)
                 commands = [Command(verb, _SAMPLES.get(verb, (3,) * VERBS[verb].least))]
                 if verb is Verb.RULING:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from narrator.game.state import MASKED
 from narrator.screen import ending, game, notice
 from narrator.screen.controls import Controls
 from narrator.screen.dealing import Round
@@ -12,6 +11,7 @@ from narrator.screen.inputs import Key, Letters, MenuKey, Press, Touch, Touched
 from narrator.screen.model import Button, Card, Field, Listing, Menu, Row, Screen, Tiles, Words, capitalised
 from narrator.screen.scene import Item, Page, Scene
 from narrator.screen.spelling import Spelling
+from narrator.table.view import MASKED
 
 NOTE_SECONDS = 4
 """For each page of a long note, and each of several warnings."""
@@ -97,8 +97,8 @@ def _deal(blank: Screen, scene: Scene, passing: Round) -> Screen:
         return Button(language.text(f"screen.{label}"), Press(key), cap, strong)
 
     bar: tuple[Button | None, ...] = button("deal.stop", Key.BACK, "⌫"), button("deal.again", Key.MORE, "/")
-    if passing.asking:
-        card = Card(language.text(f"screen.questions.{passing.asking}"))
+    if passing.stopping or scene.question:
+        card = Card(scene.question.text if scene.question else language.text("screen.questions.stop"))
         bar = button("buttons.cancel", Key.ESCAPE, "⌫"), None, button("buttons.confirm", Key.NEXT, "+", True), None
     elif passing.is_done:
         advice, label = ("to_the_middle", "ready") if scene.view.no_host else ("hand_back", "host")

@@ -1,12 +1,10 @@
 """Routes each key and touch to the menu, the deal, the points or the game."""
 
-from dataclasses import replace
-
 from narrator.game.commands import Command, Verb
 from narrator.screen.dealing import Passed, Round
 from narrator.screen.entry import Entry
 from narrator.screen.inputs import Input, Key, Letters, MenuKey, Offer, Pick, Press, Quit, Release, Touched, Typed
-from narrator.screen.scene import Action, Awarded, Page, Paired, Scene, Talk
+from narrator.screen.scene import Action, Asked, Awarded, Declined, Page, Paired, Scene, Talk
 from narrator.screen.scoring import Scoring
 from narrator.screen.spelling import Spelling
 
@@ -73,15 +71,26 @@ class Controls:
                 self._down.add(key)
                 if (paired := self._pairing(key, scene)) is not None:
                     return paired
+        if scene.page and not self.round:
+            return self._on_page(event, scene, scene.page)
+        if scene.question and not self.entry.draft:
+            return self._answer(event, scene, scene.question, now)
         if self.round:
             return self._in_round(event.key, self.round, scene) if isinstance(event, Press) else []
-        if scene.page:
-            return self._on_page(event, scene, scene.page)
-        if (points := self._at_the_end(event, scene)) is not None:
-            return points
-        actions = self._at_table(event, scene, now)
-        wants_cards, self.entry.wants_cards = self.entry.wants_cards, False
-        return [Passed(1)] if wants_cards else actions
+        points = self._at_the_end(event, scene)
+        return self._at_table(event, scene, now) if points is None else points
+
+    def _answer(self, event: Input, scene: Scene, question: Asked, now: float) -> list[Action]:
+        key = _REMOTE.get(event.key, event.key) if isinstance(event, Press) else None
+        if isinstance(event, Press) and scene.push_to_talk and event.key in _TALK_KEYS and not self.round:
+            return self._at_table(event, scene, now)  # The answer is about to be spoken.
+        # In the deal Enter is the players' key. Elsewhere `+` may be pressed once too often, as a last word ends.
+        agrees = (Key.NEXT,) if self.round else (Key.ENTER, Key.NEXT) if question.verb is Verb.START else (Key.ENTER,)
+        if key in agrees:
+            return [Command(Verb.CONFIRM, step=scene.view.step)] if question.may_confirm else []
+        if self.round or key in (Key.BACK, Key.ESCAPE):
+            return [Declined()]
+        return [Declined(), *self._at_table(event, scene, now)]
 
     def _pairing(self, key: Key, scene: Scene) -> list[Action] | None:
         """None if the key has its usual meaning."""
@@ -107,9 +116,7 @@ class Controls:
     def _at_table(self, event: Input, scene: Scene, now: float) -> list[Action]:
         draft = self.entry.draft
         match event:
-            case Pick(None):
-                return self.entry.pick_nobody(scene, now)
-            case Pick(int(number)):
+            case Pick(number):
                 return self.entry.pick(number, scene, now, keeps=self.handheld)
             case Offer(verb):
                 return self.entry.offer(verb, scene, now)
@@ -129,8 +136,7 @@ class Controls:
         return []
 
     def _in_round(self, key: Key, passing: Round, scene: Scene) -> list[Action]:
-        if key is Key.NEXT and passing.asking == "deal":
-            self.round = replace(passing, asking=None)
+        if key is Key.MORE and not (passing.held or passing.stopping):
             return [Command(Verb.DEAL, step=scene.view.step)]
         self.round = passing.pressed(key)
         place = Passed(self.round.seat, self.round.seen) if self.round else Passed(None)
@@ -138,7 +144,7 @@ class Controls:
 
     def _at_the_end(self, event: Input, scene: Scene) -> list[Action] | None:
         """None if the event is not about points. With no screen they are given in the spoken menu."""
-        if not (scene.results and self._has_screen) or self.entry.draft or self.entry.asking:
+        if not (scene.results and self._has_screen) or self.entry.draft:
             return None
         match event:
             # A count that ended the game may be keyed twice.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 from narrator.game.commands import Verb
 from narrator.screen.inputs import Key
@@ -17,7 +17,8 @@ class Round:
     seen: bool = False
     held: Key | None = None
     """The role shows while this key is down."""
-    asking: Literal["stop", "deal"] | None = None
+    stopping: bool = False
+    """Backspace has asked to end the round."""
 
     @property
     def is_done(self) -> bool:
@@ -27,12 +28,10 @@ class Round:
         """None ends the round. That takes `+`, which no player needs."""
         if self.held:
             return self
-        if key is Key.NEXT and (self.is_done or self.asking == "stop"):
+        if key is Key.NEXT and (self.is_done or self.stopping):
             return None
-        if self.asking:
-            return replace(self, asking=None)
-        if key in (Key.BACK, Key.MORE):
-            return replace(self, asking="stop" if key is Key.BACK else "deal")
+        if self.stopping or key is Key.BACK:
+            return replace(self, stopping=not self.stopping)
         if self.is_done:
             return self
         if key is Key.ENTER and self.seen:

@@ -13,7 +13,7 @@ from narrator.screen.scoring import TOUCH_STEP, Award, Scoring
 
 def is_shown(scene: Scene, controls: Controls) -> bool:
     """A question or the list of codes needs the game's screen."""
-    return bool(scene.results) and not (controls.entry.draft or controls.entry.asking or scene.question)
+    return bool(scene.results) and not (controls.entry.draft or scene.question)
 
 
 def screen(blank: Screen, scene: Scene, scoring: Scoring | None) -> Screen:

@@ -1,25 +1,48 @@
-"""Keys become commands: the entry being typed, and the question that guards a grave one."""
+"""Keys become commands. What a verb takes is in its row, and whether it may be given is for the table to say."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
-from narrator.game.commands import MAX_SEATS, VERBS, Command, Verb
-from narrator.game.state import MASKED, Phase
-from narrator.screen import tasks
+from narrator.game.commands import CODES, MAX_SEATS, VERBS, Command, Verb, keyed, listed
+from narrator.screen.dealing import Passed
 from narrator.screen.inputs import Key, MenuKey
-from narrator.screen.scene import Action, Late, Scene
-from narrator.screen.tasks import Field, Task
-from narrator.table.view import View
+from narrator.screen.scene import Action, Scene
+from narrator.table.view import MASKED, Phase, View
 
 DRAFT_SECONDS = 20
 """A forgotten key must not colour an entry made minutes later."""
-QUESTION_SECONDS = 10
 SECOND_DIGIT_SECONDS = 0.6
 LAST_MOMENT = 1.0
 """Seconds before a call ends."""
 MAX_DIGITS = 3
 """One more than any seat or count, so that a stutter is refused and not cut down to a real seat."""
-_NO_OK = ("more", "waking", Verb.ROLE, Verb.FOUL, *(verb for verb, it in VERBS.items() if it.confirm == "always"))
-"""These reveal nothing, or ask a question of their own."""
+
+Task = Verb | Literal["more", "none", "waking"]
+"""`more` is the list of codes, and `none` takes digits that the step has no use for.
+`waking` is the seat of the role that has just woken, in a game with real cards."""
+_MENU_CODE, _CARDS_CODE = 0, 12
+
+
+def codes(view: View) -> dict[int, str]:
+    """The list under More, as far as it is of use now."""
+    offered: dict[int, str] = {code: verb for code, verb in CODES.items() if verb in view.verbs - {view.plain}}
+    if view.phase is Phase.SETUP and view.has_roles and not view.no_host:
+        offered[_CARDS_CODE] = "cards"
+    return {**dict(sorted(offered.items())), _MENU_CODE: "menu"}
+
+
+def task_of(view: View) -> Task:
+    """What a plain number means now."""
+    if view.takes_roles and view.call and view.call.purpose == "meet":
+        return "waking"
+    return view.plain or "none"
+
+
+def for_nobody(task: Task, view: View) -> Verb | None:
+    """What seat 0 means."""
+    if task in (Verb.ROLE, "none"):
+        return Verb.DEAL if view.phase is Phase.SETUP else None
+    return VERBS[task].nobody if isinstance(task, Verb) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,40 +59,45 @@ class Draft:
     speaker: int | None = None
     """Whose nomination it is. It may be finished in the step after their speech."""
 
+    def field(self, later: int = 0) -> str | None:
+        """The name of the number being keyed, or of a later one. None once the entry is whole."""
+        given = len(self.numbers) + later
+        if isinstance(self.task, Verb):
+            return VERBS[self.task].field(given)
+        return None if given else "code" if self.task == "more" else "seat"
+
     @property
-    def field(self) -> Field:
-        field = tasks.next_field(self.task, len(self.numbers))
-        assert field
-        return field
+    def may_end(self) -> bool:
+        return isinstance(self.task, Verb) and VERBS[self.task].may_end(len(self.numbers))
+
+    @property
+    def any_step(self) -> bool:
+        return isinstance(self.task, Verb) and VERBS[self.task].any_step
 
     @property
     def seat(self) -> int | None:
         """The one seat that has been touched, while no task has been chosen for it."""
         given = [*self.numbers, *([int(self.digits)] if self.digits else [])]
-        return given[0] if len(given) == 1 and not self.chosen and tasks.next_field(self.task, 0) == "seat" else None
+        is_seat = not self.chosen and Draft(self.task, self.step).field() == "seat"
+        return given[0] if len(given) == 1 and is_seat else None
 
     def is_late(self, view: View) -> bool:
-        return view.step - self.step > bool(self.speaker) and self.task not in (*tasks.ANY_STEP, "more")
+        return view.step - self.step > bool(self.speaker) and not self.any_step and self.task != "more"
 
 
 class Entry:
     def __init__(self) -> None:
         self.draft: Draft | None = None
-        self.asking: Command | None = None
-        """Awaits the second press."""
-        self.wants_cards = False
-        """The host has asked to pass the roles round."""
         self._touched = 0.0
-        self._late: Late | None = None
         self._hinted: int | None = None
         self._nominees: tuple[int, ...] = ()
 
     def clear(self) -> None:
-        self.draft = self.asking = None
+        self.draft = None
 
-    def open_draft(self, view: View) -> Draft:
+    def open_draft(self, scene: Scene) -> Draft:
         """The entry that a digit would go to."""
-        task, late = tasks.of_step(view), self._late
+        view, late, task = scene.view, scene.late, task_of(scene.view)
         if self.draft:
             return self.draft
         if late and late.speaker:
@@ -78,19 +106,10 @@ class Entry:
             return Draft(task, late.step)
         return Draft(task, view.step, speaker=view.seat if task is Verb.NOMINATE else None)
 
-    @staticmethod
-    def must_wait(asking: Command, scene: Scene) -> bool:
-        # By identity, so that the same question asked a second time is heard a second time.
-        return tasks.needs_announcing(asking, scene.view) and scene.announced is not asking
-
     def follow(self, scene: Scene, now: float) -> list[Action]:
         """Keep up with the clock, and with what other devices have done."""
-        view, draft, asking, waited = scene.view, self.draft, self.asking, now - self._touched
-        earlier, self._nominees, self._late = self._nominees, view.nominees, scene.late
-        if asking and self.must_wait(asking, scene):
-            self._touched, waited = now, 0
-        if asking and (waited > QUESTION_SECONDS or (asking.step != view.step and asking.verb not in tasks.ANY_STEP)):
-            self.clear()
+        view, draft, waited = scene.view, self.draft, now - self._touched
+        earlier, self._nominees = self._nominees, view.nominees
         if self._hinted and not (draft and draft.task is Verb.NOMINATE and int(draft.digits or 0) == self._hinted):
             # A seat that was erased, or grew another digit, must not be what "accepted" nominates.
             erased, self._hinted = self._hinted, None
@@ -103,7 +122,7 @@ class Entry:
         if is_exposed or (waited > DRAFT_SECONDS and not (view.no_host and draft.task is Verb.TARGET)):
             self.clear()
         elif view.no_host and draft.task is Verb.TARGET and view.seconds is not None and view.seconds < LAST_MOMENT:
-            return self._enter(draft, scene)  # The player touched a seat, and forgot OK.
+            return self._enter(draft, view)  # The player touched a seat, and forgot OK.
         elif draft.task is Verb.NOMINATE and draft.digits and not draft.is_late(view):
             seat = int(draft.digits)
             may_grow = seat * 10 <= view.players and waited < SECOND_DIGIT_SECONDS
@@ -116,27 +135,20 @@ class Entry:
         return []
 
     def press(self, key: Key, scene: Scene, now: float) -> list[Action]:
-        view, draft, asking = scene.view, self.draft, self.asking
-        self._touched, self.asking = now, None
-        if asking and key is Key.ENTER and self.must_wait(asking, scene):
-            self.asking = asking
-            return []
-        # After a game `+` does not confirm: it ended the last word, and may be pressed once too often.
-        if asking and (key is Key.ENTER or (key is Key.NEXT and asking.verb is Verb.START and not view.winner)):
-            return [asking]
+        view, draft, self._touched = scene.view, self.draft, now
         match key:
             case Key.ENTER if draft:
-                return self._enter(draft, scene)
-            case Key.ENTER if scene.question:
-                return [Command(Verb.CONFIRM, step=view.step)]
+                return self._enter(draft, view)
             case Key.BACK if draft:
                 self.draft = _erased(draft, view)
-            case Key.BACK if not asking:
-                self.asking = Command(Verb.UNDO, step=view.step)
+            case Key.BACK:
+                return [Command(Verb.UNDO, step=view.step)]
             case Key.ESCAPE:
                 self.clear()
             case Key.NEXT:
-                return self._next(scene)
+                if draft and not view.paused and (not draft.any_step or view.phase is Phase.SETUP):
+                    self.clear()
+                return [Command(onward(view), step=view.step)]
             case Key.PAUSE:
                 return [Command(Verb.RESUME if view.paused else Verb.PAUSE, step=view.step)]
             case Key.FOUL:
@@ -149,87 +161,67 @@ class Entry:
                 return [MenuKey.OPEN]
             case _ if key.isdecimal():
                 # A late draft takes the digit too: the 2 of a late "12" must not start a new entry.
-                draft = self.open_draft(view)
+                draft = self.open_draft(scene)
                 self.draft = replace(draft, digits=(draft.digits + key)[:MAX_DIGITS], unlisted=False)
         return []
 
-    def pick(self, number: int, scene: Scene, now: float, *, keeps: bool = False) -> list[Action]:
+    def pick(self, number: int | None, scene: Scene, now: float, *, keeps: bool = False) -> list[Action]:
         """A touch on a number. The last number of most entries waits for OK, so that a double tap does no harm."""
-        if self.draft and self.draft.is_late(scene.view):
+        view, self._touched = scene.view, now
+        if number is None or (self.draft and self.draft.is_late(view)):
             self.clear()
-        self._touched, self.asking = now, None
-        self.draft = draft = replace(self.open_draft(scene.view), digits=str(number))
-        is_last = tasks.next_field(draft.task, len(draft.numbers) + 1) is None
-        if draft.task == "none":
-            self.draft = draft if keeps and scene.view.phase not in MASKED else None
-        elif draft.task in _NO_OK or not is_last:
-            return self._enter(draft, scene)
-        return []
+        self.draft = draft = replace(self.open_draft(scene), digits=str(number or 0))
+        if draft.task == "none" and number is not None:
+            self.draft = draft if keeps and view.phase not in MASKED else None
+            return []
+        # A first number that is the same in any step, such as a foul's seat, follows a button of its own.
+        is_one_touch = draft.field() in ("code", "role") or (draft.any_step and not draft.numbers)
+        goes_on = number is not None and draft.field(later=1)
+        return self._enter(draft, view) if is_one_touch or goes_on or draft.task in ("waking", "none") else []
 
     def offer(self, verb: Verb, scene: Scene, now: float) -> list[Action]:
         draft, self._touched = self.draft, now
         if not (draft and draft.seat):
             return []
-        return self._enter(Draft(verb, draft.step, digits=str(draft.seat), chosen=True), scene)
+        return self._enter(Draft(verb, draft.step, digits=str(draft.seat), chosen=True), scene.view)
 
-    def pick_nobody(self, scene: Scene, now: float) -> list[Action]:
-        """A touch on the button for seat 0."""
-        self.clear()
-        self._touched, view = now, scene.view
-        if verb := tasks.for_nobody(tasks.of_step(view), view):
-            order = Command(verb, step=scene.late.step if scene.late else view.step)
-            if verb is Verb.DEAL:
-                return self._give(order, scene)
-            self.asking = order
-        return []
-
-    def _next(self, scene: Scene) -> list[Action]:
-        view = scene.view
-        if view.paused:
-            return [Command(Verb.RESUME, step=view.step)]
-        if self.draft and (self.draft.task not in tasks.ANY_STEP or view.phase is Phase.SETUP):
-            self.clear()
-        if view.no_host and view.phase is Phase.SETUP and not view.has_roles:
-            return [Command(Verb.DEAL, step=view.step)]
-        if view.phase in (Phase.SETUP, Phase.OVER):
-            # Undo does not take a start back.
-            self.asking = Command(Verb.START, step=view.step)
-            return []
-        return self._give(Command(Verb.NEXT, step=view.step), scene)
-
-    def _enter(self, draft: Draft, scene: Scene) -> list[Action]:
+    def _enter(self, draft: Draft, view: View) -> list[Action]:
         if not draft.digits:
-            return self._finish(draft, scene) if draft.field in tasks.OPTIONAL_FIELDS else []
+            return self._finish(draft, view) if draft.may_end else []
         number = int(draft.digits)
-        if draft.field in tasks.LISTED_FIELDS and number not in tasks.listed(draft.field, scene.view.rules):
+        choices = {*CODES, _MENU_CODE, _CARDS_CODE} if draft.task == "more" else listed(draft.field() or "", view.rules)
+        if choices and number not in choices:
             self.draft = replace(draft, digits="", unlisted=True)
             return []
+        if draft.task == "more" and number not in CODES:
+            self.clear()
+            return [MenuKey.OPEN] if number == _MENU_CODE else [Passed(1)] * (number in codes(view))
         if draft.task == "more":
-            draft = Draft(tasks.CODES[number], draft.step, chosen=True)
-        elif number == 0 and not draft.numbers and (nobody := tasks.for_nobody(draft.task, scene.view)):
-            return self._finish(Draft(nobody, draft.step), scene)
+            draft = Draft(CODES[number], draft.step, chosen=True)
+        elif number == 0 and not draft.numbers and (nobody := for_nobody(draft.task, view)):
+            return self._finish(Draft(nobody, draft.step), view)
         else:
             draft = replace(draft, numbers=(*draft.numbers, number), digits="")
         # A wrong seat is left for the table to refuse: breaking off here would make a new entry of the rest.
-        if tasks.next_field(draft.task, len(draft.numbers)) is None or len(draft.numbers) > MAX_SEATS:
-            return self._finish(draft, scene)
+        if draft.field() is None or len(draft.numbers) > MAX_SEATS:
+            return self._finish(draft, view)
         self.draft = draft
         return []
 
-    def _finish(self, draft: Draft, scene: Scene) -> list[Action]:
+    def _finish(self, draft: Draft, view: View) -> list[Action]:
         self.clear()
         if isinstance(draft.task, Verb):
-            return self._give(tasks.command(draft.task, draft.numbers, draft.step, scene.view.rules), scene)
-        if draft.task == "waking" and (call := scene.view.call) and not draft.is_late(scene.view):
-            return [Command(Verb.ROLE, draft.numbers, (call.role,), draft.step)]
-        self.wants_cards = draft.task == "cards" and tasks.is_offered("cards", scene.view)
-        return [MenuKey.OPEN] if draft.task == "menu" else []
+            return [keyed(draft.task, draft.numbers, view.rules, draft.step)]
+        if draft.task == "waking" and view.call and not draft.is_late(view):
+            return [Command(Verb.ROLE, draft.numbers, (view.call.role,), draft.step)]
+        return []
 
-    def _give(self, order: Command, scene: Scene) -> list[Action]:
-        if tasks.is_grave(order, scene):
-            self.asking = order
-            return []
-        return [order]
+
+def onward(view: View) -> Verb:
+    """What `+` means."""
+    if view.phase is Phase.SETUP:
+        return Verb.DEAL if view.no_host and not view.has_roles else Verb.START
+    return Verb.NEXT_GAME if view.phase is Phase.OVER else Verb.RESUME if view.paused else Verb.NEXT
 
 
 def _erased(draft: Draft, view: View) -> Draft | None:

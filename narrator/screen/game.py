@@ -4,14 +4,14 @@ import math
 
 from msgspec.structs import replace
 
-from narrator.game.commands import Verb
-from narrator.game.state import FLOOR, MASKED, Phase
-from narrator.screen import notice, seats, tasks
+from narrator.game.commands import VERBS, Verb
+from narrator.screen import entry, notice, seats
 from narrator.screen.controls import Controls
 from narrator.screen.inputs import Key, Offer, Pick, Press, Touch
 from narrator.screen.model import Button, Clock, Panel, Screen, Tone, Words, capitalised
 from narrator.screen.scene import Scene
 from narrator.table.table import WARNING_SECONDS
+from narrator.table.view import FLOOR, MASKED, Phase, clock_text
 
 MENU = Button("☰", Press(Key.MENU))
 _STRIP_LETTERS = 84
@@ -42,7 +42,9 @@ def _offers(scene: Scene, controls: Controls) -> tuple[Button, ...]:
     view, draft = scene.view, controls.entry.draft
     if not (controls.handheld and draft and draft.seat) or draft.is_late(view) or view.phase in MASKED:
         return ()
-    return tuple(Button(scene.language.text(f"screen.tasks.{verb}"), Offer(verb)) for verb in tasks.for_seat(view))
+    verbs = (verb for verb, action in VERBS.items() if verb in view.verbs and action.fields == ("seat",))
+    offered = (verb for verb in verbs if VERBS[verb].code or VERBS[verb].any_step)
+    return tuple(Button(scene.language.text(f"screen.tasks.{verb}"), Offer(verb)) for verb in offered)
 
 
 def _heard(scene: Scene, controls: Controls) -> Words:
@@ -79,7 +81,7 @@ def _clock(scene: Scene) -> Clock:
     if view.phase in FLOOR and left <= WARNING_SECONDS and not view.paused:
         tone = "alarm"
     share = round(min(1.0, left / (view.full_seconds or 1)), 3)
-    return Clock(caption, "{}:{:02}".format(*divmod(left, 60)), share=share, tone=tone)
+    return Clock(caption, clock_text(left), share=share, tone=tone)
 
 
 def _advice(scene: Scene) -> str:
@@ -100,26 +102,17 @@ def bar(scene: Scene) -> tuple[Button, ...]:
         text = scene.language.text(f"screen.{label}")
         return Button(text, gives, cap, cap == "+", hold) if works else Button(text, key=cap)
 
-    nobody, playing = tasks.for_nobody(tasks.of_step(view), view), Verb.FOUL in view.verbs
-    has_nobody = nobody in view.verbs and not (view.no_host and nobody is Verb.DEAL)
-    onward = _onward(scene)
+    onward, pause = entry.onward(view), Verb.RESUME if view.paused else Verb.PAUSE
+    nobody = entry.for_nobody(entry.task_of(view), view)
+    label = ("next_round" if scene.placing else "rematch") if onward is Verb.NEXT_GAME else onward
     return (
         button("⌫", "buttons.undo", Press(Key.BACK), Verb.UNDO in view.verbs),
-        button("−", "buttons.foul", Press(Key.FOUL), playing),
+        button("−", "buttons.foul", Press(Key.FOUL), Verb.FOUL in view.verbs),
         button("/", "buttons.more", Press(Key.MORE), True),
-        button("∗", "buttons.resume" if view.paused else "buttons.pause", Press(Key.PAUSE), playing),
+        button("∗", f"buttons.{pause}", Press(Key.PAUSE), pause in view.verbs),
         button("?", "buttons.explain", Press(Key.ROLES), Verb.EXPLAIN in view.verbs)
         if view.no_host
         else button("/ •", "buttons.roles", Press(Key.ROLES), view.has_roles, hold=True),
-        button("0 ↵", f"tasks.{nobody or Verb.MISS}", Pick(None), has_nobody),
-        button("+", f"buttons.{onward}", Press(Key.NEXT), onward != "next" or Verb.NEXT in view.verbs),
+        button("0 ↵", f"tasks.{nobody or Verb.MISS}", Pick(None), nobody in view.verbs and nobody is not onward),
+        button("+", f"buttons.{label}", Press(Key.NEXT), onward in view.verbs),
     )
-
-
-def _onward(scene: Scene) -> str:
-    view = scene.view
-    if view.phase is Phase.SETUP:
-        return "deal" if view.no_host and not view.has_roles else "start"
-    if view.phase is Phase.OVER:
-        return "next_round" if scene.placing else "rematch"
-    return "resume" if view.paused else "next"

@@ -6,24 +6,18 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from narrator.game import secret
-from narrator.game.commands import SHAPES, Command, Verb, parse
+from narrator.game.commands import VERBS, Command, Verb, parse
 from narrator.game.events import Secret
-from narrator.game.ruleset import DRAW
-from narrator.game.state import MASKED, Phase
 from narrator.language import notes
-from narrator.screen import tasks
-from narrator.screen.entry import Draft, Entry
+from narrator.screen.entry import Draft, Entry, for_nobody, task_of
 from narrator.screen.inputs import Key, Press
 from narrator.screen.model import Button, Panel
 from narrator.screen.scene import Scene
+from narrator.table.view import MASKED, Phase
 
 NOTES_AT_ONCE = 2
 _NEVER_NOTED = (secret.Dealt, secret.RoleEntered, secret.Seated, secret.NightEnded, secret.ChoiceIgnored)
 _Answer = secret.Chosen | secret.Checked | secret.Watched
-_WORTH_SAYING = (
-    *(Verb.START, Verb.NEXT, Verb.NOMINATE, Verb.WITHDRAW, Verb.BEST_MOVE, Verb.VOTES_FOR, Verb.VOTES_AGAINST),
-    *(Verb.VOTES, Verb.OUT, Verb.KILLED, Verb.TARGET, Verb.MISS, Verb.SHEET, Verb.FOUL),
-)
 
 
 def cancel(scene: Scene) -> Button:
@@ -36,13 +30,11 @@ def answer(scene: Scene, label: str = "ok") -> Button:
 
 def notice(scene: Scene, entry: Entry, turn: int = 0) -> Panel:
     """`turn` counts up slowly, to page through notes that do not fit at once."""
-    if entry.asking:
-        confirm = None if entry.must_wait(entry.asking, scene) else answer(scene, "confirm")
-        return Panel(_question(scene, entry.asking), cancel=cancel(scene), answer=confirm, tone="strong")
     if entry.draft:
         return _typing(scene, entry.draft)
     if scene.question:
-        return Panel(scene.question, answer=answer(scene, "confirm"), tone="strong")
+        confirm = answer(scene, "confirm") if scene.question.may_confirm else None
+        return Panel(scene.question.text, cancel=cancel(scene), answer=confirm, tone="strong")
     news = _news(scene, turn)
     if scene.refusal:
         # A stray key must not hide the gesture for the rest of a short step.
@@ -56,30 +48,19 @@ def in_turn(pages: Sequence[str], turn: int) -> str:
     return pages[index] + (f" ({index + 1}/{len(pages)})" if len(pages) > 1 else "")
 
 
-def _question(scene: Scene, order: Command) -> str:
-    key: str = DRAW if order.words == (DRAW,) else order.verb
-    if order.verb is Verb.START and scene.view.winner:
-        key = "next_round" if scene.placing else "rematch"
-    if order.verb is Verb.UNDO and scene.host.undo_wakes_table:
-        key = "wake_table"
-    if order.verb is Verb.UNDO and scene.view.winner:
-        key = "reopen"
-    seat, *others = order.numbers or (0,)
-    return scene.language.text(f"screen.questions.{key}", seat=seat, other=others, side=order.words)
-
-
 def _typing(scene: Scene, draft: Draft) -> Panel:
     language = scene.language
     if draft.is_late(scene.view):
         return Panel(language.text("screen.slips.late"), cancel=cancel(scene), tone="alarm")
-    is_whole = draft.task != "none" and (bool(draft.digits) or draft.field in tasks.OPTIONAL_FIELDS)
-    title = "slips.not_listed" if draft.unlisted else f"tasks.{draft.task}"
+    is_whole = draft.task != "none" and (bool(draft.digits) or draft.may_end)
+    nobody = for_nobody(draft.task, scene.view) if draft.digits == "0" and not draft.numbers else None
+    title = "slips.not_listed" if draft.unlisted else f"tasks.{nobody or draft.task}"
     if draft.speaker and draft.step != scene.view.step:
         title = "late_nomination"
     return Panel(
         language.text(f"screen.{title}", seat=draft.speaker),
         " · ".join([*map(str, draft.numbers), draft.digits or "…"]),
-        "" if draft.task == "none" else language.text(f"screen.fields.{draft.field}"),
+        "" if draft.task == "none" else language.text(f"screen.fields.{draft.field()}"),
         cancel(scene),
         answer(scene) if is_whole else None,
         "alarm" if draft.unlisted else "plain",
@@ -128,7 +109,7 @@ def _news(scene: Scene, turn: int) -> Panel | None:
 
 
 def _standing(scene: Scene) -> Panel:
-    language, view, task = scene.language, scene.view, tasks.of_step(scene.view)
+    language, view, task = scene.language, scene.view, task_of(scene.view)
     if view.phase is Phase.SETUP:
         return _before_the_game(scene)
     if view.phase is Phase.NIGHT and Verb.NEXT in view.verbs:
@@ -156,7 +137,7 @@ def _standing(scene: Scene) -> Panel:
     if task == "none":
         key = "to_next" if Verb.NEXT in view.verbs else "to_rematch" if view.phase is Phase.OVER else "nothing_to_key"
         return Panel(detail="\n".join([language.text(f"screen.{key}"), *lines]))
-    prompt = language.text(f"screen.fields.{tasks.next_field(task, 0)}")
+    prompt = language.text(f"screen.fields.{Draft(task, view.step).field()}")
     return Panel(language.text(f"screen.tasks.{task}"), detail="\n".join([prompt, *lines]))
 
 
@@ -184,11 +165,12 @@ def phrases(scene: Scene) -> list[str]:
     view = scene.view
     if scene.level is None or (view.phase is Phase.NIGHT and not view.paused):
         return []
-    verbs = [Verb.CONFIRM] if scene.question else [Verb.RESUME] if view.paused else None
+    own = (verb for verb, action in VERBS.items() if action.does and action.lesson == 1 and not action.any_step)
+    verbs = [Verb.CONFIRM] if scene.question else [Verb.RESUME] if view.paused else [*own, Verb.SHEET, Verb.FOUL]
     seats = sorted(view.alive - {view.seat, *view.nominees}, reverse=True)[:3][::-1]
     examples = []
-    for verb in verbs or (it for it in _WORTH_SAYING if it in view.verbs):
+    for verb in filter(view.spoken.__contains__, verbs):
         pool = iter([*seats, 1, 2, 3])
-        numbers = tuple(next(pool) if kind == "s" else min(2, view.unused_votes) for kind in SHAPES.get(verb, ""))
+        numbers = tuple(next(pool) if kind == "s" else min(2, view.unused_votes) for kind in VERBS[verb].shape)
         examples.append(scene.language.phrasebook.example(Command(verb, numbers)))
     return [scene.language.text("screen.quoted", text=example) for example in examples if example]

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from narrator.game.commands import Command
+from narrator.game.commands import Command, Verb
 from narrator.game.events import Secret
-from narrator.language import Language
+from narrator.language import Language, notes
 from narrator.screen.dealing import Passed, Round
 from narrator.screen.inputs import MenuKey, Quit, Touched, Typed
+from narrator.table.door import Sender
+from narrator.table.table import Table
 from narrator.table.view import HostView, View
 
 
@@ -52,6 +54,21 @@ class Late:
 
 
 @dataclass(frozen=True, slots=True)
+class Asked:
+    """The table's open question to this device."""
+
+    text: str
+    verb: Verb
+    may_confirm: bool = True
+    """False while a table with no host still has its time to object."""
+
+    @classmethod
+    def at(cls, table: Table, sender: Sender, language: Language) -> "Asked | None":
+        question = table.question(sender)
+        return question and cls(notes.question(language, question), question.command.verb, table.may_confirm(sender))
+
+
+@dataclass(frozen=True, slots=True)
 class SeatResult:
     seat: int
     role: str | None
@@ -77,8 +94,7 @@ class Scene:
     """Why the latest command was refused; it lasts a few seconds."""
     heard: str = ""
     """The last phrase heard."""
-    question: str = ""
-    """A spoken command that awaits `confirm`."""
+    question: Asked | None = None
     warnings: tuple[str, ...] = ()
     """Lasting faults, such as a lost microphone or a full disk."""
     level: float | None = None
@@ -93,8 +109,6 @@ class Scene:
     """In a tournament: the round and the table. Its next round then takes the rematch's place."""
     pairs: bool = False
     """Four digits and Enter let a remote in."""
-    announced: Command | None = None
-    """With no host: the command that the table has heard about, and has had time to object to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,4 +129,9 @@ class Paired:
     code: str
 
 
-Action = Command | MenuKey | Touched | Typed | Talk | Quit | Passed | Awarded | Paired
+@dataclass(frozen=True, slots=True)
+class Declined:
+    """The open question is not confirmed."""
+
+
+Action = Command | Declined | MenuKey | Touched | Typed | Talk | Quit | Passed | Awarded | Paired

@@ -1,25 +1,28 @@
 """The large area of a game's screen: the seats, or the counts or the list that an entry picks from."""
 
-from narrator.game.commands import Verb
+from narrator.game.commands import Verb, listed
 from narrator.game.ruleset import MAFIA
-from narrator.game.state import MASKED, Phase
-from narrator.screen import tasks
+from narrator.language import notes
+from narrator.screen import entry
 from narrator.screen.controls import Controls
 from narrator.screen.entry import Draft
 from narrator.screen.inputs import Pick
 from narrator.screen.model import Card, Listing, Row, Tile, Tiles, Tone, Words, capitalised
 from narrator.screen.scene import Scene
+from narrator.table.view import MASKED, Phase
+
+_COUNTS = ("count", "in_favour", "against")
 
 
 def body(scene: Scene, controls: Controls) -> Tiles | Listing | Card:
-    view, draft = scene.view, controls.entry.open_draft(scene.view)
+    view, draft = scene.view, controls.entry.open_draft(scene)
     if draft.is_late(view):
-        draft = Draft(tasks.of_step(view), view.step)
+        draft = Draft(entry.task_of(view), view.step)
     if controls.peeking:
         return _roles(scene)
-    if draft.field in tasks.LISTED_FIELDS:
-        return _list(scene, draft)
-    if draft.field not in tasks.SEAT_FIELDS:
+    if rows := _choices(scene, draft):
+        return Listing(tuple(Row(it, Pick(n), str(n), tone="strong", picked=draft.digits == str(n)) for n, it in rows))
+    if isinstance(draft.task, Verb) and draft.field() in _COUNTS:
         return _counts(scene, draft)
     # At night a lit seat would show the table that a choice is being keyed.
     is_lit = (draft.task != "none" or controls.handheld) and view.phase not in MASKED
@@ -30,19 +33,13 @@ def body(scene: Scene, controls: Controls) -> Tiles | Listing | Card:
 def _seat(scene: Scene, seat: int, picked: bool) -> Tile:
     view, badge = scene.view, ""
     cause = next((gone.cause for gone in view.exits if gone.seat == seat), None)
-    mark = cause or ("silenced" if seat in view.silenced else "mayor" if seat in view.mayors else None)
-    note = (
-        Words(scene.language.text(f"screen.marks.{mark}"), "alarm" if mark == "silenced" else "muted")
-        if mark
-        else Words()
-    )
+    note = Words(scene.language.text(f"screen.marks.{cause}"), "muted") if cause else Words()
     if view.phase is Phase.VOTE and seat in view.counts:
         badge = str(view.counts[seat])
     elif seat in view.nominees and seat in view.alive and view.phase is not Phase.OVER:
         badge = "⚑"
     tone: Tone = "strong" if seat == view.seat else "plain" if seat in view.alive else "muted"
-    fouls = view.fouls.get(seat, 0)
-    marks = f"●{fouls}" if fouls > 4 else "●" * fouls
+    marks = "".join(notes.sign(scene.language, mark) for mark in view.marks.get(seat, ()))
     return Tile(str(seat), Pick(seat), scene.names.get(seat, ""), note, marks, badge, tone, picked)
 
 
@@ -64,16 +61,11 @@ def _counts(scene: Scene, draft: Draft) -> Tiles:
     return Tiles(tuple(tiles), scene.language.text("screen.how_many"))
 
 
-def _list(scene: Scene, draft: Draft) -> Listing:
-    language, view = scene.language, scene.view
-    rows = tasks.listed(draft.field, view.rules)
-    if draft.field == "code":
-        labels = {code: language.text(f"screen.tasks.{it}") for code, it in rows.items() if tasks.is_offered(it, view)}
-    else:
-        labels = {number: capitalised(language.name(f"{draft.field}s", key)) for number, key in rows.items()}
-    return Listing(
-        tuple(Row(label, Pick(n), str(n), tone="strong", picked=draft.digits == str(n)) for n, label in labels.items())
-    )
+def _choices(scene: Scene, draft: Draft) -> list[tuple[int, str]]:
+    language, field = scene.language, draft.field() or ""
+    if field == "code":
+        return [(code, language.text(f"screen.tasks.{task}")) for code, task in entry.codes(scene.view).items()]
+    return [(n, capitalised(language.name(f"{field}s", key))) for n, key in listed(field, scene.view.rules).items()]
 
 
 def _roles(scene: Scene) -> Listing | Card:
@@ -83,7 +75,10 @@ def _roles(scene: Scene) -> Listing | Card:
 
     def row(seat: int) -> Row:
         role = host.roles.get(seat, view.rules.cast.filler)
-        signs = "†" * (seat not in view.alive), "•" * host.hidden_fouls.get(seat, 0)
+        signs = [
+            "†" * (seat not in view.alive),
+            *(notes.sign(language, it) for it in host.marks.get(seat, ()) if it.secret),
+        ]
         is_black, is_plain = view.rules.roles[role].side == MAFIA, role == view.rules.cast.filler
         label = " ".join(filter(None, [language.name("roles", role), *signs]))
         return Row(label, figure=str(seat), tone="alarm" if is_black else "muted" if is_plain else "plain")

@@ -9,7 +9,7 @@ from functools import cache, partial
 from types import SimpleNamespace
 
 from narrator import cli, hearing
-from narrator.game.commands import parse
+from narrator.game.commands import Command, parse
 from narrator.host import running, soundcheck
 from narrator.host.evening import Evening
 from narrator.host.loop import Loop
@@ -20,6 +20,7 @@ from narrator.screen.inputs import Key, Press, Release
 from narrator.screen.notice import notice
 from narrator.sound.devices import Devices
 from narrator.sound.reports import MicrophoneStatus, SpeakerStatus
+from narrator.table.door import KEYS
 from narrator.table.timer import VirtualClock
 from tests.host.paper import PaperSpeaker
 from tests.playing import TEN
@@ -180,9 +181,12 @@ class Room:
         return notice(self.scene, self.controls.entry)
 
     def give(self, *actions, pace=0.01):
+        """As if keyed, and confirmed if the table asks."""
         for action in actions:
             self.loop.soon(partial(self.loop.device.act, parse(action) if isinstance(action, str) else action))
             self.run(pace=pace)
+            if isinstance(action, str | Command) and self.table.may_confirm(KEYS) and action != "confirm":
+                self.give("confirm", pace=0)
         return self
 
     def say(self, command, began_ago=0.0):

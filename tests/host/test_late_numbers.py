@@ -24,7 +24,7 @@ def speech_of(room, seat, nominees=()):
 
 
 def ends(room, how):
-    return room.keys("+") if how == "+" else room.run(left := room.evening.view().seconds + 0.01, pace=left / 6)
+    return room.keys("+") if how == "+" else room.run(left := room.evening.hosting.view().seconds + 0.01, pace=left / 6)
 
 
 def nominations(room):
@@ -134,7 +134,7 @@ def test_the_host_can_skip_the_rules_and_no_news_with_them(new_room, skip):
     def opening(act):
         room = new_room(flags="--new --rules city --players 14").deal().give("start")
         act(room.run(1)).until("night")
-        assert room.evening.view().seconds > room.state.seconds - 1
+        assert room.evening.hosting.view().seconds > room.state.seconds - 1
         return [cue for _, cue in room.audio.sounded if isinstance(cue, Line)]
 
     whole = opening(lambda room: room)

@@ -72,7 +72,7 @@ def test_seats_are_drawn_and_a_rematch_lets_the_one_who_sat_out_play(new_room):
     room.deal().give("start", "red wins").keys("+ +")
     assert room.state.phase == "over"
     room.until("over")
-    room.give(Command(Verb.START))
+    room.keys("+ Enter")
     assert (room.state.phase, waiting in room.scene.names.values()) == ("setup", True)
     assert room.evening.table.journal.path != first
 

@@ -53,7 +53,7 @@ def test_hidden_fouls_are_not_asked_about_aloud_at_dawn(monkeypatch):
     settings.save(Settings(rules="club"))
     room = Room(monkeypatch, screen=False).give("start", *["foul 3"] * 3).until("dawn")
     said = len(room.audio.sounded)
-    assert room.keys("- 3 Enter").controls.entry.asking
+    assert room.keys("- 3 Enter").scene.question
     assert len(room.run(3).audio.sounded) == said
 
 

@@ -14,7 +14,8 @@ from narrator.screen.controls import Controls
 from narrator.screen.dealing import Passed, stored_round
 from narrator.screen.inputs import Key, Press, Release
 from narrator.screen.notice import notice
-from narrator.screen.scene import Scene
+from narrator.screen.scene import Asked, Declined, Scene
+from narrator.table.door import KEYS, TYPED
 from narrator.table.journal import Journal, new_header
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
@@ -34,8 +35,9 @@ class Host:
     def __init__(self, rules="sport", roles=None, players=10, *, options=None, lang="en", size=(800, 480), seed=0):
         """With `roles`, even empty, the game starts."""
         rules = rulesets.with_options(rulesets.load(rules), options or {})
-        self.now = 0.0
-        self.table = Table(Journal(new_header(rules, players)), VirtualClock(), dice=random.Random(seed))
+        self.clock = VirtualClock()
+        self.table = Table(Journal(new_header(rules, players)), self.clock, dice=random.Random(seed))
+        self.table.in_evening = True
         self.language = language.load(lang).within(rules.vocabulary)
         self.controls = Controls()
         self.painter = Painter(pygame.Surface(size, depth=32))
@@ -53,6 +55,7 @@ class Host:
     def scene(self):
         why = self.language.text(f"refusals.{self.refusal.key}", **self.refusal.facts) if self.refusal else ""
         scene = Scene(self.language, self.view, self.table.host_view(), secrets=self.secrets, refusal=why)
+        scene = replace(scene, question=Asked.at(self.table, KEYS, self.language))
         if self.view.phase == "setup" and self.view.has_roles:
             scene = replace(scene, round=stored_round(self.table.journal.entries, self.view.players))
         return replace(scene, **self.extras)
@@ -63,29 +66,35 @@ class Host:
 
     @property
     def screen(self):
-        return screen_of(self.scene, self.controls, self.now)
+        return screen_of(self.scene, self.controls, self.clock.now)
 
     @property
     def journal(self):
         return [entry.command for entry in self.table.journal.entries if entry.command != "expire"]
 
-    def submit(self, command):
-        step, outcome = self.table.step, self.table.submit(command)
+    def submit(self, command, sender=TYPED):
+        step, outcome = self.table.step, self.table.submit(command, sender)
         self.secrets = (*(self.secrets if step == self.table.step else ()), *outcome.secrets)
         self.refusal = outcome.refusal
+        return outcome
 
     def act(self, actions):
-        self.actions += actions
+        """Notes each action; in place of a question and its answer, the command that came of them."""
         for action in actions:
             if isinstance(action, Command):
-                self.submit(action)
+                outcome = self.submit(action, KEYS)
+                self.actions += [] if outcome.question else [outcome.command or action]
+                continue
+            self.actions.append(action)
+            if isinstance(action, Declined):
+                self.table.drop_question(KEYS)
             elif isinstance(action, Passed):
                 self.table.journal.add_note(action.note())
 
     def wait(self, seconds=0.0):
-        """On the pad's clock alone."""
-        self.now += seconds
-        self.act(self.controls.follow(self.scene, self.now))
+        """No timer runs out meanwhile."""
+        self.clock.now += seconds
+        self.act(self.controls.follow(self.scene, self.clock.now))
 
     def says(self, *lines):
         """Commands from another device, or from the timer."""
@@ -103,13 +112,13 @@ class Host:
 
     def give(self, event):
         self.wait()
-        self.act(self.controls.take(event, self.scene, self.now))
+        self.act(self.controls.take(event, self.scene, self.clock.now))
         self.wait()
 
     def read(self, pad):
         """Take what a real pad has, and return the actions that came of it."""
         before = len(self.actions)
-        for event in pad.read(self.now):
+        for event in pad.read(self.clock.now):
             self.give(event)
         return self.actions[before:]
 
@@ -120,7 +129,7 @@ class Host:
         return [
             str(it) if isinstance(it, Command) else it
             for it in self.actions[before:]
-            if "hint" not in str(it) and not isinstance(it, Passed)
+            if "hint" not in str(it) and not isinstance(it, Passed | Declined)
         ]
 
     def send(self, keys):
@@ -167,6 +176,8 @@ def play_whole_game(host, press, seed=0):
     def must(keys):
         before = len(table.journal.entries)
         press(keys)
+        if host.scene.question:
+            press("Enter")
         assert len(table.journal.entries) == before + 1, f"{keys} in {host.view.phase}: {host.refusal}"
 
     must("0 Enter")

@@ -33,7 +33,7 @@ class Bench:
         return Pad(screen, devices=lambda: Devices(self.folder, self.folder / "class"))
 
     def read(self, pad, host):
-        host.now = self.now
+        host.clock.now = self.now
         return host.read(pad)
 
     def plug(self, name="event3", keys=None, bus="0003"):

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from narrator.game.commands import Command, Verb
 from narrator.screen.controls import Controls
-from narrator.screen.entry import DRAFT_SECONDS, QUESTION_SECONDS, SECOND_DIGIT_SECONDS
+from narrator.screen.entry import DRAFT_SECONDS, SECOND_DIGIT_SECONDS
 from narrator.screen.inputs import Key, MenuKey, Press, Release
 from narrator.screen.scene import Talk
+from narrator.table.door import SECONDS_TO_ANSWER, VOICE
 from tests.keypad.hosting import CITY, Host, in_speech, play_whole_game
 from tests.playing import TEN
 
@@ -33,7 +34,7 @@ def test_a_number_does_nothing_until_enter():
 
 def test_backspace_erases_a_digit_then_a_number_then_the_entry():
     host = Host("city", CITY, 14).until("discussion")
-    assert host.press("/ 7 Enter 9 Enter 12 Backspace Backspace Backspace 3 Enter 13 Backspace 4 Enter") == [
+    assert host.press("/ 7 Enter 9 Enter 12 Backspace Backspace Backspace 3 Enter 13 Backspace 4 Enter Enter") == [
         "bomb 3 14"
     ]
     host = in_speech()
@@ -128,7 +129,7 @@ def test_what_is_grave_takes_a_second_press(keys):
 def test_another_key_or_a_wait_drops_the_question(keys, instead):
     host = in_speech().says("foul 9", "foul 9", "foul 9")
     host.press(keys)
-    host.press(instead) if instead else host.wait(QUESTION_SECONDS + 1)
+    host.press(instead) if instead else host.wait(SECONDS_TO_ANSWER["keys"] + 1)
     assert host.press("Enter") == []
 
 
@@ -194,8 +195,8 @@ def test_a_foul_being_typed_is_no_hint():
 def test_enter_answers_a_spoken_question():
     host = in_speech()
     assert host.press("Enter") == []
-    host.extras = {"question": "remove number three"}
-    assert host.press("Enter") == ["confirm"]
+    host.submit(Command(Verb.REMOVE, (3,)), VOICE)
+    assert host.press("Enter") == ["remove 3"]
 
 
 def test_votes_for_and_against():

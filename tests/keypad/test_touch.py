@@ -48,7 +48,7 @@ def test_a_whole_game_by_touch_alone(rules, players, lang, size):
         ((Key.MORE, Pick(3), Pick(12), Key.ENTER), "remove 12"),
         ((Key.MORE, Pick(5), Pick(1), Pick(14), Key.ENTER), "swap 1 14"),
         ((Key.MORE, Pick(6), Pick(0), Key.ENTER), "draw"),
-        ((Key.MORE, Pick(7), Pick(3), Pick(9), Key.ENTER), "bomb 3 9"),
+        ((Key.MORE, Pick(7), Pick(3), Pick(9), Key.ENTER, Key.ENTER), "bomb 3 9"),
         ((Key.NEXT, Key.MORE, Pick(9), Pick(9), Key.ENTER), "out 9"),
         ((Key.NEXT, Key.MORE, Pick(10), Pick(2), Pick(9), Key.ENTER), "tie 2 9"),
         ((Key.NEXT, Pick(None), Key.ENTER), "tie"),
