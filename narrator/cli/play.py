@@ -6,12 +6,13 @@ from pathlib import Path
 
 from narrator import rulesets, settings
 from narrator.cli import devices, flags, lesson, tableflags
-from narrator.errors import Problem
+from narrator.errors import Problem, Worded
 from narrator.game.commands import Command, Verb
 from narrator.game.ruleset import Ruleset
 from narrator.game.state import Phase
 from narrator.host import faults, game_files, games, running
 from narrator.host.evening import Evening
+from narrator.host.loop import Loop
 from narrator.host.menus import people
 from narrator.host.menus.navigator import Words
 from narrator.records import names
@@ -107,6 +108,19 @@ def _seat_players(args: argparse.Namespace, evening: Evening, fixture: Fixture |
     return Words()
 
 
+def _has_screen_for_players(loop: Loop, store: Store) -> bool:
+    return loop.pad.has_screen
+
+
+def _play_with_host(args: argparse.Namespace, evening: Evening) -> None:
+    """The stored game or setting has no host. That game stays on the disk, and the setting as it is."""
+    if args.no_host or (args.journal and evening.table.journal.entries):
+        raise Worded("host.faults.needs_screen")
+    header = new_header(evening.state.rules, evening.state.players)
+    evening.seat(games.prepared_table(header))
+    evening.passing("needs_screen", "a game with no host needs a screen, so this one has a host.")
+
+
 def run(args: argparse.Namespace) -> int:
     store = devices.settings_of(args)
     if args.display is not None:
@@ -114,12 +128,12 @@ def run(args: argparse.Namespace) -> int:
     words, fixture = devices.language_of(args, store), tableflags.fixture_of(args)
     rules, players = (fixture.rules, fixture.players) if fixture else _rules(args, store)
     header = new_header(
-        rules, players, no_host=flags.no_host_of(args, rules) or (store.now.no_host and not rules.needs_host)
+        rules,
+        players,
+        no_host=flags.no_host_of(args, rules) or (store.now.no_host and not (rules.needs_host or args.journal)),
     )
     chosen_set = flags.set_of(args, rules, players)
     tableflags.seats_of(args, players)
-    if args.no_host and args.no_screen:
-        raise Problem("A game with no host needs the screen, on which the players see their roles.")
     lesson.pick_host(store, words, args.host)
     with game_files.only_narrator():
         opened = _game(args, header, fixture)
@@ -128,6 +142,8 @@ def run(args: argparse.Namespace) -> int:
         with running.narrator(store, words, opened.table, screen=not args.no_screen) as loop:
             evening = loop.evening
             evening.is_appliance = args.appliance
+            if evening.state.no_host and not _has_screen_for_players(loop, store):
+                _play_with_host(args, evening)
             if opened.warning:
                 evening.note_damage(opened.problem or opened.warning)
             if fixture and evening.table.journal.entries and not fixture.is_in(evening.record()):

@@ -66,7 +66,7 @@ class Announcer:
         return bool(script.spoken([*self._unsaid, *self._speech.unfinished()]))
 
     @property
-    def _reads_rules(self) -> bool:
+    def reads_rules(self) -> bool:
         return any(map(_is_rule, self._speech.unfinished()))
 
     def _skip_rules(self) -> None:

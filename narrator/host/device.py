@@ -44,7 +44,10 @@ class Device:
 
     def give(self, given: Input) -> None:
         for action in self.controls.take(given, self.follow(), time.monotonic()):
-            self.act(action)
+            if not isinstance(action, Command):
+                self.act(action)
+            elif self.command(action).refusal:
+                break  # A vote must not close without the count that has just been refused.
 
     def command(self, command: Command) -> Outcome:
         return self._evening.submit(command, self.sender, blind=not self.has_screen)

@@ -17,10 +17,11 @@ from narrator.host.equipment import Equipment
 from narrator.host.game_files import GameFiles
 from narrator.host.hosting import Hosting
 from narrator.language import Language
-from narrator.language.cues import Music
+from narrator.language.cues import Cue, Music
 from narrator.screen.dealing import Passed, Round, stored_round
 from narrator.screen.scene import Awarded
 from narrator.settings import Store, setting
+from narrator.table import entries
 from narrator.table.door import TYPED, Sender
 from narrator.table.journal import Journal, new_header
 from narrator.table.outcome import Outcome
@@ -33,8 +34,8 @@ def _spoken_commands(words: Language, players: int) -> tuple[Command, ...]:
 
 
 @lru_cache(maxsize=2)
-def _record(journal: Journal, entries: int) -> records.Record:
-    return records.record_of(journal.header, journal.entries[:entries])
+def _record(journal: Journal, length: int) -> records.Record:
+    return records.record_of(journal.header, journal.entries[:length])
 
 
 class Evening(Equipment):
@@ -44,6 +45,8 @@ class Evening(Equipment):
         self._files = GameFiles()
         self._kept: tuple[Journal, int] | None = None
         self._listening: object = None
+        self._dealt: Mapping[int, str] = {}
+        """The roles that players may have seen, until the game starts."""
 
     @property
     def in_play(self) -> bool:
@@ -73,14 +76,29 @@ class Evening(Equipment):
             self.table.submit(Command(Verb.SET, words=self.state.cast))
         self.add_note(passed.note())
         if passed.seat is None:
-            self.speech.say_now(self.language.aloud("host", "deal.returned") if not no_host else [])
+            self._say_of_deal(self.language.aloud("host", "deal.returned") if not no_host else [])
         elif no_host and not passed.seen:
             self._call_next_player()
 
     def _call_next_player(self) -> None:
         if passing := self.round:
             key = "deal.to_the_middle" if passing.is_done else "deal.pass_to"
-            self.speech.say_now(self.language.aloud("host", key, seat=passing.seat))
+            self._say_of_deal(self.language.aloud("host", key, seat=passing.seat))
+
+    def _say_of_deal(self, lines: Sequence[Cue]) -> None:
+        """In place of the last call, but never of the news that a deal was cancelled."""
+        news = self.speech.unfinished()
+        self.speech.cut()
+        self.speech.say(news, is_news=True)
+        self.speech.say(lines)
+
+    def _watch_deal(self, *, is_new: bool = False) -> None:
+        """The table hears of it when a player throws away a role that they did not like."""
+        state = self.state
+        if self._dealt and state.phase is Phase.SETUP and (is_new or state.roles != self._dealt):
+            self.speech.cut()
+            self.speech.say(self.language.aloud("host", "deal.cancelled"), is_news=True)
+        self._dealt = state.roles if state.phase is Phase.SETUP and (state.no_host or self.round) else {}
 
     def submit(self, command: Command, sender: Sender = TYPED, *, blind: bool = False) -> Outcome:
         """From a key or a remote; or on the narrator's own account, for a menu or a flag."""
@@ -95,8 +113,10 @@ class Evening(Equipment):
         match outcome.command:
             case Command(Verb.NEXT_GAME, words=words):
                 self.rematch(start=bool(words))
-            case Command(Verb.DEAL) if self.state.no_host:
-                self._call_next_player()
+            case Command(Verb.DEAL):
+                self._watch_deal(is_new=True)
+                if self.state.no_host:
+                    self._call_next_player()
         self.keep()
         return outcome
 
@@ -129,6 +149,7 @@ class Evening(Equipment):
                 journal.add_note(records.notes.ended())
             self._kept = journal, len(journal.entries)
             self._files.keep(self.table)
+            self._watch_deal()
             # An undo may have reopened a game that the tournament has been given.
             is_undone = journal.entries and journal.entries[-1].undoes
             if (self.state.phase is Phase.OVER or is_undone) and (notice := tournament.hand_in(journal)):
@@ -172,6 +193,8 @@ class Evening(Equipment):
         self.keep()
 
     def reopen(self, path: Path) -> None:
+        if not self.has_screen and (contents := entries.read(path)) and contents.header.no_host:
+            raise Worded("host.faults.needs_screen")
         opened = games.reopen(path)
         self.seat(opened.table)
         if opened.warning:

@@ -8,7 +8,7 @@ from pathlib import Path
 import portalocker
 
 from narrator import folders, settings
-from narrator.errors import Problem
+from narrator.errors import Problem, Worded
 from narrator.files import replace_file
 from narrator.game.state import Phase
 from narrator.host import games
@@ -28,7 +28,7 @@ def only_narrator() -> Iterator[None]:
             try:
                 portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
             except portalocker.LockException:
-                raise Problem("The club's games are open in another narrator. Close that one first.") from None
+                raise Worded("host.faults.second_narrator") from None
         yield
 
 
@@ -53,10 +53,20 @@ def _in_hand() -> Path | None:
     return None
 
 
-def prepared(besides: Path | None = None) -> Path | None:
-    """The latest game that was set up and never started."""
-    paths = [path for path in folders.prepared().glob("*.jsonl") if path != besides and _read(path)]
-    return max(paths, key=lambda path: path.stat().st_mtime, default=None)
+def _written(path: Path) -> float:
+    return path.stat().st_mtime
+
+
+def prepared() -> list[tuple[Path, entries.Contents]]:
+    """The games that were set up and never started, the latest first."""
+    paths = sorted(folders.prepared().glob("*.jsonl"), key=_written, reverse=True)
+    return [(path, contents) for path in paths if (contents := _read(path))]
+
+
+def _just_prepared() -> Path | None:
+    """One from before the last game is left for the menu: its players may have gone home."""
+    since = max(map(_written, journals_in(folders.games())[-1:]), default=0.0)
+    return next((path for path, _ in prepared() if _written(path) >= since), None)
 
 
 def last_finished() -> Path | None:
@@ -70,7 +80,7 @@ def to_resume() -> tuple[Path, entries.Contents] | None:
     contents = _read(path)
     if not (contents and (games.has_begun(contents) or any(entry.note for entry in contents.entries))):
         unfinished = games.unfinished(or_prepared=True)
-        path = unfinished[0] if unfinished else path if contents else prepared()
+        path = unfinished[0] if unfinished else path if contents else _just_prepared()
     return (path, contents) if path and (contents := _read(path)) else None
 
 
@@ -96,12 +106,7 @@ class GameFiles:
         """Number a game once it has started, and note which one is in hand."""
         journal = table.journal
         if _is_prepared(journal) and table.state.phase is not Phase.SETUP:
-            own = journal.path
             journal.move_into(folders.games(), self.refused[-1].path if self.refused else None)
-            for stale in set(folders.prepared().glob("*.jsonl")) - {own}:
-                if not games.has_started(_read(stale)):
-                    with suppress(OSError):
-                        stale.unlink()
         if (path := journal.path) and path != self._marked and (journal.entries or not _has_usual_rules(journal)):
             self._marked = path
             if path.parent in (folders.games(), folders.prepared()):

@@ -52,7 +52,7 @@ class Hosting(Announcer):
 
     def submit(self, command: Command, sender: Sender, *, began: float | None = None, blind: bool = False) -> Outcome:
         """`began` is the start of a phrase. A sender who is `blind` has no screen, and is asked aloud."""
-        if command.verb is Verb.NEXT and self._reads_rules:
+        if command.verb is Verb.NEXT and self.reads_rules:
             self._skip_rules()
             return Outcome()
         if self._is_for_last_speaker(command):
@@ -106,6 +106,8 @@ class Hosting(Announcer):
         now, ended, phase = self._clock(), self._speech_end, self.table.state.phase
         if ended and ended.covers(now) and not ended.held and ended.step + 1 == self.table.step:
             return Late(ended.step, ended.speaker)
+        if self.table.step == 1 and self.table.state.takes_roles:
+            return None  # No number can have been meant for the set-up, and the black seats may be known already.
         waits_for_end = phase in (*_VOTING, Phase.OVER)
         return Late(self.table.step - 1) if self.too_soon(now) and (waits_for_end or not self.is_called) else None
 
@@ -160,7 +162,7 @@ class Hosting(Announcer):
     def view(self) -> View:
         """The table's, with what only time on the speaker brings: rules to skip, and a late nomination."""
         view, ended = self.table.view(), self._speech_end
-        if self._reads_rules:
+        if self.reads_rules:
             return replace(view, verbs=view.verbs | {Verb.NEXT}, spoken=view.spoken | {Verb.NEXT})
         if ended and ended.may_be_heard(self._clock()):
             view = replace(view, spoken=view.spoken | _NOMINATING)

@@ -195,6 +195,10 @@ class Loop:
         else:
             evening.faults.clear("journal")
             evening.faults.clear("no_quit")
+        if not evening.hosting.asleep and (missing := evening.table.host_view().missing_roles):
+            evening.faults.raise_("roles", "roles_incomplete", roles=missing)
+        else:
+            evening.faults.clear("roles")
         if evening.in_play and not evening.table.paused:
             evening.faults.clear("rebuilt")
         if self.pad.problem and "pad" not in evening.faults:

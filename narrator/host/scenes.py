@@ -2,11 +2,13 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
 from narrator.game.secret import Checked, Chosen, Watched
 from narrator.game.state import Phase
 from narrator.host.evening import Evening
 from narrator.records import Record
+from narrator.records.notes import is_large
 from narrator.screen.controls import Controls
 from narrator.screen.scene import Asked, Page, Scene, SeatResult
 from narrator.table.door import Sender
@@ -50,6 +52,7 @@ def scene_of(evening: Evening, page: Page | None, controls: Controls, sender: Se
         level=_level(evening, page, controls),
         push_to_talk=evening.store.now.hearing.push_to_talk,
         late=hosting.late(),
+        early=hosting.too_soon(time.monotonic()) and not hosting.reads_rules,
         results=results_of(evening.record()) if view.phase is Phase.OVER else (),
         placing=evening.language.text("screen.placing", round=placing.round, table=placing.table) if placing else "",
         pairs=pairs and not hosting.asleep,
@@ -74,6 +77,6 @@ def _for_role(public: Scene, awake: RoleView, refusal: str) -> Scene:
 def results_of(record: Record) -> tuple[SeatResult, ...]:
     def result(seat: int) -> SeatResult:
         parts, worst = record.parts(seat), seat in record.worst_moves if record.has_worst_move else None
-        return SeatResult(seat, record.roles.get(seat), parts.awarded, parts.total, worst)
+        return SeatResult(seat, record.roles.get(seat), parts.awarded, parts.total, worst, partial(is_large, record))
 
     return tuple(map(result, record.seats))

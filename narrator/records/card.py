@@ -109,7 +109,11 @@ class Card:
     def _decisions(self) -> Iterator[tuple[str, bool]]:
         """Each with whether the club has changed it."""
         for key, value in self.rules.options().items():
-            changed = value != self.rules.decisions[key].default
+            decision = self.rules.decisions[key]
+            changed = value != decision.default
+            # The card is for a host, and a step of no length does not take place.
+            if "night.no_host_seconds" in decision.sets or (key.endswith("seconds") and not value and not changed):
+                continue
             if value == "by_size":
                 value = "on" if self.players >= self.rules.night.first_kill_players else "off"
             yield self.words.decision(key, value), changed

@@ -117,7 +117,8 @@ def _players_card(scene: Scene, passing: Round) -> Card:
     who = scene.names.get(seat) or language.text("screen.seat", seat=seat)
     if not passing.held:
         advice = language.text(f"screen.deal.{'seen' if passing.seen else 'hold'}")
-        return Card(who, str(seat), detail=advice, gives=Press(Key.DOT), hold=True)
+        sign = "!" if passing.seen else str(seat)
+        return Card(who, sign, detail=advice, gives=Press(Key.DOT), hold=True, is_alarm=passing.seen)
     role = scene.host.roles.get(seat, scene.view.rules.cast.filler)
     about = language.text(key) if language.has(key := f"roles.{role}.card") else ""
     return Card(capitalised(language.name("roles", role)), "", who, about, Press(Key.DOT), hold=True, secret=True)

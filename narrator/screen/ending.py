@@ -19,7 +19,10 @@ def is_shown(scene: Scene, controls: Controls) -> bool:
 def screen(blank: Screen, scene: Scene, scoring: Scoring | None) -> Screen:
     language, winner, award = scene.language, scene.view.winner or DRAW, scoring and scoring.award
     chosen = award.was.seat if award else int(scoring.digits) if scoring else 0
-    if scene.refusal:
+    heads = tuple(language.text(f"screen.end.{key}") for key in ("role", "extra", "total"))
+    if award and award.is_doubted:
+        strip = Words(language.text("screen.end.large", points=award.extra), "alarm")
+    elif scene.refusal:
         strip = Words(scene.refusal, "alarm")
     elif not (award or scene.results[0].role):
         strip = Words(language.text("screen.end.no_roles"), "alarm")
@@ -28,7 +31,7 @@ def screen(blank: Screen, scene: Scene, scoring: Scoring | None) -> Screen:
     return replace(
         blank,
         title=language.text("screen.end.draw" if winner == DRAW else "screen.end.winner", side=winner),
-        body=Listing(tuple(_row(scene, result, result.seat == chosen) for result in scene.results)),
+        body=Listing(tuple(_row(scene, result, result.seat == chosen) for result in scene.results), heads),
         menu=game.MENU,
         strip=strip,
         bar=_editor(scene, award) if award else game.bar(scene),
@@ -54,6 +57,16 @@ def _row(scene: Scene, result: SeatResult, chosen: bool) -> Row:
 
 
 def _editor(scene: Scene, award: Award) -> tuple[Button | None, ...]:
+    if award.is_doubted:
+        # Not where OK was, so that a double tap does not answer.
+        return (
+            notice.cancel(scene),
+            None,
+            Button(_signed(scene, award.extra), strong=True),
+            notice.answer(scene, "confirm"),
+            None,
+            None,
+        )
     worst = Button(scene.language.text("screen.end.worst_move"), Press(Key.PAUSE), "∗", bool(award.worst_move))
     return (
         notice.cancel(scene),

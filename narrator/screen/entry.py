@@ -58,6 +58,8 @@ class Draft:
     """The last number was not in the list."""
     speaker: int | None = None
     """Whose nomination it is. It may be finished in the step after their speech."""
+    role: str = ""
+    """The role that had woken at its first key."""
 
     def field(self, later: int = 0) -> str | None:
         """The name of the number being keyed, or of a later one. None once the entry is whole."""
@@ -82,7 +84,7 @@ class Draft:
         return given[0] if len(given) == 1 and is_seat else None
 
     def is_late(self, view: View) -> bool:
-        return view.step - self.step > bool(self.speaker) and not self.any_step and self.task != "more"
+        return view.step - self.step > bool(self.speaker) and not (self.any_step or self.role or self.task == "more")
 
 
 class Entry:
@@ -103,7 +105,10 @@ class Entry:
         if late and late.speaker:
             return Draft(Verb.NOMINATE, late.step, speaker=late.speaker)
         if late:
-            return Draft(task, late.step)
+            # The table refuses a choice for a step that has ended, and says why.
+            return Draft(Verb.TARGET if task == "waking" else task, late.step)
+        if task == "waking" and view.call:
+            return Draft(task, view.step, role=view.call.role)
         return Draft(task, view.step, speaker=view.seat if task is Verb.NOMINATE else None)
 
     def follow(self, scene: Scene, now: float) -> list[Action]:
@@ -119,6 +124,8 @@ class Entry:
             return []
         # With no host, the next to look at the screen must not find the seat that a role had touched.
         is_exposed = view.no_host and not draft.chosen and (draft.is_late(view) or (view.call and view.paused))
+        if waited > DRAFT_SECONDS and (count := self._forgotten_count(view)):
+            return count
         if is_exposed or (waited > DRAFT_SECONDS and not (view.no_host and draft.task is Verb.TARGET)):
             self.clear()
         elif view.no_host and draft.task is Verb.TARGET and view.seconds is not None and view.seconds < LAST_MOMENT:
@@ -134,8 +141,19 @@ class Entry:
                 return [Command(Verb.HINT, (seat,), step=draft.step)]
         return []
 
+    def _forgotten_count(self, view: View) -> list[Action]:
+        """A free vote's count that lacks only its OK. Were it dropped, the wrong seat might leave."""
+        draft = self.draft
+        is_whole = draft and draft.task is Verb.VOTES_FOR and draft.numbers and draft.digits
+        return self._enter(draft, view) if draft and is_whole and not draft.is_late(view) else []
+
     def press(self, key: Key, scene: Scene, now: float) -> list[Action]:
-        view, draft, self._touched = scene.view, self.draft, now
+        self._touched = now
+        count = self._forgotten_count(scene.view) if key in (Key.NEXT, Key.FOUL, Key.MORE, Key.MENU) else []
+        return [*count, *self._pressed(key, scene)]
+
+    def _pressed(self, key: Key, scene: Scene) -> list[Action]:
+        view, draft = scene.view, self.draft
         match key:
             case Key.ENTER if draft:
                 return self._enter(draft, view)
@@ -212,9 +230,7 @@ class Entry:
         self.clear()
         if isinstance(draft.task, Verb):
             return [keyed(draft.task, draft.numbers, view.rules, draft.step)]
-        if draft.task == "waking" and view.call and not draft.is_late(view):
-            return [Command(Verb.ROLE, draft.numbers, (view.call.role,), draft.step)]
-        return []
+        return [Command(Verb.ROLE, draft.numbers, (draft.role,), draft.step)] if draft.role else []
 
 
 def onward(view: View) -> Verb:

@@ -113,6 +113,6 @@ def bar(scene: Scene) -> tuple[Button, ...]:
         button("?", "buttons.explain", Press(Key.ROLES), Verb.EXPLAIN in view.verbs)
         if view.no_host
         else button("/ •", "buttons.roles", Press(Key.ROLES), view.has_roles, hold=True),
-        button("0 ↵", f"tasks.{nobody or Verb.MISS}", Pick(None), nobody in view.verbs and nobody is not onward),
-        button("+", f"buttons.{label}", Press(Key.NEXT), onward in view.verbs),
+        button("0 ↵", f"tasks.{nobody or Verb.MISS}", Pick(None), nobody in view.verbs - {onward} and not scene.late),
+        button("+", f"buttons.{label}", Press(Key.NEXT), onward in view.verbs and (view.paused or not scene.early)),
     )

@@ -98,6 +98,8 @@ def _news(scene: Scene, turn: int) -> Panel | None:
         if isinstance(told, secret.Checked):
             large = notes.gesture(language, scene.view.rules, told.role, told.answer)
         (sentence,) = _noted(scene, told)
+        if isinstance(told, secret.Chosen) and told.seat:
+            sentence = language.text("screen.chosen", seat=told.seat)
         return Panel(sentence.removesuffix(large).rstrip(": ,—–-"), "" if scene.view.no_host else large, detail)
     if idle:
         return Panel(
@@ -112,17 +114,24 @@ def _standing(scene: Scene) -> Panel:
     language, view, task = scene.language, scene.view, task_of(scene.view)
     if view.phase is Phase.SETUP:
         return _before_the_game(scene)
-    if view.phase is Phase.NIGHT and Verb.NEXT in view.verbs:
+    may_skip = view.phase is Phase.NIGHT and Verb.NEXT in view.verbs
+    if may_skip and task != "waking":
         return Panel(detail=language.text("screen.to_skip"))
     if view.no_host and view.call and view.paused:
         return Panel(detail=language.text("host.someone_resume"))
     if view.no_host and view.call:
         is_awake = not scene.late and task != "none"
         return Panel(detail=language.text("screen.no_host.touch") if is_awake else "")
+    if (scene.late and not scene.late.speaker) or (scene.early and task == "none" and not view.paused):
+        return Panel(detail=language.text("host.too_soon"))
     if task == "waking" and view.call:
         keyed = [seat for seat, role in sorted(scene.host.keyed.items()) if role == view.call.role]
         seats = language.about.comma.join(map(str, keyed))
-        return Panel(language.text("screen.tasks.waking"), seats, language.text("screen.fields.seat"))
+        return Panel(
+            language.text("screen.tasks.waking"),
+            seats,
+            language.text("screen.to_skip" if may_skip else "screen.fields.seat"),
+        )
     lines = []
     if view.hint:
         lines.append(language.text("screen.hint", seat=view.hint))

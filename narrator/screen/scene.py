@@ -1,6 +1,6 @@
 """What the person at one screen may know, and what their keys can ask for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from narrator.game.commands import Command, Verb
@@ -78,6 +78,8 @@ class SeatResult:
     total: float
     worst_move: bool | None = None
     """None if the rules have no such mark."""
+    is_large: Callable[[float], bool] = field(default=lambda _: False, compare=False)
+    """Whether so many extra points are more than a win is worth."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +105,8 @@ class Scene:
     round: Round | None = None
     """Set while the keypad is with a player. `host` then holds that player's role and no other."""
     late: Late | None = None
+    early: bool = False
+    """The step is still being announced, so it cannot be ended yet."""
     results: tuple[SeatResult, ...] = ()
     """Once the game is over."""
     placing: str = ""

@@ -17,6 +17,8 @@ class Award:
     worst_move: bool | None
     typed: str = ""
     """Such as `-.3`. While it is empty the points stay as they were."""
+    is_doubted: bool = False
+    """The host is being asked whether so many points are meant."""
 
     @property
     def extra(self) -> float:
@@ -55,9 +57,12 @@ class Scoring:
         award = self.award
         if key is Key.ESCAPE or (key is Key.BACK and not (award and award.typed)):
             return None
+        if award and key is not Key.ENTER:
+            return Scoring(award=replace(award, is_doubted=False).pressed(key))
+        if award and award.typed and award.was.is_large(award.extra) and not award.is_doubted:
+            return Scoring(award=replace(award, is_doubted=True))
         if award:
-            done = Awarded(award.was.seat, award.extra, award.worst_move)
-            return done if key is Key.ENTER else Scoring(award=award.pressed(key))
+            return Awarded(award.was.seat, award.extra, award.worst_move)
         if key is Key.ENTER:
             return Scoring.of(int(self.digits), results)
         return Scoring((self.digits + key)[:3]) if key.isdecimal() else None

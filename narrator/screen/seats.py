@@ -50,6 +50,8 @@ def _counts(scene: Scene, draft: Draft) -> Tiles:
         most += view.counts.get(draft.numbers[0], 0)
     elif draft.numbers:
         most -= draft.numbers[0]
+    if scene.late:
+        most = -1
     # Every count keeps its place through a vote, so that the finger can learn it.
     counts = range(len(view.alive) + len(view.mayors) + 1)
     tiles = (

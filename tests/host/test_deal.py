@@ -94,7 +94,33 @@ def test_roles_are_keyed_as_they_wake(new_room):
     assert special == {3: "don", 5: "sheriff", 6: "mafia", 9: "mafia"}
 
 
-def test_a_seat_keyed_late_for_the_don_is_not_the_sheriff(new_room):
+def test_a_seat_begun_in_the_dons_call_is_the_don_and_one_keyed_between_calls_is_refused(new_room):
     room = new_room().give("start").until("night", role="don").keys("3")
-    room.until("night", role="sheriff", announced=False).keys("Enter 4 Enter")
-    assert room.scene.host.keyed == {}
+    room.until("night", role="sheriff", announced=False).keys("Enter")
+    assert "Wait" in room.notice.detail
+    assert room.keys("4 Enter").notice.tone == "alarm"
+    assert room.scene.host.keyed == {3: "don"}
+
+
+def test_seats_keyed_in_the_first_seconds_of_the_night_count(new_room):
+    room = new_room().keys("+ Enter")
+    assert room.notice.headline == "Who woke?"
+    assert room.keys("3 Enter 6 Enter").notice.large == "3, 6"
+
+
+def test_day_one_shows_that_the_set_is_incomplete_until_it_is_whole(new_room):
+    room = new_room().give("start", "role 3 don", "role 6 mafia", "role 9 mafia")
+    assert not room.until("night", role="sheriff").scene.warnings
+    assert "Sheriff" in room.until("speech").shown.strip.text
+    assert not room.give("role 5 sheriff").scene.warnings
+
+
+@pytest.mark.parametrize("flags", ["", "--no-host"])
+def test_a_player_who_deals_again_is_heard_doing_so(room, flags):
+    room.restart(f"--new {flags}").give("deal").keys("5 / + 5 Enter")
+    assert room.said.count("The deal has been cancelled. Those roles do not count.") >= 1
+
+
+def test_a_role_that_has_been_seen_does_not_look_like_the_usual_prompt(room):
+    assert not room.give("deal").shown.body.is_alarm
+    assert room.keys("5").shown.body.is_alarm

@@ -26,7 +26,10 @@ def row(room, seat):
         ("0 . 2 5 9 Enter", 0.25),
         ("- . 5 Enter", -0.5),
         (". 5 - Enter", -0.5),
-        ("2 Enter", 2),
+        ("1 Enter", 1),
+        ("4 Enter", 0),
+        ("4 Enter Enter", 4),
+        ("4 Enter Backspace . 4 Enter", 0.4),
         (". 7 Backspace 4 Enter", 0.4),
         (". 3 Escape", 0),
         ("- Enter", 0),
@@ -55,3 +58,9 @@ def test_the_sheet_and_undo_are_still_within_reach(new_room):
     said = len(room.said)
     assert len(room.keys("/ 1 1 Enter").said) > said + 10
     assert (room.keys("Backspace Enter").state.phase, room.scene.results) == ("night", ())
+
+
+def test_the_points_are_labelled_and_more_than_a_win_is_asked_about(new_room):
+    screen = over(new_room).keys("9 Enter 4 Enter").shown
+    assert screen.body.heads == ("Role", "Extra", "Points")
+    assert "more than a win" in screen.strip.text

@@ -8,9 +8,13 @@ import pytest
 from narrator import cli, settings
 from narrator.game.state import MASKED
 from narrator.hearing.settings import HearingSettings
-from narrator.screen.inputs import Key, Pick
+from narrator.language import script
+from narrator.screen.building import touches
+from narrator.screen.inputs import Key, Pick, Press
 from narrator.screen.model import Panel
 from narrator.settings import Settings
+from narrator.table.door import KEYS, OBJECTION_SECONDS
+from tests.host.paper import LINE_SECONDS
 from tests.keypad.hosting import CITY
 
 PARTY = {1: "mafia", 2: "mafia", 3: "detective", 4: "doctor", 5: "watcher"}
@@ -70,7 +74,7 @@ def test_a_barred_choice_is_explained_in_silence(no_host):
 def test_a_dead_roles_call_looks_like_any_other_and_takes_no_choice(no_host):
     room = no_host().until("night", role="mafia").keys("3 Enter").until("night", role="detective")
     alive = room.notice
-    room.until("vote").keys("+ Enter").until("night", role="detective")
+    room.until("vote").keys("+").run(5).keys("Enter").until("night", role="detective")
     assert (3 in room.state.alive, room.notice) == (False, alive)
     assert room.keys("1 Enter").scene.secrets == ()
 
@@ -90,6 +94,68 @@ def test_nothing_that_shows_a_role_is_done_by_a_quick_hand(no_host, keys):
     before = room.state
     assert room.keys(keys if keys == "+" else f"{keys} Enter").state is before
     assert room.run(9).keys("Enter").state is not before
+
+
+def test_a_third_foul_asks_before_it_removes(no_host):
+    room = no_host("city", CITY, 14).until("discussion").keys("- 1 Enter " * 3 + "Enter")
+    assert (1 in room.state.alive, room.said[-1]) == (True, "Number one leaves. Sure?")
+
+
+def test_a_count_whose_ok_was_forgotten_counts(no_host):
+    room = no_host().until("vote").touch(Pick(6), Pick(2), Key.ENTER, Pick(7), Pick(5), Key.NEXT)
+    assert (room.state.counts, room.notice.headline) == ({6: 2, 7: 5}, "Seat 7 leaves, with 5 of 9 votes?")
+    assert room.keys("Escape").touch(Pick(8), Pick(1)).run(25).state.counts[8] == 1
+
+
+def test_the_night_is_paused_and_resumed_by_touch(no_host):
+    room = no_host().until("night")
+    assert room.touch(Key.PAUSE).view.paused and not room.touch(Key.PAUSE).view.paused
+
+
+def test_a_choice_does_not_read_as_an_answer(no_host):
+    assert no_host().until("night", role="mafia").keys("7 Enter").notice.headline == "Seat 7 is chosen"
+
+
+@pytest.mark.parametrize("way", ["Backspace +", "Enter " + "5 Enter " * 9 + "+ / / 2 6 2 Enter"])
+def test_a_deal_that_is_dropped_is_announced(new_room, way):
+    room = new_room(flags="--no-host").keys(f"+ 5 {way}")
+    assert not room.state.roles and "The deal has been cancelled. Those roles do not count." in room.said
+
+
+def test_with_no_screen_a_stored_game_with_no_host_is_kept_and_the_next_has_a_host(no_host, new_room):
+    room = no_host()
+    path, room.screen = room.table.journal.path, False
+    assert (room.restart().state.phase, room.state.no_host) == ("setup", False)
+    assert "With no screen, this game has a host." in room.run(5).said
+    assert not room.choose("Back to the unfinished game").state.no_host
+    room.screen = True
+    assert room.restart().table.journal.path == path
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("rules", "roles", "players"), [("party", PARTY, 12), ("city", CITY, 14)])
+def test_random_touches_never_remove_a_seat_without_a_spoken_question(no_host, rules, roles, players, seed):
+    dice, exits = random.Random(seed), 0
+    room = no_host(rules, roles, players).until("discussion")
+    while exits < 2 and room.state.phase != "over":
+        if room.state.phase in MASKED:
+            room.until("discussion")
+        screen, alive, question = room.loop.device.screen(), room.state.alive, room.table.question(KEYS)
+        # The menu is left out, since it can leave the game or shut down; grave things are touched more often.
+        offered = [it for it, _ in touches(screen) if it not in (Press(Key.MENU), Press(Key.PAUSE), Pick(0))]
+        offered += (
+            [screen.panel.answer.gives] * 20
+            if screen.panel.answer
+            else [Press(Key.FOUL)] * (Press(Key.FOUL) in offered)
+        )
+        room.loop.device.touch(dice.choice(offered), screen.stamp)
+        if room.state.alive < alive:
+            exits += 1
+            words = script.spoken(script.cues(room.evening.language, question.aloud))
+            said_at = [at for at, cue in room.audio.sounded if getattr(cue, "text", "") == words[-1]]
+            assert question.asked <= said_at[-1] <= room.clock.now - LINE_SECONDS - OBJECTION_SECONDS
+        room.run(dice.choice([0, 0, 0, 1, 4]))
+    assert exits
 
 
 def test_the_player_who_is_awake_can_give_no_order_and_open_no_menu(no_host):

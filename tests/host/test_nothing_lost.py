@@ -41,7 +41,16 @@ def test_a_game_that_never_started_takes_no_number(new_room):
     assert not journals_in(folders.games())
     room.give("start")
     assert [serial(path) for path in journals_in(folders.games())] == [1]
-    assert not list(folders.prepared().iterdir())
+
+
+def test_starting_a_game_keeps_the_other_prepared_games_in_the_menu(new_room):
+    room = new_room(flags=PARTY).deal()
+    before = set_up(room)
+    room.restart("--new --rules city --deal").restart("--new").give("start", "draw").restart(clean=True)
+    assert (room.state.rules.name, room.state.roles) == ("sport", {})
+    listed = [item.label for item in room.choose("Back to the prepared game").scene.page.items]
+    assert [label.split()[0] for label in listed] == ["city", "party"]
+    assert set_up(room.choose(listed[1])) == before
 
 
 def test_a_game_cut_off_between_its_start_and_its_number_is_found(room, monkeypatch):

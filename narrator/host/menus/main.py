@@ -4,7 +4,7 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
-from narrator import language
+from narrator import language, records
 from narrator.errors import Problem
 from narrator.game.commands import Command, Verb
 from narrator.game.state import Phase
@@ -13,6 +13,9 @@ from narrator.host.evening import Evening
 from narrator.host.menus import display, game, hosts, people, results, sound, tournament
 from narrator.host.menus.card_draw import CardDraw
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
+from narrator.language import Language
+from narrator.records.names import speakable
+from narrator.table.entries import Contents
 
 POWER_OFF = ("systemctl", "--no-ask-password", "poweroff")
 
@@ -22,17 +25,25 @@ def page(evening: Evening, menu: Navigator) -> Source:
     others = {
         "last_game": game_files.last_finished() if evening.state.phase is Phase.SETUP else None,
         "reopen": games.unfinished_or_none() if not evening.in_play else None,
-        "prepared": game_files.prepared(besides=in_hand) if not evening.in_play or evening.table.paused else None,
     }
 
+    waiting = [it for it in game_files.prepared() if it[0] != in_hand and (evening.table.paused or not evening.in_play)]
+
+    def choose_prepared() -> None:
+        if len(waiting) == 1:
+            return reopen(waiting[0][0])
+        rows = [Row(_described(evening.language, contents), partial(reopen, path)) for path, contents in waiting]
+        return menu.push(lambda: Menu(menu.words("prepared"), rows))
+
     def reopen(path: Path) -> None:
-        menu.close()
         evening.reopen(path)
+        menu.close()
 
     def source() -> Menu:
         words = menu.words
         rows = _game_rows(evening, menu)
         rows += [Row(words(key), partial(reopen, path)) for key, path in others.items() if path and path != in_hand]
+        rows += [Row(words("prepared"), choose_prepared)] if waiting else []
         rows += [_language_row(evening, menu), *sound.volume_rows(evening, menu)]
         if not evening.in_play or evening.table.paused:
             rows += [] if evening.hosting.asleep else [sound.check_row(evening, menu), hosts.row(evening, menu)]
@@ -45,6 +56,13 @@ def page(evening: Evening, menu: Navigator) -> Source:
         return Menu(words("title"), rows)
 
     return source
+
+
+def _described(words: Language, game: Contents) -> Words:
+    """Enough to tell two prepared games apart."""
+    names = list(records.record_of(game.header, game.entries).names.values())[:3]
+    parts = [game.header.rules.name, words.text("screen.players", players=game.header.players), *names]
+    return Words(" · ".join(parts), words.verbatim(speakable(", ".join(parts), words)))
 
 
 def _game_rows(evening: Evening, menu: Navigator) -> list[Row]:
