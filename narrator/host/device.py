@@ -12,8 +12,8 @@ from narrator.host.scenes import scene_of
 from narrator.screen import building
 from narrator.screen.controls import Controls
 from narrator.screen.dealing import Passed
-from narrator.screen.inputs import Input, MenuKey, Press, Quit, Release, Touch, Typed
-from narrator.screen.model import Field, Screen
+from narrator.screen.inputs import Input, MenuKey, Quit, Touch
+from narrator.screen.model import Screen
 from narrator.screen.scene import Action, Awarded, Declined, Paired, Scene, Talk
 from narrator.table.door import KEYS, Sender
 from narrator.table.outcome import Outcome
@@ -54,18 +54,10 @@ class Device:
 
     def touch(self, touch: Touch, stamp: str) -> bool:
         """From a screen that may be out of date. False if the touch is dropped, since it no longer means the same."""
-        if isinstance(touch, Release):
-            self.give(Release())
-            return True
-        screen = self.screen()
-        offered = dict(building.touches(screen))
-        is_offered = isinstance(screen.body, Field) if isinstance(touch, Typed) else touch in offered
-        if stamp != screen.stamp or not is_offered:
-            return False
-        self.give(touch)
-        if isinstance(touch, Press) and not offered[touch]:
-            self.give(Release(touch.key))
-        return True
+        inputs = building.inputs(self.screen(), touch, stamp)
+        for given in inputs:
+            self.give(given)
+        return bool(inputs)
 
     def act(self, action: Action) -> None:
         evening = self._evening

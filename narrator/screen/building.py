@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from narrator.screen import ending, game, notice
 from narrator.screen.controls import Controls
 from narrator.screen.dealing import Round
-from narrator.screen.inputs import Key, Letters, MenuKey, Press, Touch, Touched
+from narrator.screen.inputs import Key, Letters, MenuKey, Press, Release, Touch, Touched, Typed
 from narrator.screen.model import Button, Card, Field, Listing, Menu, Row, Screen, Tiles, Words, capitalised
 from narrator.screen.scene import Item, Page, Scene
 from narrator.screen.spelling import Spelling
@@ -48,6 +48,16 @@ def touches(screen: Screen) -> Iterator[tuple[Touch, bool]]:
         case Field():
             buttons += [body.erase, body.done, *(key for row in body.keys for key in row)]
     return ((it.gives, it.hold) for it in buttons if it and it.gives)
+
+
+def inputs(screen: Screen, touch: Touch, stamp: str) -> list[Touch]:
+    """What a touch from a picture with this stamp amounts to. Nothing, if it no longer means the same."""
+    if isinstance(touch, Release):
+        return [Release()]
+    offered = dict(touches(screen))
+    if stamp != screen.stamp or not (isinstance(screen.body, Field) if isinstance(touch, Typed) else touch in offered):
+        return []
+    return [touch, Release(touch.key)] if isinstance(touch, Press) and not offered[touch] else [touch]
 
 
 def _page(blank: Screen, scene: Scene, page: Page, spelling: Spelling) -> Screen:
