@@ -87,3 +87,9 @@ def setting(section: Literal["sound", "hearing"] | None = None, /, **values: obj
     if section is None:
         return lambda old: replace(old, **values)
     return lambda old: replace(old, **{section: replace(getattr(old, section), **values)})
+
+
+def in_language(code: str) -> Callable[[Settings], Settings]:
+    """A voice or a model of the user's own is for the language that it was chosen with."""
+    voice, model = setting("sound", voice=""), setting("hearing", model="", recogniser="auto")
+    return lambda old: setting(language=code)(voice(model(old)))

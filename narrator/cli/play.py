@@ -17,7 +17,7 @@ from narrator.host.menus import people
 from narrator.host.menus.navigator import Words
 from narrator.records import names
 from narrator.serving import Address
-from narrator.settings import Store, setting
+from narrator.settings import Store, in_language, setting
 from narrator.table.entries import Contents, Header
 from narrator.table.journal import InUse, new_header
 from narrator.table.opening import Opened
@@ -137,6 +137,9 @@ def run(args: argparse.Namespace) -> int:
     lesson.pick_host(store, words, args.host)
     with game_files.only_narrator():
         opened = _game(args, header, fixture)
+        if not args.lang and (code := games.other_language(opened.table, words)):
+            store.override(in_language(code))
+            words = devices.language_of(args, store)
         if not args.appliance:
             devices.fetch_missing(words, store, listens=True)
         with running.narrator(store, words, opened.table, screen=not args.no_screen) as loop:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from narrator.errors import Worded
 from narrator.game.commands import Command
+from narrator.host import errands
 from narrator.host.evening import Evening
 from narrator.host.menus import main as main_menu
 from narrator.host.menus.navigator import Navigator
@@ -50,7 +51,9 @@ class Device:
                 break  # A vote must not close without the count that has just been refused.
 
     def command(self, command: Command) -> Outcome:
-        return self._evening.submit(command, self.sender, blind=not self.has_screen)
+        outcome = self._evening.submit(command, self.sender, blind=not self.has_screen)
+        errands.carry_out(outcome.command, self._evening, self.menu)
+        return outcome
 
     def touch(self, touch: Touch, stamp: str) -> bool:
         """From a screen that may be out of date. False if the touch is dropped, since it no longer means the same."""

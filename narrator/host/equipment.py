@@ -15,7 +15,7 @@ from narrator.host.public_display import PublicDisplay
 from narrator.host.speech_queue import SpeechQueue
 from narrator.language import Language
 from narrator.language.prerender import game_lines, host_lines
-from narrator.settings import Settings, Store, setting
+from narrator.settings import Settings, Store, in_language, setting
 from narrator.table.table import Table
 
 
@@ -83,9 +83,7 @@ class Equipment:
 
     def speak_in(self, code: str) -> None:
         self.usual_language = language.load(code)
-        # A voice or a model of the user's own is for the language that it was chosen with.
-        voice, model = setting("sound", voice=""), setting("hearing", model="", recogniser="auto")
-        self.change(lambda old: setting(language=code)(voice(model(old))))
+        self.change(in_language(code))
         self._use_words()
         self.prepare_lines()
         self.note_voice()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from narrator import folders, hearing, records, rulesets, tournament
@@ -27,6 +27,9 @@ from narrator.table.journal import Journal, new_header
 from narrator.table.outcome import Outcome
 from narrator.table.table import Table
 
+_FIRST_WITH_LANGUAGE = 3
+"""The version of the journal."""
+
 
 @lru_cache(maxsize=8)
 def _spoken_commands(words: Language, players: int) -> tuple[Command, ...]:
@@ -45,8 +48,11 @@ class Evening(Equipment):
         self._files = GameFiles()
         self._kept: tuple[Journal, int] | None = None
         self._listening: object = None
-        self._dealt: Mapping[int, str] = {}
-        """The roles that players may have seen, until the game starts."""
+        self._was_dealt = False
+        self.games_ended = 0
+        self.named_roles: dict[int, str] = {}
+        """Those that the host has named after a game with cards only."""
+        self.hosting.before_start = partial(self._unrated_lines, "unrated_before")
 
     @property
     def in_play(self) -> bool:
@@ -92,13 +98,16 @@ class Evening(Equipment):
         self.speech.say(news, is_news=True)
         self.speech.say(lines)
 
-    def _watch_deal(self, *, is_new: bool = False) -> None:
-        """The table hears of it when a player throws away a role that they did not like."""
+    def _watch_deal(self) -> None:
+        """With no host, the table hears of it when a player throws away a role that they did not like."""
         state = self.state
-        if self._dealt and state.phase is Phase.SETUP and (is_new or state.roles != self._dealt):
+        if self._was_dealt and state.phase is Phase.SETUP and not state.roles:
             self.speech.cut()
             self.speech.say(self.language.aloud("host", "deal.cancelled"), is_news=True)
-        self._dealt = state.roles if state.phase is Phase.SETUP and (state.no_host or self.round) else {}
+        self._was_dealt = state.no_host and state.phase is Phase.SETUP and bool(state.roles)
+
+    def _unrated_lines(self, key: str) -> Sequence[Cue]:
+        return [] if self.names() or self.state.no_host else self.language.aloud("host", f"evening.{key}")
 
     def submit(self, command: Command, sender: Sender = TYPED, *, blind: bool = False) -> Outcome:
         """From a key or a remote; or on the narrator's own account, for a menu or a flag."""
@@ -107,16 +116,11 @@ class Evening(Equipment):
         return self._after(self.hosting.submit(command, sender, blind=blind))
 
     def hear(self, report: hearing.Heard | hearing.Unsure | hearing.NearMiss) -> Outcome:
-        return Outcome() if self._is_deaf else self._after(self.hosting.hear(report))
+        return Outcome() if self.is_deaf else self._after(self.hosting.hear(report))
 
     def _after(self, outcome: Outcome) -> Outcome:
-        match outcome.command:
-            case Command(Verb.NEXT_GAME, words=words):
-                self.rematch(start=bool(words))
-            case Command(Verb.DEAL):
-                self._watch_deal(is_new=True)
-                if self.state.no_host:
-                    self._call_next_player()
+        if self.state.no_host and outcome.command and outcome.command.verb is Verb.DEAL:
+            self._call_next_player()
         self.keep()
         return outcome
 
@@ -127,14 +131,14 @@ class Evening(Equipment):
         return not self.state.no_host or settings.wake_word or settings.push_to_talk
 
     @property
-    def _is_deaf(self) -> bool:
+    def is_deaf(self) -> bool:
         """The sound check has the host say commands. A phrase must not take the keypad from a player."""
         return bool(self.audio.tap or self.round or not self.takes_voice)
 
     def listen(self) -> None:
         """Tell the recogniser what this step allows, when that changes."""
         view = self.hosting.view()
-        verbs = frozenset() if self._is_deaf else view.spoken
+        verbs = frozenset() if self.is_deaf else view.spoken
         if self._listening != (wanted := (verbs, self._words, view.players, view.rules.name)):
             self._listening = wanted
             commands = _spoken_commands(self._words, view.players) if verbs else ()
@@ -143,10 +147,14 @@ class Evening(Equipment):
     def keep(self) -> None:
         """Store what follows from the journal's latest entries."""
         journal = self.table.journal
+        if self.state.phase is not Phase.OVER and journal.header.version >= _FIRST_WITH_LANGUAGE:
+            journal.set_language(self.language.code)
         if self._kept != (journal, len(journal.entries)):
             has_just_ended = self._kept and self._kept[0] is journal and self.state.phase is Phase.OVER
             if has_just_ended and self.record().ended is None:
                 journal.add_note(records.notes.ended())
+                self.games_ended += 1
+                self.speech.say(self._unrated_lines("unrated_after"))
             self._kept = journal, len(journal.entries)
             self._files.keep(self.table)
             self._watch_deal()
@@ -188,7 +196,8 @@ class Evening(Equipment):
         """Put another game in hand. The old one's journal stays on the disk."""
         if table.journal is not self.table.journal:
             self._files.put_down(self.table)
-        self.hosting = Hosting(table, self._words, self.speech, time.monotonic)
+        self.hosting, self.named_roles = Hosting(table, self._words, self.speech, time.monotonic), {}
+        self.hosting.before_start = partial(self._unrated_lines, "unrated_before")
         self.prepare_lines()
         self.keep()
 
@@ -196,6 +205,8 @@ class Evening(Equipment):
         if not self.has_screen and (contents := entries.read(path)) and contents.header.no_host:
             raise Worded("host.faults.needs_screen")
         opened = games.reopen(path)
+        if code := games.other_language(opened.table, self.language):
+            self.speak_in(code)
         self.seat(opened.table)
         if opened.warning:
             self.note_damage(opened.problem or opened.warning)

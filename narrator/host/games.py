@@ -3,11 +3,12 @@
 import time
 from pathlib import Path
 
-from narrator import folders, records, rulesets
+from narrator import folders, language, records, rulesets
 from narrator.errors import Problem
 from narrator.game.commands import Verb
 from narrator.game.public import GameOver
 from narrator.game.ruleset import Ruleset
+from narrator.language import Language
 from narrator.settings import Settings
 from narrator.table import entries
 from narrator.table.journal import Journal, journals_in
@@ -44,6 +45,12 @@ def reseated(old: records.Record, header: entries.Header) -> records.notes.Note:
 
 def reopen(path: Path, if_new: entries.Header | None = None) -> Opened:
     return open_table(path, if_new, time.monotonic, speech_takes_time=True)
+
+
+def other_language(table: Table, present: Language) -> str | None:
+    """The language that an unfinished game was hosted in, if that is another one and is still there."""
+    code = table.journal.header.language
+    return code if code != present.code and not table.view().winner and code in language.available() else None
 
 
 def has_begun(journal: Journal | entries.Contents) -> bool:

@@ -1,6 +1,7 @@
 """The keys and phrases of one game on their way to the table: which step each belongs to, and what came of it."""
 
 from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,7 +13,7 @@ from narrator.host.announcer import Announcer
 from narrator.host.speech_end import LATE_SECONDS, PHRASE_SECONDS, SpeechEnd
 from narrator.host.speech_queue import SpeechQueue
 from narrator.language import Language, script
-from narrator.language.cues import Tone
+from narrator.language.cues import Cue, Tone
 from narrator.screen.scene import Late
 from narrator.table.door import TYPED, VOICE, Sender
 from narrator.table.entries import standing
@@ -36,6 +37,8 @@ class Hosting(Announcer):
         table.in_evening = True
         self.secrets: tuple[Secret, ...] = ()
         self.last_heard = ""
+        self.before_start: Callable[[], Sequence[Cue]] = list
+        """What to say before the first lines of the game."""
         self._seated = clock()
         self._speaker = self._present_speaker()
         self._hint: int | None = None
@@ -96,7 +99,7 @@ class Hosting(Announcer):
     def _is_early(self, command: Command, began: float) -> bool:
         """A number that comes before its step is called was meant for the step before."""
         verb, view = command.verb, self.table.view()
-        if verb is Verb.NEXT or verb is Verb.NEXT_GAME:
+        if verb in (Verb.NEXT, Verb.NEXT_GAME) or (verb is Verb.START and view.winner):
             return self.too_soon(began)
         fills_step = verb is Verb.HINT or (verb in view.verbs and VERBS[verb].does and not VERBS[verb].any_step)
         return bool(fills_step) and self.too_soon(began) and (view.phase in _VOTING or not self.is_called)
@@ -202,7 +205,9 @@ class Hosting(Announcer):
         lasting = secret.Chosen | secret.Checked | secret.Watched | secret.HiddenFoul
         notes = [it for it in self.secrets if host.stands(it) and (isinstance(it, lasting) or not changes_game)]
         self.secrets, self._refusal = tuple(notes[-_MOST_NOTES:]), ("", TYPED, 0.0)
-        if verb is Verb.MORE_TIME and self._held:
+        if verb is Verb.START:
+            self._speech.say(self.before_start())
+        elif verb is Verb.MORE_TIME and self._held:
             self._speech_end = None
         elif verb is Verb.PAUSE:
             self._cut_off()

@@ -7,12 +7,14 @@ from collections.abc import Callable
 
 from narrator import folders, hearing
 from narrator.errors import Problem
+from narrator.game.commands import VERBS
 from narrator.game.state import FLOOR
 from narrator.hearing.learned.plan import in_use
-from narrator.host import faults, games
+from narrator.host import errands, faults, games
 from narrator.host.audio_devices import Report
 from narrator.host.device import Device
 from narrator.host.evening import Evening
+from narrator.host.prompts import Prompts
 from narrator.keypad.pad import Pad
 from narrator.language.cues import Music
 from narrator.screen.inputs import Input, Release
@@ -36,6 +38,7 @@ class Loop:
         self.watchers: list[Callable[[], None]] = []
         """Each is called ten times a second, and after every change."""
         self.ready = False
+        self._prompts = Prompts(evening)
         self._remotes: list[Device] = []
         self._keys: deque[Input] = deque()
         self._calls: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
@@ -103,7 +106,15 @@ class Loop:
         if report or keys or calls or step != evening.table.step or now >= self._frame_due:
             self._frame_due = now + FRAME_SECONDS
             self._watch(now)
+            self._prompt(now, is_host_busy=keys or isinstance(report, hearing.Heard))
             self._show()
+
+    def _prompt(self, now: float, *, is_host_busy: bool) -> None:
+        evening = self.evening
+        has_menu = any(device.menu.is_open for device in (self.device, *self._remotes))
+        listens = self.ready and all(evening.working.values()) and not evening.is_deaf
+        is_quiet = listens and not (is_host_busy or has_menu or evening.speech.busy)
+        evening.speech.say(self._prompts.due(now, is_quiet=is_quiet))
 
     def _show(self) -> None:
         if self.pad.has_screen:
@@ -119,7 +130,7 @@ class Loop:
             case Speaking() | Finished():
                 evening.speech.take(report)
             case hearing.Heard() | hearing.Unsure() | hearing.NearMiss():
-                evening.hear(report)
+                errands.carry_out(evening.hear(report).command, evening, self.menu)
             case hearing.Status():
                 self._recogniser_changed(report)
             case SpeakerStatus():
@@ -173,7 +184,8 @@ class Loop:
             return
         self._vocabulary_for = rules.name, players
         evening.faults.clear("unspeakable")
-        commands = (it for it in status.missing if in_use(it, rules) and max(it.numbers, default=0) <= players)
+        needed = (it for it in status.missing if VERBS[it.verb].lesson == 1)
+        commands = (it for it in needed if in_use(it, rules) and max(it.numbers, default=0) <= players)
         lost = [*(str(seat) for seat in status.missing_seats if seat <= players), *dict.fromkeys(map(str, commands))]
         if lost:
             some = ", ".join(lost[:6]) + "…" * (len(lost) > 6)

@@ -90,6 +90,8 @@ class Draft:
 class Entry:
     def __init__(self) -> None:
         self.draft: Draft | None = None
+        self.names_voters = False
+        """In a vote the finger gives seats, and not a count. A keyed number is a count all the same."""
         self._touched = 0.0
         self._hinted: int | None = None
         self._nominees: tuple[int, ...] = ()
@@ -97,11 +99,13 @@ class Entry:
     def clear(self) -> None:
         self.draft = None
 
-    def open_draft(self, scene: Scene) -> Draft:
-        """The entry that a digit would go to."""
+    def open_draft(self, scene: Scene, *, by_touch: bool = False) -> Draft:
+        """The entry that a number would go to."""
         view, late, task = scene.view, scene.late, task_of(scene.view)
         if self.draft:
             return self.draft
+        if by_touch and self.names_voters and Verb.VOTERS in view.verbs:
+            task = Verb.VOTERS
         if late and late.speaker:
             return Draft(Verb.NOMINATE, late.step, speaker=late.speaker)
         if late:
@@ -188,7 +192,11 @@ class Entry:
         view, self._touched = scene.view, now
         if number is None or (self.draft and self.draft.is_late(view)):
             self.clear()
-        self.draft = draft = replace(self.open_draft(scene), digits=str(number or 0))
+        draft = self.open_draft(scene, by_touch=True)
+        if number in draft.numbers and isinstance(draft.task, Verb) and VERBS[draft.task].takes_list:
+            self.draft = replace(draft, numbers=tuple(seat for seat in draft.numbers if seat != number), digits="")
+            return []
+        self.draft = draft = replace(draft, digits=str(number or 0))
         if draft.task == "none" and number is not None:
             self.draft = draft if keeps and view.phase not in MASKED else None
             return []
@@ -199,7 +207,10 @@ class Entry:
 
     def offer(self, verb: Verb, scene: Scene, now: float) -> list[Action]:
         draft, self._touched = self.draft, now
-        if not (draft and draft.seat):
+        if verb in (Verb.VOTERS, Verb.VOTES):
+            self.names_voters = verb is Verb.VOTERS
+            self.clear()
+        if not (self.draft and draft and draft.seat):
             return []
         return self._enter(Draft(verb, draft.step, digits=str(draft.seat), chosen=True), scene.view)
 

@@ -34,7 +34,7 @@ def screen(blank: Screen, scene: Scene, controls: Controls, turn: int) -> Screen
         panel=replace(panel, secret=view.phase in MASKED),
         offers=offers,
         strip=Words(_advice(scene), "muted"),
-        bar=bar(scene),
+        bar=bar(scene, names_voters=controls.entry.names_voters),
     )
 
 
@@ -42,7 +42,9 @@ def _offers(scene: Scene, controls: Controls) -> tuple[Button, ...]:
     view, draft = scene.view, controls.entry.draft
     if not (controls.handheld and draft and draft.seat) or draft.is_late(view) or view.phase in MASKED:
         return ()
-    verbs = (verb for verb, action in VERBS.items() if verb in view.verbs and action.fields == ("seat",))
+    verbs = (
+        verb for verb, action in VERBS.items() if verb in view.verbs and action.fields in (("seat",), ("speaker",))
+    )
     offered = (verb for verb in verbs if VERBS[verb].code or VERBS[verb].any_step)
     return tuple(Button(scene.language.text(f"screen.tasks.{verb}"), Offer(verb)) for verb in offered)
 
@@ -95,7 +97,7 @@ def _advice(scene: Scene) -> str:
     return line
 
 
-def bar(scene: Scene) -> tuple[Button, ...]:
+def bar(scene: Scene, *, names_voters: bool = False) -> tuple[Button, ...]:
     view = scene.view
 
     def button(cap: str, label: str, gives: Touch, works: bool, *, hold: bool = False) -> Button:
@@ -104,6 +106,12 @@ def bar(scene: Scene) -> tuple[Button, ...]:
 
     onward, pause = entry.onward(view), Verb.RESUME if view.paused else Verb.PAUSE
     nobody = entry.for_nobody(entry.task_of(view), view)
+    other = button(
+        "0 ↵", f"tasks.{nobody or Verb.MISS}", Pick(None), nobody in view.verbs - {onward} and not scene.late
+    )
+    if Verb.VOTERS in view.verbs:
+        way = Verb.VOTES if names_voters else Verb.VOTERS
+        other = button("123" if names_voters else f"/ {VERBS[way].code}", f"tasks.{way}", Offer(way), True)
     label = ("next_round" if scene.placing else "rematch") if onward is Verb.NEXT_GAME else onward
     return (
         button("⌫", "buttons.undo", Press(Key.BACK), Verb.UNDO in view.verbs),
@@ -113,6 +121,6 @@ def bar(scene: Scene) -> tuple[Button, ...]:
         button("?", "buttons.explain", Press(Key.ROLES), Verb.EXPLAIN in view.verbs)
         if view.no_host
         else button("/ •", "buttons.roles", Press(Key.ROLES), view.has_roles, hold=True),
-        button("0 ↵", f"tasks.{nobody or Verb.MISS}", Pick(None), nobody in view.verbs - {onward} and not scene.late),
+        other,
         button("+", f"buttons.{label}", Press(Key.NEXT), onward in view.verbs and (view.paused or not scene.early)),
     )

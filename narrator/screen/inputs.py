@@ -63,7 +63,7 @@ class Pick(_Input, frozen=True):
 
 
 class Offer(_Input, frozen=True):
-    """Do this to the seat that has just been touched."""
+    """Do this to the seat that has just been touched. In a vote, it chooses between a count and the voters."""
 
     verb: Verb
 

@@ -40,7 +40,7 @@ def notice(scene: Scene, entry: Entry, turn: int = 0) -> Panel:
         # A stray key must not hide the gesture for the rest of a short step.
         keeps = news and (news.large or (scene.view.no_host and news.headline))
         return replace(news, detail=scene.refusal) if news and keeps else Panel(scene.refusal, tone="alarm")
-    return news or _standing(scene)
+    return news or _standing(scene, names_voters=entry.names_voters)
 
 
 def in_turn(pages: Sequence[str], turn: int) -> str:
@@ -110,8 +110,10 @@ def _news(scene: Scene, turn: int) -> Panel | None:
     return Panel(detail=detail) if lines else None
 
 
-def _standing(scene: Scene) -> Panel:
+def _standing(scene: Scene, *, names_voters: bool = False) -> Panel:
     language, view, task = scene.language, scene.view, task_of(scene.view)
+    if names_voters and Verb.VOTERS in view.verbs:
+        task = Verb.VOTERS
     if view.phase is Phase.SETUP:
         return _before_the_game(scene)
     may_skip = view.phase is Phase.NIGHT and Verb.NEXT in view.verbs

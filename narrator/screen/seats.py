@@ -15,9 +15,9 @@ _COUNTS = ("count", "in_favour", "against")
 
 
 def body(scene: Scene, controls: Controls) -> Tiles | Listing | Card:
-    view, draft = scene.view, controls.entry.open_draft(scene)
+    view, draft = scene.view, controls.entry.open_draft(scene, by_touch=True)
     if draft.is_late(view):
-        draft = Draft(entry.task_of(view), view.step)
+        draft = Draft(Verb.VOTERS if draft.task is Verb.VOTERS else entry.task_of(view), view.step)
     if controls.peeking:
         return _roles(scene)
     if rows := _choices(scene, draft):

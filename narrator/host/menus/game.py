@@ -53,12 +53,7 @@ def rows(evening: Evening, menu: Navigator) -> list[Row]:
             menu.tell(words("needs_referee"))
 
     no_host = state.no_host
-    name = (
-        Words.of(evening.language, f"pages.rulesets.{rules.name}")
-        if rules.name in rulesets.BUILT_IN
-        else people.name_words(evening, rules.name)
-    )
-    made = [Row(words("ruleset"), value=name, adjust=other_rules)]
+    made = [Row(words("ruleset"), value=people.ruleset_words(evening, rules.name), adjust=other_rules)]
     if rules.cast.min_players < rules.cast.max_players:
         ours = words("short_table") if state.players < rules.cast.full_table else Words()
         made.append(Row(words("head_count"), value=words("number", count=state.players), adjust=other_count, note=ours))

@@ -51,7 +51,7 @@ def page(evening: Evening, menu: Navigator) -> Source:
         rows += [] if evening.in_play else [*tournament.rows(evening, menu), *results.evening_rows(evening, menu)]
         rows += [display.row(evening, menu)]
         rows += [
-            Row(words("shut_down"), lambda: menu.confirm(words("shut_down_sure"), partial(_shut_down, evening, menu)))
+            Row(words("shut_down"), lambda: menu.confirm(words("shut_down_sure"), partial(shut_down, evening, menu)))
         ]
         return Menu(words("title"), rows)
 
@@ -115,7 +115,7 @@ def _language_row(evening: Evening, menu: Navigator) -> Row:
     return Row(menu.words("language"), value=name, adjust=None if evening.hosting.asleep else adjust)
 
 
-def _shut_down(evening: Evening, menu: Navigator) -> None:
+def shut_down(evening: Evening, menu: Navigator) -> None:
     evening.pause()
     evening.require_saved()
 

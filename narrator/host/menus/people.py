@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from functools import partial
 
-from narrator import records
+from narrator import records, rulesets
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words
 from narrator.records.names import speakable
@@ -12,6 +12,12 @@ from narrator.records.names import speakable
 
 def name_words(evening: Evening, name: str) -> Words:
     return Words(name, evening.language.verbatim(speakable(name, evening.language)))
+
+
+def ruleset_words(evening: Evening, name: str) -> Words:
+    return (
+        Words.of(evening.language, f"pages.rulesets.{name}") if name in rulesets.BUILT_IN else name_words(evening, name)
+    )
 
 
 def draw(evening: Evening, present: Sequence[str]) -> Words:
@@ -30,7 +36,7 @@ def rows(evening: Evening, menu: Navigator) -> list[Row]:
     ]
 
 
-def _last_present(evening: Evening) -> list[str]:
+def last_present(evening: Evening) -> list[str]:
     if present := evening.record().present:
         return present
     tonight = records.Archive().tonight()
@@ -39,7 +45,7 @@ def _last_present(evening: Evening) -> list[str]:
 
 def _players_page(evening: Evening, menu: Navigator) -> Source:
     roster, words = records.Roster.load(), menu.words
-    present = {roster.player(name).name for name in _last_present(evening)}
+    present = {roster.player(name).name for name in last_present(evening)}
 
     def joined(player: records.Player) -> None:
         present.add(player.name)
