@@ -3,7 +3,7 @@
 import pytest
 
 from narrator.keypad.canvas import Scroll
-from narrator.screen.inputs import Key, Letters, MenuKey, Pick, Press, Touched, Typed
+from narrator.screen.inputs import Key, Letters, MenuKey, Offer, Pick, Press, Touched, Typed
 from narrator.screen.scene import Item, Page
 from narrator.screen.spelling import MAX_LETTERS, SWITCH
 from tests.keypad.hosting import CITY, Host, in_speech, play_whole_game
@@ -133,3 +133,37 @@ def test_a_name_has_a_limit_and_no_control_characters():
     host = on_page(Page("Name", asks_text=True))
     host.give(Letters("a\0\n" * 5000))
     assert host.press("Enter") == [Typed("a" * MAX_LETTERS)]
+
+
+def at_vote():
+    return in_speech().says("nominate 3", "next", "nominate 5", "next", "nominate 6").until("vote")
+
+
+def test_the_voters_seats_are_touched_and_a_keyed_number_is_still_a_count():
+    host = at_vote()
+    host.touch(Offer("voters"), Pick(1), Pick(4), Pick(9), Pick(4))
+    assert [tile.figure for tile in host.screen.body.tiles if tile.picked] == ["1", "9"]
+    host.touch(Key.ENTER, Pick(2), Key.ENTER)
+    assert host.view.voters == {3: (1, 9), 5: (2,)}
+    assert host.press("7 Enter") == ["votes 7"]
+
+
+def test_the_number_pad_names_voters_colours_and_a_late_best_move():
+    assert at_vote().press("/ 20 Enter 1 Enter 10 Enter Enter") == ["voters 1 10"]
+    assert in_speech().press("/ 21 Enter 4 Enter / 22 Enter 7 Enter") == ["says red 4", "says black 7"]
+    host = Host("sport", TEN).until("night", "mafia").says("target 1").until("speech")
+    assert (host.press("/ 23 Enter 2 Enter 7 Enter 9 Enter"), host.refusal) == (["best move 2 7 9"], None)
+
+
+def test_one_entry_is_mended_and_the_rest_stands():
+    host = in_speech().says("nominate 3", "next", "nominate 5", "next")
+    host.touch(Key.MORE, Pick(19), Pick(1))
+    assert host.view.nominees == (5,)
+    host = Host("sport", TEN).until("night", "mafia").says("target 1").until("last_word")
+    host.press("/ 24 Enter 3 Enter Enter")
+    assert (1 in host.view.alive, 3 in host.view.alive) == (True, False)
+
+
+def test_a_tile_shows_every_mark_of_its_seat():
+    host = in_speech(options={"technical_fouls": True}).says("foul 3", "foul 3", "technical 3")
+    assert host.screen.body.tiles[2].marks == "●●T"
