@@ -30,7 +30,7 @@ def carry_out(command: Command | None, evening: Evening, menu: Navigator) -> Non
 def _carry_out(command: Command | None, evening: Evening, menu: Navigator) -> None:
     state = evening.state
     match command:
-        case Command(Verb.WAS, (seat,), (role,)):
+        case Command(Verb.WAS, (seat,), (role,)) if role in state.rules.roles:
             _name_role(evening, seat, role)
         case Command(Verb.PLUS | Verb.MINUS as verb, (tenths, seat)):
             points = tenths / 10 if verb is Verb.PLUS else -tenths / 10
@@ -51,7 +51,7 @@ def _carry_out(command: Command | None, evening: Evening, menu: Navigator) -> No
         case Command(Verb.CARD_DRAW) if not ((page := menu.page()) and page.dark):
             menu.close()
             CardDraw(evening, menu).begin()
-        case Command(Verb.RULES, words=(name,)):
+        case Command(Verb.RULES, words=(name,)) if name in rulesets.available():
             rules = state.rules if name == state.rules.name else rulesets.load(name)
             _change_game(evening, rules, rulesets.nearest_players(rules, max(state.players, rules.cast.full_table)))
         case Command(Verb.PLAYERS, (players,)):
@@ -60,10 +60,12 @@ def _carry_out(command: Command | None, evening: Evening, menu: Navigator) -> No
             _change_volume(evening, VOLUME_STEP if verb is Verb.LOUDER else -VOLUME_STEP)
         case Command(Verb.SWITCH_OFF):
             main.shut_down(evening, menu)
+        case Command(Verb.WAS | Verb.RULES):
+            evening.speech.say(menu.words("failed").lines)
 
 
 def _say(evening: Evening, key: str, /, **facts: Any) -> None:
-    evening.speech.say(evening.language.aloud("host", f"evening.{key}", **facts))
+    evening.speech.say(evening.language.aloud("host", f"voice.{key}", **facts))
 
 
 def _name_role(evening: Evening, seat: int, role: str) -> None:

@@ -41,6 +41,10 @@ def _record(journal: Journal, length: int) -> records.Record:
     return records.record_of(journal.header, journal.entries[:length])
 
 
+def _is_deal(outcome: Outcome) -> bool:
+    return outcome.command is not None and outcome.command.verb is Verb.DEAL
+
+
 class Evening(Equipment):
     def __init__(self, store: Store, words: Language, audio: AudioDevices, table: Table) -> None:
         super().__init__(store, words, audio, table)
@@ -98,28 +102,35 @@ class Evening(Equipment):
         self.speech.say(news, is_news=True)
         self.speech.say(lines)
 
+    def _tell_deal_cancelled(self) -> None:
+        self.speech.cut()
+        self.speech.say(self.language.aloud("host", "deal.cancelled"), is_news=True)
+
     def _watch_deal(self) -> None:
         """With no host, the table hears of it when a player throws away a role that they did not like."""
         state = self.state
         if self._was_dealt and state.phase is Phase.SETUP and not state.roles:
-            self.speech.cut()
-            self.speech.say(self.language.aloud("host", "deal.cancelled"), is_news=True)
+            self._tell_deal_cancelled()
         self._was_dealt = state.no_host and state.phase is Phase.SETUP and bool(state.roles)
 
     def _unrated_lines(self, key: str) -> Sequence[Cue]:
-        return [] if self.names() or self.state.no_host else self.language.aloud("host", f"evening.{key}")
+        return [] if self.names() or self.state.no_host else self.language.aloud("host", f"voice.{key}")
 
     def submit(self, command: Command, sender: Sender = TYPED, *, blind: bool = False) -> Outcome:
         """From a key or a remote; or on the narrator's own account, for a menu or a flag."""
         if self.round and command.verb not in (Verb.DEAL, Verb.CONFIRM):
             return Outcome(refusal=Refused("dealing"))
-        return self._after(self.hosting.submit(command, sender, blind=blind))
+        was_passed, outcome = self.round, self.hosting.submit(command, sender, blind=blind)
+        if _is_deal(outcome) and self.state.no_host:
+            self._call_next_player()
+        elif _is_deal(outcome) and was_passed:
+            self._tell_deal_cancelled()
+        self.keep()
+        return outcome
 
     def hear(self, report: hearing.Heard | hearing.Unsure | hearing.NearMiss) -> Outcome:
-        return Outcome() if self.is_deaf else self._after(self.hosting.hear(report))
-
-    def _after(self, outcome: Outcome) -> Outcome:
-        if self.state.no_host and outcome.command and outcome.command.verb is Verb.DEAL:
+        outcome = Outcome() if self.is_deaf else self.hosting.hear(report)
+        if _is_deal(outcome):
             self._call_next_player()
         self.keep()
         return outcome
@@ -138,11 +149,12 @@ class Evening(Equipment):
     def listen(self) -> None:
         """Tell the recogniser what this step allows, when that changes."""
         view = self.hosting.view()
-        verbs = frozenset() if self.is_deaf else view.spoken
+        # With no screen nobody could see the roles that were dealt.
+        verbs = frozenset() if self.is_deaf else view.spoken if self.has_screen else view.spoken - {Verb.DEAL}
         if self._listening != (wanted := (verbs, self._words, view.players, view.rules.name)):
             self._listening = wanted
-            commands = _spoken_commands(self._words, view.players) if verbs else ()
-            self.audio.listen_for([command for command in commands if view.hears(command)])
+            commands = _spoken_commands(self._words, view.players)
+            self.audio.listen_for([command for command in commands if command.verb in verbs and view.hears(command)])
 
     def keep(self) -> None:
         """Store what follows from the journal's latest entries."""
@@ -158,9 +170,7 @@ class Evening(Equipment):
             self._kept = journal, len(journal.entries)
             self._files.keep(self.table)
             self._watch_deal()
-            # An undo may have reopened a game that the tournament has been given.
-            is_undone = journal.entries and journal.entries[-1].undoes
-            if (self.state.phase is Phase.OVER or is_undone) and (notice := tournament.hand_in(journal)):
+            if notice := tournament.hand_in(journal):
                 self.note_problem(notice)
         for began in self.hosting.stood():
             self.audio.ear.stood(began)

@@ -63,7 +63,7 @@ class Hosting(Announcer):
         if self._is_early(command, self._clock() if began is None else began):
             return self._refuse(Refused("too_soon"), sender)
         outcome = self._submit(command, sender, began)
-        if (question := outcome.question) and (blind or question.must_be_heard):
+        if (question := outcome.question) and question.aloud and (blind or question.must_be_heard):
             self._speech.say(script.cues(self.language, question.aloud), partial(self.table.question_heard, question))
         return outcome
 
@@ -206,7 +206,7 @@ class Hosting(Announcer):
         notes = [it for it in self.secrets if host.stands(it) and (isinstance(it, lasting) or not changes_game)]
         self.secrets, self._refusal = tuple(notes[-_MOST_NOTES:]), ("", TYPED, 0.0)
         if verb is Verb.START:
-            self._speech.say(self.before_start())
+            self._speech.say(self.before_start(), is_news=True)
         elif verb is Verb.MORE_TIME and self._held:
             self._speech_end = None
         elif verb is Verb.PAUSE:

@@ -12,8 +12,9 @@ def _next_step(evening: Evening) -> tuple[str, Command] | None:
     """The key of a line, and the command whose phrase follows it."""
     view = evening.hosting.view()
     if view.phase is Phase.SETUP:
-        can_start = view.has_roles or view.rules.cast.cards_only
-        return ("start", Command(Verb.START)) if can_start else ("deal", Command(Verb.DEAL))
+        if view.has_roles or view.rules.cast.cards_only:
+            return "start", Command(Verb.START)
+        return ("deal", Command(Verb.DEAL)) if evening.has_screen else None
     if view.phase is not Phase.OVER:
         return None
     if Verb.WAS in view.verbs and evening.record().names and not evening.record().roles:
@@ -43,4 +44,4 @@ class Prompts:
             return []
         self._given.add(given)
         wake_word = f"{language.about.wake_word} " * self._evening.store.now.hearing.wake_word
-        return language.aloud("host", f"evening.next.{key}", text=wake_word + phrase)
+        return language.aloud("host", f"voice.next.{key}", text=wake_word + phrase)

@@ -69,7 +69,7 @@ def _numbered(canvas: Canvas, box: Box, row: Row) -> None:
         face = theme.card if row.cells else theme.raised
         canvas.frame(box, theme.accent if row.picked else face, face, 2)
         canvas.touch(box, row.gives)
-    figure, rest = box.inset(4, 1).cut_start(34, 6)
+    figure, rest = box.inset(4, 1).cut_start(34, 6) if box.width > 200 else box.inset(2, 1).cut_start(24, 2)
     canvas.text(figure, row.figure, 22, theme.of(row.tone), bold=True, align="centre")
     if row.cells:
         rest = _cells(canvas, rest, row.cells, 20)

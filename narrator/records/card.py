@@ -73,12 +73,12 @@ class Card:
     def _keys(self) -> Iterator[tuple[list[str], str]]:
         """The pad's own keys, then a row for each verb with a code that these rules have."""
         language, rules = self.words.language, self.rules
-        for name, row in language.tables["keys"].items():
-            is_verb = name in set(Verb)
-            if "key" in row and not (is_verb and (VERBS[Verb(name)].code or not VERBS[Verb(name)].in_use(rules))):
-                yield row["key"].split(), language.text(f"keys.{name}.does")
+        own = {name: row["key"] for name, row in language.tables["keys"].items() if "key" in row}
+        for name, keys in own.items():
+            if name not in set(Verb) or VERBS[Verb(name)].in_use(rules):
+                yield keys.split(), language.text(f"keys.{name}.does")
         for code, verb in CODES.items():
-            if VERBS[verb].in_use(rules) and (verb is not Verb.ROLE or rules.cast.cards_only):
+            if verb not in own and VERBS[verb].in_use(rules) and (verb is not Verb.ROLE or rules.cast.cards_only):
                 does = next(filter(language.has, (f"keys.{verb}.does", f"screen.tasks.{verb}")))
                 yield ["/", str(code), "Enter", *["N", "Enter"] * len(VERBS[verb].fields)], language.text(does)
 

@@ -111,7 +111,12 @@ def bar(scene: Scene, *, names_voters: bool = False) -> tuple[Button, ...]:
     )
     if Verb.VOTERS in view.verbs:
         way = Verb.VOTES if names_voters else Verb.VOTERS
-        other = button("123" if names_voters else f"/ {VERBS[way].code}", f"tasks.{way}", Offer(way), True)
+        other = button(
+            "123" if names_voters else f"/ {VERBS[way].code}",
+            "tasks.votes" if names_voters else "buttons.voters",
+            Offer(way),
+            True,
+        )
     label = ("next_round" if scene.placing else "rematch") if onward is Verb.NEXT_GAME else onward
     return (
         button("⌫", "buttons.undo", Press(Key.BACK), Verb.UNDO in view.verbs),

@@ -1,6 +1,6 @@
 """What the person at one screen may know, and what their keys can ask for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from narrator.game.commands import Command, Verb
@@ -64,8 +64,9 @@ class Asked:
 
     @classmethod
     def at(cls, table: Table, sender: Sender, language: Language) -> "Asked | None":
-        question = table.question(sender)
-        return question and cls(notes.question(language, question), question.command.verb, table.may_confirm(sender))
+        if not (question := table.question(sender)):
+            return None
+        return cls(notes.question(language, question), question.command.verb, table.may_confirm(sender))
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +79,8 @@ class SeatResult:
     total: float
     worst_move: bool | None = None
     """None if the rules have no such mark."""
-    is_large: Callable[[float], bool] = field(default=lambda _: False, compare=False)
-    """Whether so many extra points are more than a win is worth."""
+    win: float = 1.0
+    """What a win is worth. More extra points than that may lack a decimal point."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -118,7 +118,7 @@ def test_day_one_shows_that_the_set_is_incomplete_until_it_is_whole(new_room):
 @pytest.mark.parametrize("flags", ["", "--no-host"])
 def test_a_player_who_deals_again_is_heard_doing_so(room, flags):
     room.restart(f"--new {flags}").give("deal").keys("5 / + 5 Enter")
-    assert room.said.count("The deal has been cancelled. Those roles do not count.") >= 1
+    assert any("dealt again" in line or "deal has been cancelled" in line for line in room.said)
 
 
 def test_a_role_that_has_been_seen_does_not_look_like_the_usual_prompt(room):

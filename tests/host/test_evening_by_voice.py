@@ -60,7 +60,13 @@ def test_the_next_game_is_set_up_by_voice(over):
     assert (over.state.rules.name, over.state.players, len(over.scene.names)) == ("party", 7, 7)
     assert "four to fifteen" in hears(over, "players 3")[-1]
     assert "Sitting this game out:" in hears(over, "draw seats")
-    assert len(hears(over, "deal") and over.state.roles) == 7
+    assert hears(over, "deal") == ["Number one, take the keypad and look at your role."]
+    assert len(over.state.roles) == 7
+
+
+def test_with_no_screen_a_deal_is_not_listened_for(new_room):
+    verbs = {command.verb for command in new_room(screen=False).audio.commands}
+    assert "start" in verbs and "deal" not in verbs
 
 
 def test_the_cards_are_drawn_and_the_game_started_by_voice(room):

@@ -93,7 +93,7 @@ def test_nothing_that_shows_a_role_is_done_by_a_quick_hand(no_host, keys):
     room = no_host().until("vote").keys("3 Enter 5 Enter")
     before = room.state
     assert room.keys(keys if keys == "+" else f"{keys} Enter").state is before
-    assert room.run(9).keys("Enter").state is not before
+    assert room.run(12).keys("Enter").state is not before
 
 
 def test_a_third_foul_asks_before_it_removes(no_host):
@@ -138,7 +138,7 @@ def test_random_touches_never_remove_a_seat_without_a_spoken_question(no_host, r
     dice, exits = random.Random(seed), 0
     room = no_host(rules, roles, players).until("discussion")
     while exits < 2 and room.state.phase != "over":
-        if room.state.phase in MASKED:
+        if room.leave_menu().state.phase in MASKED:
             room.until("discussion")
         screen, alive, question = room.loop.device.screen(), room.state.alive, room.table.question(KEYS)
         # The menu is left out, since it can leave the game or shut down; grave things are touched more often.

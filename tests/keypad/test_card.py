@@ -4,26 +4,21 @@ from pathlib import Path
 
 import pytest
 
-from narrator import language
-from narrator.game.commands import Verb
+from narrator import language, rulesets
+from narrator.game.commands import CODES, VERBS, Verb
 from narrator.keypad.keys import BY_LINUX_CODE, BY_SCANCODE
-from narrator.screen import tasks
+from narrator.records.card import Card
 from narrator.screen.inputs import Key, MenuKey
 from tests.keypad.hosting import CITY, Host, in_speech
 from tests.playing import TEN
 
-KEYS = language.load("en").tables["keys"]
+KEYS = {name: row for name, row in language.load("en").tables["keys"].items() if "key" in row}
 STAGES = {
     "setup": lambda: Host().says(*(f"role {seat} {role}" for seat, role in TEN.items())),
     "speech": lambda: in_speech().says("nominate 9"),
     "night": lambda: Host("sport", TEN).until("night", "mafia"),
     "best_move": lambda: STAGES["night"]().says("target 1").until("best_move"),
-    "discussion": lambda: Host("city", CITY, 14).until("discussion"),
     "vote": lambda: Host("city", CITY, 14).until("vote"),
-    "tournament": lambda: (
-        Host("tournament", {}, options={"technical_fouls": True}).until("speech").says("foul 3", "next")
-    ),
-    "over": lambda: in_speech().says("draw"),
 }
 # A row of the card: where it is tried, the numbers for its Ns, and what it must give.
 ROWS = {
@@ -38,22 +33,6 @@ ROWS = {
     "pause": ("speech", [], "pause"),
     "undo": ("speech", [], "undo"),
     "menu": ("speech", [], MenuKey.OPEN),
-    "more_time": ("speech", [], "more time"),
-    "repeat": ("speech", [], "repeat"),
-    "leave": ("discussion", [14], "leave 14"),
-    "swap": ("speech", [2, 3], "swap 2 3"),
-    "ruling": ("speech", [1], "red wins"),
-    "bomb": ("discussion", [3, 11], "bomb 3 11"),
-    "mayor": ("discussion", [8], "mayor 8"),
-    "out": ("vote", [13], "out 13"),
-    "tie": ("vote", [], "tie"),
-    "sheet": ("over", [], "sheet"),
-    "unfoul": ("tournament", [3], "unfoul 3"),
-    "nominate_by": ("tournament", [9, 1], "nominate 9 by 1"),
-    "card": ("tournament", [2, 4], "role 2 don"),
-    "technical": ("tournament", [3], "technical 3"),
-    "forfeit": ("speech", [3], "forfeit 3"),
-    "explain": ("setup", [], "explain"),
 }
 
 
@@ -82,22 +61,38 @@ def test_the_rows_that_give_no_command_of_their_own():
 @pytest.mark.parametrize("code", ["ru", "de", "ar"])
 def test_every_language_lists_the_same_keys_in_the_same_order(code):
     def listed(table):
-        return [(name, row["key"]) for name, row in table.items()]
+        return [(name, row["key"]) for name, row in table.items() if "key" in row]
 
     assert listed(language.load(code).tables["keys"]) == listed(KEYS)
 
 
-def test_the_manual_has_every_row():
+@pytest.mark.parametrize("rules", rulesets.BUILT_IN)
+def test_the_cards_codes_key_their_verbs(rules):
+    rows = [
+        keys
+        for keys, _ in Card(rulesets.load(rules), 10, language.load("en")).keys
+        if keys[1:2] and keys[1].isdecimal()
+    ]
+    assert len(rows) > 10
+    for keys in (keys for keys in rows if int(keys[1]) in CODES):
+        host, given = Host(rules), []
+        host.act = given.extend
+        host.send(" ".join(keys).replace("N", "{}").format(1, 2, 3) + " Enter" * VERBS[CODES[int(keys[1])]].takes_list)
+        assert [command.verb for command in given] == [CODES[int(keys[1])]]
+
+
+def test_the_manual_has_every_key_and_code():
     manual = (Path(__file__).parents[2] / "docs/keypad.md").read_text()
     assert [row["key"] for row in KEYS.values() if f"`{row['key']}`" not in manual] == []
+    assert [code for code in CODES if f"| {code} |" not in manual] == []
 
 
-def test_every_move_can_be_keyed_and_has_a_name_on_the_screen():
-    own_key = {Verb.START, Verb.PAUSE, Verb.RESUME, Verb.UNDO, Verb.CONFIRM}
-    not_keyed = {Verb.EXPIRE, Verb.HINT, Verb.ACCEPTED}
-    named = {key.rpartition(".")[2] for key in language.load("en").keys("screen.tasks")}
-    assert set(Verb) - own_key - not_keyed <= named
-    assert set(tasks.CODES.values()) <= named
+def test_every_code_and_every_number_of_a_row_has_a_name_on_the_screen():
+    words = language.load("en")
+    keyed = [verb for verb, action in VERBS.items() if action.code or action.does]
+    unnamed = {verb for verb in keyed if not words.has(f"screen.tasks.{verb}")}
+    assert unnamed == {Verb.START, Verb.EXPIRE}
+    assert all(words.has(f"screen.fields.{field}") for verb in keyed for field in VERBS[verb].fields)
 
 
 def test_the_scancodes_are_sdls():

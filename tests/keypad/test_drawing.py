@@ -127,8 +127,8 @@ def test_only_what_changed_is_redrawn_and_the_picture_is_the_same(lang):
 def test_several_warnings_take_turns():
     host = in_speech()
     host.extras = {"warnings": ("The disk is full.", "The microphone is lost.")}
-    pictures = []
+    strips = []
     for _ in range(3):
-        pictures.append(host.pixels())
+        strips.append(host.screen.strip.text)
         host.wait(NOTE_SECONDS)
-    assert np.array_equal(pictures[0], pictures[2]) and not np.array_equal(pictures[0], pictures[1])
+    assert strips == ["⚠ The disk is full. (1/2)", "⚠ The microphone is lost. (2/2)", strips[0]]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from narrator.game.commands import Command, Verb
 from narrator.screen.controls import Controls
 from narrator.screen.entry import DRAFT_SECONDS, SECOND_DIGIT_SECONDS
-from narrator.screen.inputs import Key, MenuKey, Press, Release
+from narrator.screen.inputs import Key, Press, Release
 from narrator.screen.scene import Talk
 from narrator.table.door import SECONDS_TO_ANSWER, VOICE
 from tests.keypad.hosting import CITY, Host, in_speech, play_whole_game
@@ -147,8 +147,10 @@ def test_where_fouls_carry_no_penalty_none_needs_a_second_press():
 @pytest.mark.parametrize("key", list(Key))
 @pytest.mark.parametrize("phase", ["setup", "night", "speech"])
 def test_no_single_key_does_more_than_end_a_speech_or_pause(key, phase):
-    host = Host().says("role 2 don") if phase == "setup" else Host("sport", TEN).until(phase)
-    assert set(host.press(key)) <= {"next", "pause", MenuKey.OPEN}
+    host = Host() if phase == "setup" else Host("sport", TEN).until(phase)
+    before = len(host.journal)
+    host.press(key)
+    assert set(host.journal[before:]) <= {"next", "pause"}
 
 
 def test_a_key_that_repeats_acts_once():
