@@ -42,6 +42,7 @@ class Hosting(Announcer):
         self._seated = clock()
         self._speaker = self._present_speaker()
         self._hint: int | None = None
+        self._last_done: Verb | None = None
         self._speech_end: SpeechEnd | None = None
         self._spoken: deque[tuple[float, int]] = deque(maxlen=32)
         """When each spoken command began, and its entry's number."""
@@ -58,6 +59,8 @@ class Hosting(Announcer):
         if command.verb is Verb.NEXT and self.reads_rules:
             self._skip_rules()
             return Outcome()
+        if VERBS[command.verb].tells and command.verb is self._last_done and self._speech.busy:
+            return Outcome()  # A button pressed five times must not explain the game five times.
         if self._is_for_last_speaker(command):
             return self._nominate_late(command, sender)
         if self._is_early(command, self._clock() if began is None else began):
@@ -200,6 +203,7 @@ class Hosting(Announcer):
 
     def _follow(self, verb: Verb) -> None:
         """What a command that has been carried out does to the notes, and to what is being said."""
+        self._last_done = verb
         host, changes_game = self.table.host_view(), VERBS[verb].does or verb is Verb.UNDO
         # Of a role's choices, the screen shows the one that stands.
         lasting = secret.Chosen | secret.Checked | secret.Watched | secret.HiddenFoul

@@ -14,6 +14,7 @@ from narrator.host import errands, faults, games
 from narrator.host.audio_devices import Report
 from narrator.host.device import Device
 from narrator.host.evening import Evening
+from narrator.host.following import Following
 from narrator.host.prompts import Prompts
 from narrator.keypad.pad import Pad
 from narrator.language.cues import Music
@@ -35,7 +36,7 @@ class Loop:
         """The table's own."""
         self.menu = self.device.menu
         self.on_ready: Callable[[], None] = lambda: None
-        self.watchers: list[Callable[[], None]] = []
+        self.watchers: list[Callable[[], None]] = [Following(evening)]
         """Each is called ten times a second, and after every change."""
         self.ready = False
         self._prompts = Prompts(evening)

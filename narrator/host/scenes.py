@@ -2,10 +2,12 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from narrator.game.secret import Checked, Chosen, Watched
 from narrator.records import Record
+from narrator.records.notes import is_large
 from narrator.screen.controls import Controls
 from narrator.screen.scene import Asked, Page, Scene, SeatResult
 from narrator.table.door import Sender
@@ -85,10 +87,8 @@ def _for_role(public: Scene, awake: RoleView, refusal: str) -> Scene:
 
 
 def results_of(record: Record) -> tuple[SeatResult, ...]:
-    win = max(record.rules.points.town_win, record.rules.points.mafia_win)
-
     def result(seat: int) -> SeatResult:
         parts, worst = record.parts(seat), seat in record.worst_moves if record.has_worst_move else None
-        return SeatResult(seat, record.roles.get(seat), parts.awarded, parts.total, worst, win)
+        return SeatResult(seat, record.roles.get(seat), parts.awarded, parts.total, worst, partial(is_large, record))
 
     return tuple(map(result, record.seats))

@@ -1,6 +1,6 @@
 """What the person at one screen may know, and what their keys can ask for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from narrator.game.commands import Command, Verb
@@ -79,8 +79,8 @@ class SeatResult:
     total: float
     worst_move: bool | None = None
     """None if the rules have no such mark."""
-    win: float = 1.0
-    """What a win is worth. More extra points than that may lack a decimal point."""
+    is_large: Callable[[float], bool] = field(default=lambda _: False, compare=False)
+    """Whether so many extra points are more than a win is worth."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,7 +59,7 @@ class Scoring:
             return None
         if award and key is not Key.ENTER:
             return Scoring(award=replace(award, is_doubted=False).pressed(key))
-        if award and award.typed and abs(award.extra) > award.was.win and not award.is_doubted:
+        if award and award.typed and award.was.is_large(award.extra) and not award.is_doubted:
             return Scoring(award=replace(award, is_doubted=True))
         if award:
             return Awarded(award.was.seat, award.extra, award.worst_move)

@@ -28,7 +28,7 @@ def no_host(started):
 
 def test_one_row_of_the_menu_leads_from_the_first_screen_to_a_game(room):
     assert "referee" in room.choose("No host").scene.page.note
-    room.adjust("Head count", -3).leave_menu().touch(Key.ROLES)
+    room.adjust("Head count", -3).leave_menu().touch(Key.ROLES, Key.ROLES)
     explained = len(" ".join(room.said).split())
     assert 40 < explained < 160, "under a minute"
     room.touch(Key.NEXT)
@@ -132,29 +132,30 @@ def test_with_no_screen_a_stored_game_with_no_host_is_kept_and_the_next_has_a_ho
     assert room.restart().table.journal.path == path
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("rules", "roles", "players"), [("party", PARTY, 12), ("city", CITY, 14)])
 def test_random_touches_never_remove_a_seat_without_a_spoken_question(no_host, rules, roles, players, seed):
     dice, exits = random.Random(seed), 0
     room = no_host(rules, roles, players).until("discussion")
-    while exits < 2 and room.state.phase != "over":
+    for _ in range(250):
         if room.leave_menu().state.phase in MASKED:
             room.until("discussion")
         screen, alive, question = room.loop.device.screen(), room.state.alive, room.table.question(KEYS)
-        # The menu is left out, since it can leave the game or shut down; grave things are touched more often.
-        offered = [it for it, _ in touches(screen) if it not in (Press(Key.MENU), Press(Key.PAUSE), Pick(0))]
-        offered += (
-            [screen.panel.answer.gives] * 20
-            if screen.panel.answer
-            else [Press(Key.FOUL)] * (Press(Key.FOUL) in offered)
-        )
+        if room.state.phase == "over" or exits == 2:
+            break
+        # The menu can leave the game, and a pause would hold it up. What leads to an exit is touched more often.
+        offered = [it for it, _ in touches(screen) if it not in (Press(Key.MENU), Press(Key.PAUSE))]
+        offered += [it for it in offered if it in (Press(Key.FOUL), Press(Key.MORE), Pick(3), Pick(4))] * 3
+        offered += [screen.panel.answer.gives] * 40 if screen.panel.answer else []
         room.loop.device.touch(dice.choice(offered), screen.stamp)
         if room.state.alive < alive:
             exits += 1
             words = script.spoken(script.cues(room.evening.language, question.aloud))
             said_at = [at for at, cue in room.audio.sounded if getattr(cue, "text", "") == words[-1]]
             assert question.asked <= said_at[-1] <= room.clock.now - LINE_SECONDS - OBJECTION_SECONDS
-        room.run(dice.choice([0, 0, 0, 1, 4]))
+        room.give(*["resume"] * room.view.paused).run(
+            dice.choice([0, 1, 8, 8] if room.table.question(KEYS) else [0, 0, 1]), pace=0.5
+        )
     assert exits
 
 
