@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from narrator.errors import Worded
 from narrator.game.commands import Command
@@ -30,7 +31,10 @@ class Device:
         self.sender = Sender("keys", str(id(self))) if is_remote else KEYS
 
     def scene(self) -> Scene:
-        return scene_of(self._evening, self.menu.page(), self.controls, self.sender, pairs=self.on_pair is not None)
+        evening = self._evening
+        scene = scene_of(evening, self.menu.page(), self.controls, self.sender, pairs=self.on_pair is not None)
+        row = evening.offer(self.menu) if evening.offer and not evening.in_play else None
+        return replace(scene, offer=(row.label.text, row.note.text)) if row else scene
 
     def follow(self) -> Scene:
         """Keep up with the clock, and with what the voice and other devices have done."""
@@ -85,5 +89,8 @@ class Device:
                 evening.table.drop_question(self.sender)
             case MenuKey.OPEN:
                 self.menu.open(main_menu.page(evening, self.menu))
+            case MenuKey.FIRST:
+                self.act(MenuKey.OPEN)
+                self.menu.take(MenuKey.CHOOSE)
             case _:
                 self.menu.take(action)

@@ -1,9 +1,10 @@
 """The evening: the game in hand, and all that the menus, the flags and the keys can do with it."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from narrator import folders, hearing, records, rulesets, tournament
 from narrator.errors import Worded
@@ -26,6 +27,9 @@ from narrator.table.door import TYPED, Sender
 from narrator.table.journal import Journal, new_header
 from narrator.table.outcome import Outcome
 from narrator.table.table import Table
+
+if TYPE_CHECKING:
+    from narrator.host.menus.navigator import Navigator, Row
 
 _FIRST_WITH_LANGUAGE = 3
 """The version of the journal."""
@@ -54,6 +58,8 @@ class Evening(Equipment):
         self._listening: object = None
         self._was_dealt = False
         self.games_ended = 0
+        self.offer: Callable[[Navigator], Row] | None = None
+        """Something worth doing between games: the menu's first row, with a button and its note on the screen."""
         self.named_roles: dict[int, str] = {}
         """Those that the host has named after a game with cards only."""
         self.hosting.before_start = partial(self._unrated_lines, "unrated_before")

@@ -15,7 +15,7 @@ from narrator.host.speech_queue import SpeechQueue
 from narrator.language import Language, script
 from narrator.language.cues import Cue, Tone
 from narrator.screen.scene import Late
-from narrator.table.door import TYPED, VOICE, Sender
+from narrator.table.door import TYPED, VOICE, Question, Sender
 from narrator.table.entries import standing
 from narrator.table.outcome import Outcome
 from narrator.table.table import Table
@@ -42,6 +42,7 @@ class Hosting(Announcer):
         self._seated = clock()
         self._speaker = self._present_speaker()
         self._hint: int | None = None
+        self._asked: Question | None = None
         self._last_done: Verb | None = None
         self._speech_end: SpeechEnd | None = None
         self._spoken: deque[tuple[float, int]] = deque(maxlen=32)
@@ -67,8 +68,17 @@ class Hosting(Announcer):
             return self._refuse(Refused("too_soon"), sender)
         outcome = self._submit(command, sender, began)
         if (question := outcome.question) and question.aloud and (blind or question.must_be_heard):
-            self._speech.say(script.cues(self.language, question.aloud), partial(self.table.question_heard, question))
+            self._ask_aloud(question)
         return outcome
+
+    def _ask_aloud(self, question: Question) -> None:
+        """It waits for the game's news, but not for an explanation or an earlier question: it would lapse unheard."""
+        earlier, self._asked = self._asked, question
+        if not self._speech.unfinished():
+            self._speech.cut()
+            if earlier and earlier is self.table.question(earlier.sender):
+                self.table.drop_question(earlier.sender)
+        self._speech.say(script.cues(self.language, question.aloud), partial(self.table.question_heard, question))
 
     def hear(self, report: Heard | Unsure | NearMiss) -> Outcome:
         if report.began < self._seated:

@@ -30,6 +30,8 @@ def screen_of(scene: Scene, controls: Controls, now: float) -> Screen:
         screen = game.screen(blank, scene, controls, int((now - controls.news[1]) / NOTE_SECONDS))
     if scene.warnings and not controls.scoring:
         return replace(screen, strip=Words(f"⚠ {notice.in_turn(scene.warnings, int(now / NOTE_SECONDS))}", "alarm"))
+    if scene.offer and not (page or controls.scoring or screen.strip.tone == "alarm"):
+        return replace(screen, strip=Words(scene.offer[1], "calm"))
     return screen
 
 

@@ -118,6 +118,8 @@ class Controls:
         match event:
             case Pick(number):
                 return self.entry.pick(number, scene, now, keeps=self.handheld)
+            case MenuKey.FIRST if scene.offer:
+                return [event]
             case Offer(verb):
                 return self.entry.offer(verb, scene, now)
             case Press(Key.DOT) if draft and draft.task == "more":

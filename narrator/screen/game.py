@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from narrator.game.commands import VERBS, Verb
 from narrator.screen import entry, notice, seats
 from narrator.screen.controls import Controls
-from narrator.screen.inputs import Key, Offer, Pick, Press, Touch
+from narrator.screen.inputs import Key, MenuKey, Offer, Pick, Press, Touch
 from narrator.screen.model import Button, Clock, Panel, Screen, Tone, Words, capitalised
 from narrator.screen.scene import Scene
 from narrator.table.table import WARNING_SECONDS
@@ -120,7 +120,9 @@ def bar(scene: Scene, *, names_voters: bool = False) -> tuple[Button, ...]:
     label = ("next_round" if scene.placing else "rematch") if onward is Verb.NEXT_GAME else onward
     return (
         button("⌫", "buttons.undo", Press(Key.BACK), Verb.UNDO in view.verbs),
-        button("−", "buttons.foul", Press(Key.FOUL), Verb.FOUL in view.verbs),
+        Button(scene.offer[0], MenuKey.FIRST)
+        if scene.offer
+        else button("−", "buttons.foul", Press(Key.FOUL), Verb.FOUL in view.verbs),
         button("/", "buttons.more", Press(Key.MORE), True),
         button("∗", f"buttons.{pause}", Press(Key.PAUSE), pause in view.verbs),
         button("?", "buttons.explain", Press(Key.ROLES), Verb.EXPLAIN in view.verbs)

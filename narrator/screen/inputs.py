@@ -32,6 +32,8 @@ class Key(StrEnum):
 
 class MenuKey(StrEnum):
     OPEN = auto()
+    FIRST = auto()
+    """Open the menu, and choose its first row."""
     UP = auto()
     DOWN = auto()
     LESS = auto()

@@ -112,6 +112,8 @@ class Scene:
     """Once the game is over."""
     placing: str = ""
     """In a tournament: the round and the table. Its next round then takes the rematch's place."""
+    offer: tuple[str, str] | None = None
+    """The label and the note of the menu's first row, while that is worth a button of its own."""
     pairs: bool = False
     """Four digits and Enter let a remote in."""
 

@@ -6,6 +6,7 @@ import sys
 import msgspec
 import pytest
 
+from narrator.host.menus.navigator import Row, Words
 from narrator.screen.building import touches
 from narrator.screen.inputs import Key, MenuKey, Offer, Pick, Press, Release, Touch, Typed
 from tests.playing import TEN
@@ -78,3 +79,12 @@ def test_four_digits_on_the_tables_own_pad_are_a_remotes_code(room, before):
     entries = len(room.evening.table.journal.entries)
     room.keys("0 8 2 1 Enter")
     assert (codes, len(room.evening.table.journal.entries), room.controls.scoring) == (["0821"], entries, None)
+
+
+def test_an_offer_has_a_button_between_games_and_is_the_menus_first_row(room):
+    taken = []
+    room.evening.offer = lambda menu: Row(Words("Lesson"), lambda: taken.append(1), note=Words("Teach me your voice."))
+    assert room.run(1).shown.strip.text == "Teach me your voice."
+    tap(room.loop.device, "Lesson")
+    assert (taken, room.scene.page.items[0].label) == ([1], "Lesson")
+    assert room.leave_menu().give("start").scene.offer is None

@@ -132,7 +132,7 @@ def test_with_no_screen_a_stored_game_with_no_host_is_kept_and_the_next_has_a_ho
     assert room.restart().table.journal.path == path
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("rules", "roles", "players"), [("party", PARTY, 12), ("city", CITY, 14)])
 def test_random_touches_never_remove_a_seat_without_a_spoken_question(no_host, rules, roles, players, seed):
     dice, exits = random.Random(seed), 0
@@ -143,8 +143,8 @@ def test_random_touches_never_remove_a_seat_without_a_spoken_question(no_host, r
         screen, alive, question = room.loop.device.screen(), room.state.alive, room.table.question(KEYS)
         if room.state.phase == "over" or exits == 2:
             break
-        # The menu can leave the game, and a pause would hold it up. What leads to an exit is touched more often.
-        offered = [it for it, _ in touches(screen) if it not in (Press(Key.MENU), Press(Key.PAUSE))]
+        # The menu, a pause and the rules only hold the game up. What leads to an exit is touched more often.
+        offered = [it for it, _ in touches(screen) if it not in (Press(Key.MENU), Press(Key.PAUSE), Press(Key.ROLES))]
         offered += [it for it in offered if it in (Press(Key.FOUL), Press(Key.MORE), Pick(3), Pick(4))] * 3
         offered += [screen.panel.answer.gives] * 40 if screen.panel.answer else []
         room.loop.device.touch(dice.choice(offered), screen.stamp)

@@ -14,6 +14,7 @@ from narrator.host.menus import display, game, hosts, people, results, sound, to
 from narrator.host.menus.card_draw import CardDraw
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
 from narrator.language import Language
+from narrator.language.cues import Label
 from narrator.records.names import speakable
 from narrator.table.entries import Contents
 
@@ -41,7 +42,8 @@ def page(evening: Evening, menu: Navigator) -> Source:
 
     def source() -> Menu:
         words = menu.words
-        rows = _game_rows(evening, menu)
+        rows = [evening.offer(menu)] if evening.offer and not evening.in_play else []
+        rows += _game_rows(evening, menu)
         rows += [Row(words(key), partial(reopen, path)) for key, path in others.items() if path and path != in_hand]
         rows += [Row(words("prepared"), choose_prepared)] if waiting else []
         rows += [_language_row(evening, menu), *sound.volume_rows(evening, menu)]
@@ -62,7 +64,7 @@ def _described(words: Language, game: Contents) -> Words:
     """Enough to tell two prepared games apart."""
     names = list(records.record_of(game.header, game.entries).names.values())[:3]
     parts = [game.header.rules.name, words.text("screen.players", players=game.header.players), *names]
-    return Words(" · ".join(parts), words.verbatim(speakable(", ".join(parts), words)))
+    return Words(" · ".join(parts), words.verbatim(Label(speakable(", ".join(parts), words))))
 
 
 def _game_rows(evening: Evening, menu: Navigator) -> list[Row]:
@@ -110,7 +112,7 @@ def _language_row(evening: Evening, menu: Navigator) -> Row:
             except Problem as problem:
                 evening.note_problem(problem)
 
-    name = Words.plain(evening.language.about.name)
+    name = Words.plain(Label(evening.language.about.name))
     # At night a new voice would have to be rendered while the table waits.
     return Row(menu.words("language"), value=name, adjust=None if evening.hosting.asleep else adjust)
 

@@ -7,11 +7,12 @@ from functools import partial
 from narrator import records, rulesets
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words
+from narrator.language.cues import Label
 from narrator.records.names import speakable
 
 
 def name_words(evening: Evening, name: str) -> Words:
-    return Words(name, evening.language.verbatim(speakable(name, evening.language)))
+    return Words(name, evening.language.verbatim(Label(speakable(name, evening.language))))
 
 
 def ruleset_words(evening: Evening, name: str) -> Words:
