@@ -110,16 +110,19 @@ def _sport(words: Language) -> Iterator[Shot]:
     stage.until("vote")
     stage.play("votes 3")
     yield stage.shot("vote")
+    yield stage.shot("voters", "/ 2 0 Enter 2 Enter 9 Enter")
     stage.play("swap 4 2", "pause")
     yield stage.shot("paused", warnings=(words.text("screen.problems.no_permission"),))
     stage.play("red wins")
     yield stage.shot("over", results=stage.results())
     yield stage.shot("over-points", "4 Enter . 3", results=stage.results())
+    yield stage.shot("over-large", "9 Enter 4 Enter", results=stage.results())
     yield stage.shot("over-rematch", "+", results=stage.results())
     stage = Stage(words, "tournament", 10)
     stage.play("start", "role 2 mafia", "role 7 mafia")
     yield stage.shot("waking")
     stage.until("speech")
+    stage.play("nominate 4", "next")
     yield stage.shot("more-sport", "/")
     yield stage.shot("late", "9", late=Late(stage.table.step - 1, 3))
 
@@ -130,6 +133,7 @@ def _others(words: Language) -> Iterator[Shot]:
     stage.play("deal")
     yield stage.shot("deal-neutral", round=Round(14, 3))
     yield stage.shot("deal-card", hold=".", round=Round(14, 3))
+    yield stage.shot("deal-seen", round=Round(14, 3, seen=True))
     yield stage.shot("deal-done", round=Round(14, 15))
     stage.play("start")
     yield stage.shot("night-refusal", refusal=words.text("refusals.same_seat"))
@@ -188,12 +192,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--lang", nargs="+", default=language.available())
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="just these screens")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     pygame.font.init()
     for code in args.lang:
         for name, scene, controls in shots(language.load(code)):
-            for size in SIZES:
+            for size in SIZES if name in (args.only or [name]) else ():
                 painter = Painter(pygame.Surface(size, depth=32))
                 painter.paint(screen_of(scene, controls, 0))
                 pygame.image.save(painter.surface, args.folder / f"{code}-{size[0]}-{name}.png")

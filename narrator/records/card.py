@@ -68,6 +68,7 @@ class Card:
             self.sections["fouls"] += language.templates(offences)
         self.decisions = list(self._decisions())
         self.phrases = list(self._phrases())
+        self.more_phrases = self._more_phrases()
         self.keys = list(self._keys())
 
     def _keys(self) -> Iterator[tuple[list[str], str]]:
@@ -129,6 +130,16 @@ class Card:
                 if said := [unvowelled(it) for it in map(phrasebook.example, commands) if it]:
                     yield said, self.words(f"card.says.{name}")
 
+    def _more_phrases(self) -> str:
+        """One for each other verb that a host says. They need no explaining."""
+        language = self.words.language
+        examples: dict[Verb, str] = {}
+        for phrase, command in language.phrases(self.players).items():
+            action = VERBS[command.verb]
+            if action.lesson and action.in_use(self.rules) and not language.has(f"pages.card.says.{command.verb}"):
+                examples.setdefault(command.verb, unvowelled(phrase))
+        return language.text("screen.say") + " " + " · ".join(examples.values())
+
     def _height(self, size: float) -> float:
         """In points, and a little over: three columns of rules, above two tables."""
 
@@ -141,6 +152,7 @@ class Card:
         above += sum(0.5 + 1.25 * lines(it.what, 0.16) for it in (*self.meetings, *self.calls))
         said = sum(max(sum(lines(one, 0.19) for one in it), lines(does, 0.2)) for it, does in self.phrases)
         keyed = sum(0.55 + 1.25 * lines(does, 0.42) for _, does in self.keys)
+        above += 3 * 1.25 * lines(self.more_phrases, 1)
         return size * (11 + (above + 20) / 3 + max(1.25 * said + 0.4 * len(self.phrases) + 1.5, keyed))
 
     def html(self) -> str:

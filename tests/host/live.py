@@ -13,7 +13,9 @@ import psutil
 import soundfile
 import soxr
 
+from narrator import folders
 from narrator.table import entries
+from narrator.table.journal import journals_in
 from tests.downloads import english_voice, moonshine
 from tests.sound.pulse import until
 
@@ -121,7 +123,13 @@ class Watched(Live):
 
     def waits(self):
         """Until the narrator has said all that it has to say about the journal's last entry."""
-        until(lambda: self.events("waiting")[-1:] == [{"waiting": True, "entries": len(self.entries)}], 300)
+
+        def is_waiting():
+            last = self.events("waiting")[-1:]
+            # A game that is only set up is in a file of its own.
+            return last and last[0]["waiting"] and (last[0]["entries"] == len(self.entries) or last[0]["set_up"])
+
+        until(is_waiting, 300)
         return self
 
     def say_once(self, phrase):
@@ -129,6 +137,12 @@ class Watched(Live):
         before = len(self.events("heard"))
         self.pulse.play(spoken(phrase))
         until(lambda: self.events("heard")[before:], 30)
+
+    def start_game(self):
+        """By voice, where the narrator names the journal itself. A journal's number comes with its start."""
+        before = journals_in(folders.games())
+        self.say_once("start the game")
+        self.journal = until(lambda: journals_in(folders.games())[len(before) :], 30)[0]
 
     def asks(self):
         """Each line of a sound check or a lesson, as its answer is awaited. Ends with the process."""

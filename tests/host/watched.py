@@ -36,7 +36,8 @@ def watch(file):
 
     def state_of(loop):
         busy = loop.evening.speech.busy or loop.evening.hosting.too_soon(time.monotonic())
-        return {"waiting": loop.ready and not busy, "entries": len(loop.evening.table.journal.entries)}
+        table = loop.evening.table
+        return {"waiting": loop.ready and not busy, "entries": len(table.journal.entries), "set_up": not table.step}
 
     def watched_turn(loop):
         if loop.ready and state_of(loop) != last:

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from narrator import language, rulesets, settings
+from narrator.language.folding import unvowelled
 from narrator.records import Archive, Roster, charts, notes, ranking_page, ratings, record_of, sheet_page
 from narrator.records.card import Card
 from narrator.records.sheet import Sheet
@@ -38,7 +39,8 @@ def test_the_card_has_a_phrase_for_each_command_of_the_rules(code):
     says = [words.text(f"pages.card.says.{it}") for it in words.tables["pages"]["card"]["says"] if it not in unused]
     assert [does for _, does in card.phrases] == says
     spoken = {command.verb for command in words.phrases().values()}
-    assert spoken - words.tables["pages"]["card"]["says"].keys() == {"hint"}
+    others = {command.verb for phrase, command in words.phrases().items() if unvowelled(phrase) in card.more_phrases}
+    assert spoken - words.tables["pages"]["card"]["says"].keys() - others == {"hint"}
 
 
 def test_the_card_follows_the_settings_unless_told_otherwise(capsys):
