@@ -123,8 +123,8 @@ def run(args: argparse.Namespace) -> int:
     archive, roster, words = Archive(args.folder), Roster.load(), recordflags.language_of(args)
     chosen = gameflags.chosen_game(args, archive)
     game, named = chosen.game, args.game or args.tournament
-    if not named and (later := [path for path in archive.skipped if serial(path) > serial(game.path)]):
-        raise Problem(f"{archive.skipped[later[0]]} Name the GAME to amend: the latest sound one is {game.number}.")
+    if not named and (later := [path for path in archive.problems if serial(path) > serial(game.path)]):
+        raise Problem(f"{archive.problems[later[0]]} Name the GAME to amend: the latest sound one is {game.number}.")
     # All are checked before any is stored.
     additions = list(_notes(args, game.record, roster, words.within(game.record.rules.vocabulary)))
     if not additions:

@@ -12,7 +12,7 @@ from narrator.language import Language
 from narrator.records import Archive, Game, Roster, additions, notes
 from narrator.records.sheet import Sheet
 from narrator.table.journal import Journal
-from narrator.tournament import Results, folder, journals, results, standings, storage
+from narrator.tournament import Results, folder, journals, merging, results, standings, storage
 from narrator.tournament.verdicts import Verdicts
 
 
@@ -37,9 +37,11 @@ def _with_results(game: Game) -> ChosenGame:
 
 def chosen_game(args: argparse.Namespace, archive: Archive) -> ChosenGame:
     if not (args.tournament or args.round is not None or args.table is not None):
+        of_other_games = set(archive.problems)
         game = archive.find(args.game)
         if args.game:
-            recordflags.warn(map(str, archive.notices.values()))
+            own = (problem for path, problem in archive.problems.items() if path not in {*of_other_games, game.path})
+            recordflags.warn(map(str, (*own, *archive.notices.values())))
         return _with_results(game)
     if args.game or not args.tournament or args.round is None:
         raise Problem("Name a GAME, or give --tournament FOLDER with --round N and --table N.")
@@ -48,7 +50,9 @@ def chosen_game(args: argparse.Namespace, archive: Archive) -> ChosenGame:
     known.tournament.require_round(args.round)
     if args.table is None and (tables := len(known.tournament.rounds[args.round - 1])) > 1:
         raise Problem(f"Round {args.round} has {tables} tables. Say which, as in --table 1.")
-    return ChosenGame(known.at((args.round, 1 if args.table is None else args.table)).game(), known)
+    game = known.at((args.round, 1 if args.table is None else args.table)).game()
+    recordflags.warn(map(str, filter(None, [game.dispute])))
+    return ChosenGame(game, known)
 
 
 def amend(chosen: ChosenGame, added: Sequence[notes.Note], args: argparse.Namespace) -> ChosenGame:
@@ -58,6 +62,7 @@ def amend(chosen: ChosenGame, added: Sequence[notes.Note], args: argparse.Namesp
     if args.tournament or (around and chosen.results and chosen.results.tournament.folder == around):
         known = results.current(args.tournament or around or Path())
         stored = journals.store(known.tournament, game.read_again().with_notes([*game.copied, *added]))
+        merging.catch_up(known.tournament.folder)
         return _with_results(replace(Archive(args.folder).find(str(stored)), number=game.number))
     if storage.digest_in_name(game.path):
         raise Problem(f"{game.path} is a tournament's file, which never changes. Amend the game in its folder.")

@@ -81,7 +81,7 @@ def warn(problems: Iterable[str]) -> None:
 
 
 def warn_of_skipped(archive: Archive) -> None:
-    warn(f"skipped: {problem}" for problem in archive.skipped.values())
+    warn(f"skipped: {problem}" for problem in archive.problems.values())
     warn(map(str, archive.notices.values()))
 
 

@@ -3,8 +3,10 @@
 import argparse
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
+from typing import NoReturn
 
 from narrator.cli import recordflags
 from narrator.errors import Problem
@@ -15,7 +17,7 @@ from narrator.tournament.folder_format import MAX_PLAYERS, SEATS, Change
 from narrator.tournament.listings import CardsListing, ScheduleListing
 
 AddAction = Callable[[str, Callable[[argparse.Namespace], None], str], argparse.ArgumentParser]
-_TO_THE_TABLES = "\nUnless the folder is kept in step, merge it to every table before that round."
+_TO_THE_TABLES = "\nUnless the folder is kept in step, merge it to every table."
 
 
 def add_actions(action: AddAction) -> None:
@@ -94,8 +96,15 @@ def teams(flags: Sequence[str], players: Sequence[str]) -> dict[str, tuple[str, 
 def progress_bar() -> Iterator[Callable[[float], object]]:
     from tqdm import tqdm
 
-    with tqdm(total=100, bar_format="Seating the players: {percentage:3.0f}% {bar}", mininterval=0.5) as bar:
-        yield lambda share: bar.update(int(100 * share) - bar.n)
+    shape = "Seating the players: {percentage:3.0f}% {bar}"
+    with ExitStack() as stack:
+
+        @cache
+        def bar() -> "tqdm[NoReturn]":
+            # Not before the search begins, since the request may be refused.
+            return stack.enter_context(tqdm(total=100, bar_format=shape, mininterval=0.5))
+
+        yield lambda share: bar().update(int(100 * share) - bar().n)
 
 
 def warn_of_notices(known: Results, args: argparse.Namespace) -> None:
@@ -143,7 +152,8 @@ def _withdraw(args: argparse.Namespace) -> None:
         change = changes.withdrawal(known, args.name, args.from_round, disqualified=args.disqualify)
         _stored(args, known, change)
         how = "is disqualified" if args.disqualify else "has withdrawn"
-        print(f"{change.name} {how}, and has no seat from round {change.first_round} on.")
+        later = f", and has no seat from round {change.first_round} on"
+        print(f"{change.name} {how}{later * (change.first_round <= len(known.tournament.rounds))}.")
     print(_TO_THE_TABLES)
 
 

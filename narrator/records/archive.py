@@ -52,6 +52,12 @@ class Game:
     disputes: tuple[Subject, ...] = ()
 
     @property
+    def dispute(self) -> Worded | None:
+        if not self.disputes:
+            return None
+        return Worded("tournament.notices.game_disputed", path=str(self.path), what=disputed(self.disputes))
+
+    @property
     def journal(self) -> bytes:
         """The whole game as one file."""
         return b"".join([entries.line(self.contents.header), *map(entries.line, self.contents.entries)])
@@ -147,10 +153,8 @@ class Archive:
         if folder and not folder.is_dir():
             raise Problem(f"There is no folder {folder}.")
         self.folder = folder or folders.games()
-        self.skipped: dict[Path, str] = {}
-        """What is wrong with each damaged journal met so far."""
         self.problems: dict[Path, Problem] = {}
-        """The same, for any language."""
+        """What is wrong with each damaged journal met so far."""
         self.notices: dict[str, Worded] = {}
         """By id, for each game met so far whose copies disagree."""
         self._verdicts: Verdicts | None = None
@@ -158,7 +162,7 @@ class Archive:
         """Oldest first. Some may never have left setup."""
 
     def skip(self, path: Path, problem: Problem) -> None:
-        self.skipped[path], self.problems[path] = str(problem), problem
+        self.problems[path] = problem
 
     def _index(self) -> list[Listed]:
         found: dict[str, Listed] = {}
@@ -200,9 +204,8 @@ class Archive:
             game = united(copies) if copies else None
         if not (game and game.record.begun):
             return None
-        if game.disputes:
-            what = disputed(game.disputes)
-            self.notices[listed.id] = Worded("tournament.notices.game_disputed", path=str(game.path), what=what)
+        if game.dispute:
+            self.notices[listed.id] = game.dispute
         return replace(game, number=listed.number, evening=listed.evening)
 
     def _as_its_tournament_says(self, copies: Sequence[Game]) -> Game | None:

@@ -130,6 +130,8 @@ class Record:
     """The seat that had the best move, whether or not one was keyed."""
     set_aside: bool = False
     """Its tournament counts another game in its place, or none. It is then `unrated` too."""
+    kept_instead_of: tuple[str, ...] = ()
+    """The digests of the journals that the organiser has set aside for this one."""
 
     @property
     def rules(self) -> Ruleset:
@@ -304,7 +306,7 @@ def _take_addition(record: Record, addition: Addition) -> None:
         case additions.SetAside():
             record.set_aside = True
         case additions.Kept():
-            pass
+            record.kept_instead_of += addition.instead_of
         case _:
             _amend(record, addition)
 

@@ -162,9 +162,10 @@ def leaders(record: Record, count: int = 10) -> list[Leader]:
 
     While no file changes, it costs no more than a listing of the folder.
     """
-    if record.placing:
+    copies = merging.known_copies(record.placing.tournament) if record.placing else ()
+    for places in filter(None, (copies, copies[:1])):
         with suppress(Problem, OSError):
-            return leaders_of(current(merging.own_copies() / record.placing.tournament), count)
+            return leaders_of(current(*places, patient=True), count)
     return []
 
 

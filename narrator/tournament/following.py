@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from narrator.errors import Problem, Worded
 from narrator.records import additions, amendments, notes
@@ -51,7 +52,8 @@ class Follower:
             self._seen = None
         if (now := time.monotonic()) >= self._due and fixtures.is_placed(journal.entries):
             self._due = now + LOOK_SECONDS
-            self._thread = threading.Thread(target=self._look_aside, args=(journal, [*journal.entries]), daemon=True)
+            look = partial(self._look_aside, journal, list(journal.entries))
+            self._thread = threading.Thread(target=look, name="tournament", daemon=True)
             self._thread.start()
         return News()
 

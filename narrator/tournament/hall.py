@@ -14,7 +14,7 @@ from narrator.tournament.listings import StandingsListing
 from narrator.tournament.results import Results
 
 LOOK_SECONDS = 0.4
-_COLUMN_EMS, _ROW_EMS = 25, 1.55
+_COLUMN_EMS, _ROW_EMS, _TALLEST_ROW_EMS = 25, 1.55, 2.5
 _SCREEN = 96, 45
 """The room for the tables on a screen of 16 to 9, in hundredths of its width."""
 
@@ -34,6 +34,8 @@ class HallListing(StandingsListing):
                 self.next.setdefault(self.tournament.person(name), Next(self.round_label(number), table, seat))
         count = max(range(1, 7), key=self._type_size)
         self.size, rows = round(self._type_size(count), 2), ceil(len(self.entrants) / count)
+        room = _SCREEN[1] / self.size / (max(rows, len(self.teams)) + 1.5)
+        self.row_ems = round(min(room, _TALLEST_ROW_EMS), 2)
         self.columns = [self.entrants[first : first + rows] for first in range(0, len(self.entrants), rows)]
 
     def _type_size(self, columns: int) -> float:

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from narrator.errors import Problem, Worded
 from narrator.game.public import GameOver
-from narrator.records import amendments
-from narrator.records.additions import Kept, Placing
+from narrator.records.additions import Placing
 from narrator.records.archive import Game, game_in
 from narrator.records.record import Record
 from narrator.table import entries
@@ -36,8 +35,6 @@ class JournalCopy:
     placing: Placing
     entries: int
     moves: int
-    overruled: frozenset[str]
-    """The digests of the copies that the organiser has set aside for this one."""
 
     @property
     def id(self) -> str:
@@ -74,11 +71,8 @@ def _copy_in(file: File) -> JournalCopy | Worded:
     if not game.record.finished:
         return Worded("tournament.notices.unfinished", path=str(path))
     written = game.contents.entries
-    notes = [entry for entry in written if entry.note is not None]
-    kept = (it for it in amendments.in_order(notes) if isinstance(it, Kept))
-    overruled = frozenset(digest for it in kept for digest in it.instead_of)
-    digest, moves = storage.checked(file).digest, len(written) - len(notes)
-    return JournalCopy(path, digest, game.record, game.record.placing, len(written), moves, overruled)
+    moves = sum(entry.note is None for entry in written)
+    return JournalCopy(path, storage.checked(file).digest, game.record, game.record.placing, len(written), moves)
 
 
 def copy_in(file: File, ids: set[str]) -> JournalCopy:

@@ -40,8 +40,8 @@ class Lineup:
         self.notices: list[Worded] = []
         """A contradiction is named until a later change of its kind shows that the organiser has seen it."""
         everyone = {name for tables in plan.rounds for name in chain(*tables)}
-        self._comings = [(1, names.key(name), True) for name in everyone]
-        """From which round whom to count as present, or as gone."""
+        self._comings: list[tuple[int, str, Status | None]] = [(1, names.key(name), None) for name in everyone]
+        """From which round who is there, or how they have gone."""
         self._substituted: set[tuple[str, str]] = set()
         latest = {type(change): change.number for change in changes}
         for change in changes:
@@ -97,11 +97,11 @@ class Lineup:
 
     def _leave(self, name: str, status: Status, first_round: int) -> None:
         self.absent[names.key(name)] = Absence(status, first_round)
-        self._comings.append((first_round, names.key(name), False))
+        self._comings.append((first_round, names.key(name), status))
 
     def _enter(self, name: str, first_round: int) -> None:
         self.absent.pop(names.key(name), None)
-        self._comings.append((first_round, names.key(name), True))
+        self._comings.append((first_round, names.key(name), None))
 
     def _join(self, team: str, name: str) -> None:
         if not self.team_of(name):
@@ -110,18 +110,21 @@ class Lineup:
     def team_of(self, name: str) -> str | None:
         return next((team for team, members in self.teams.items() if names.key(name) in map(names.key, members)), None)
 
+    def _during(self, number: int) -> dict[str, Status | None]:
+        return {key: status for first_round, key, status in self._comings if first_round <= number}
+
     def entered(self, number: int) -> set[str]:
         """The keys of those who are in the tournament during a round, whether playing or not."""
-        present = {key: is_there for first_round, key, is_there in self._comings if first_round <= number}
-        return {key for key, is_there in present.items() if is_there}
+        drawn = dict.fromkeys(map(names.key, chain(*self.drawn[number - 1])))
+        return {key for key, status in (drawn | self._during(number)).items() if not status}
 
     def seated(self) -> list[Tables]:
         """`drawn`, with the seats of those who have gone left empty."""
 
         def gone(number: int) -> dict[str, str]:
             # Version 1 could seat a replaced player in the final, and that final stands.
-            counts = ("withdrawn", "disqualified", *["replaced"] * (number <= self.main_rounds))
-            keys = {key for key, it in self.absent.items() if it.first_round <= number and it.status in counts}
+            stay = (None, "replaced") if number > self.main_rounds else (None,)
+            keys = {key for key, status in self._during(number).items() if status not in stay}
             return {name: EMPTY for name in chain(*self.drawn[number - 1]) if names.key(name) in keys} if keys else {}
 
         return [renamed(tables, gone(number)) for number, tables in enumerate(self.drawn, 1)]

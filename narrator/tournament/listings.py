@@ -104,6 +104,7 @@ class StandingsListing(_Listing):
         self._roles = {role: capital(self.words.role(role)) for role in self.tournament.rules.roles}
         self._results = {result: self.text(f"pages.{result}") for result in ("won", "lost", "draw")}
         self._figures: dict[float, str] = {}
+        self._scores: dict[object, list[str]] = {}
         self.awards = [
             (
                 self.text("pages.best_in_role", role=it.role) if it.role else self.text("pages.best_player"),
@@ -152,9 +153,10 @@ class StandingsListing(_Listing):
 
     def game_cells(self, game: Appearance) -> list[str]:
         where = [self.round_label(game.round), str(game.table), str(game.seat)]
-        *figures, points = map(game.columns.__getitem__, _GAME_COLUMNS)
-        role = self._roles.get(game.role, game.role)
-        return [*where, role, self._results[game.result], *map(self._figure, figures), self._figure(points, "0")]
+        if (score := (game.parts, game.compensation)) not in self._scores:
+            *figures, points = map(game.columns.__getitem__, _GAME_COLUMNS)
+            self._scores[score] = [*map(self._figure, figures), self._figure(points, "0")]
+        return [*where, self._roles.get(game.role, game.role), self._results[game.result], *self._scores[score]]
 
     def lines(self, *, games: bool = False, only: str | None = None) -> Iterator[str]:
         """`games` adds each player's games. `only` gives one player's alone."""

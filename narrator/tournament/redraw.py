@@ -82,8 +82,10 @@ def _games_due(left: Sequence[int], latecomers: int, wanted: int | None) -> list
         return None
 
     games = most if wanted is None else wanted
+    if wanted is None and not most:
+        raise Problem("No round is left to draw again. --games N adds that many games for each player.")
     if not 1 <= games <= MAX_GAMES:
-        raise Problem(f"A new draw gives each player 1 to {MAX_GAMES} more games, not {games}. Give --games N.")
+        raise Problem(f"A new draw gives each player 1 to {MAX_GAMES} more games, not {games}.")
     if due := shared_out(games):
         return due
     players = len(left) + latecomers

@@ -55,7 +55,7 @@ def _ways(copies: tuple[JournalCopy, ...]) -> list[Played]:
 
 
 def rivals_among(copies: Sequence[JournalCopy], *, overruled_too: bool = False) -> list[Played]:
-    overruled = set() if overruled_too else {digest for copy in copies for digest in copy.overruled}
+    overruled = set() if overruled_too else {digest for copy in copies for digest in copy.record.kept_instead_of}
     by_game: dict[str, list[JournalCopy]] = defaultdict(list)
     for copy in sorted(copies, key=lambda it: (-it.entries, it.digest)):
         if copy.digest not in overruled:
