@@ -1,3 +1,6 @@
+import io
+import shutil
+
 import pytest
 
 from narrator.records import Archive
@@ -64,3 +67,53 @@ def test_a_page_is_never_written_over_a_journal(capsys):
     before = path.read_bytes()
     assert "must end in .html" in run(capsys, "sheet", "--html", path, code=2).err
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--best-move 2,7,11", "no seat 11"),
+        ("--best-move 2,2", "different seats"),
+        ("--best-move 1,2", "not seat 1"),
+        ("--best-move 2,3,4,5", "up to three"),
+        ("--best-move black", "takes seats"),
+        ("--no-removal 4", "no removal"),
+        ("--removal 0", "no seat 0"),
+    ],
+)
+def test_a_bad_appeal_names_its_cause_and_stores_nothing(flags, cause, capsys):
+    path = done(begin().night().night(mafia=1).play("red wins"))
+    before = path.read_bytes()
+    assert cause in run(capsys, "amend", "--unrated", *flags.split(), code=2).err and path.read_bytes() == before
+
+
+def test_a_game_with_no_first_victim_has_no_best_move_to_amend(capsys):
+    ruled()
+    assert "Nobody had the best move" in run(capsys, "amend", "--best-move", "2,7", code=2).err
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_points_above_a_wins_worth_are_questioned(capsys, monkeypatch):
+    ruled()
+    assert "Seat 9 (Lynx) now has +0.4 from the referee, and 1.4 in all" in run(capsys, "amend", "--points", "9=.4").out
+    assert "--points 9=-4 takes it back" in run(capsys, "amend", "--points", "9=4").err
+    monkeypatch.setattr("sys.stdin", Terminal("\nyes\n"))
+    assert "Nothing was stored" in run(capsys, "amend", "--points", "9=4", code=2).err
+    assert "now has +8.4" in run(capsys, "amend", "--points", "9=4").out
+
+
+def test_two_copies_of_a_club_game_keep_every_amendment(capsys, tmp_path):
+    home = ruled(folder=tmp_path / "both")
+    stick = shutil.copy(home, tmp_path / "stick.jsonl")
+    run(capsys, "amend", home, "--points", "1=0.4", "--name", "4=Yak", "--winner", "draw")
+    run(capsys, "amend", stick, "--points", "2=0.5", "--name", "7=Zebra", "--winner", "black")
+    shutil.copy(stick, home.parent)
+    assert "different ways: the result" in run(capsys, "ratings", "--folder", home.parent).err
+    run(capsys, "amend", home, "--winner", "red")
+    assert not run(capsys, "ratings", "--folder", home.parent).err
+    record = Archive(home.parent).latest().record
+    assert (record.points[1], record.points[2], record.names[4], record.names[7]) == (1.4, 0.5, "Yak", "Zebra")

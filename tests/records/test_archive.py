@@ -32,7 +32,7 @@ def test_a_journal_that_never_left_setup_is_no_game(capsys):
     (folders.games() / "empty.jsonl").touch()
     assert "no games yet" in run(capsys, "sheet", code=2).err
     assert "no games to export" in run(capsys, "export", folders.data(), code=2).err
-    assert Archive().skipped == {}
+    assert Archive().problems == {}
 
 
 def test_two_tables_give_one_ranking_in_which_the_fuller_copy_counts(capsys, tmp_path):
@@ -43,14 +43,14 @@ def test_two_tables_give_one_ranking_in_which_the_fuller_copy_counts(capsys, tmp
     run(capsys, "amend", copy, "--points", "1=0.5")
     assert fox(capsys, "--folder", tmp_path / "all") == (2, 2.5)
     archive = Archive(tmp_path / "all")
-    assert (archive.find("2").path, archive.skipped) == (copy, {})
+    assert (archive.find("2").path, archive.problems) == (copy, {})
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
     [
         (b'"format"', b"\xff"),
-        (b'"version":2,"game"', b'"version":9,"game"'),
+        (b'journal","version":', b'journal","version":9'),
         (b'"started":"2026', b'"started":"soon'),
         (b'{"n":3,', b"garbage"),
         (b'"2":"don"', b'"2":"pope"'),

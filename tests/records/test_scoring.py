@@ -6,6 +6,8 @@ import pytest
 
 from narrator.errors import Problem
 from narrator.records import notes
+from narrator.records.record import rounded
+from narrator.table import entries
 from tests.records.club import begin, done, note, record, run
 
 
@@ -31,7 +33,7 @@ def test_what_costs_a_penalty(commands, penalty):
     assert not any(record(game).points.values()) or game.phase == "over"
     done(game if game.phase == "over" else game.play("black wins"))
     assert record(game).parts(3) == (0, 0, 0.3, 0, penalty)
-    assert record(game).points[3] == record(game).score(3).total == round(0.3 + penalty, 2)
+    assert record(game).points[3] == round(0.3 + penalty, 2)
 
 
 @pytest.mark.parametrize(("commands", "penalty"), [(["remove 3", "draw"], -0.5), (["forfeit 3"], -0.7)])
@@ -81,3 +83,28 @@ def test_fixed_seats_take_one_name_for_each_seat():
     for names, message in ((["Fox"], "1 names for 2 seats"), (["Fox", "fox"], "named twice")):
         with pytest.raises(Problem, match=message):
             notes.seats(names, 2)
+
+
+@pytest.mark.parametrize("version", [2, entries.VERSION])
+@pytest.mark.parametrize(
+    ("by_day", "at_night", "penalty"),
+    [
+        ([], ["remove 3"], -0.5),
+        ([], ["leave 3"], -0.5),
+        (["foul 3"] * 3, ["foul 3"], -0.5),
+        (["technical 3"], ["technical 3"], -0.5),
+        (["foul 3"] * 3, ["foul 3", "unfoul 3"], 0),
+        (["foul 3"] * 2, ["foul 3"], 0),
+        ([], ["remove 3", "undo"], 0),
+    ],
+)
+def test_a_nights_removal_costs_though_the_game_ends_that_night(by_day, at_night, penalty, version, monkeypatch):
+    monkeypatch.setattr(entries, "VERSION", version)
+    game = at_speech().play(*by_day).until("night").play(*at_night, "draw")
+    done(game)
+    assert record(game).header.version == version and record(game).parts(3).penalty == penalty
+
+
+@pytest.mark.parametrize(("points", "shown"), [(8.625, 8.63), (1.005, 1.01), (0.1 + 0.2, 0.3), (-0.001, 0)])
+def test_a_half_rounds_up(points, shown):
+    assert str(rounded(points)) == str(float(shown))

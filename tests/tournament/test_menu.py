@@ -6,7 +6,7 @@ import pytest
 
 from narrator import records
 from tests.host.room import Room
-from tests.tournament.cup import won_by
+from tests.tournament.cup import Rehearsal, won_by
 
 
 @pytest.fixture
@@ -69,6 +69,19 @@ def test_it_opens_from_the_disk_outlasts_a_power_cut_and_asks_before_a_replay(cu
     assert "has been played" in note(room)
     play(room.choose("Seat the players", "Yes"), "black wins")
     assert "different games" in note(room.choose("Tournament").point_at("For the organiser"))
+
+
+def test_an_appeal_from_the_menu_reaches_the_game_in_hand_and_an_earlier_one(cup, sticks, room):
+    sticks.append(cup.new().root)
+    cup.play(Rehearsal().night().night(mafia=1).until("speech").play("remove 3", "red wins").lines)
+    room.choose("Tournament", "cup", "Seat the players")
+    play(room)
+    room.choose("This game's record", "Removals").adjust("Player").choose("Give the penalty of a removal").leave_menu()
+    room.choose("Tournament").adjust("Round", -2).choose("This game's record", "Removals", "Lift the penalty")
+    room.choose("Best move", "Seat 7", "Seat 2", "Seat 9", "Seat 9", "Store")
+    games = {(it["round"], it["seat"]): it for row in cup.rows.values() for it in row["results"]}
+    assert [games[place]["penalty_points"] for place in ((1, 3), (2, 2))] == [0, -0.5]
+    assert games[1, 1]["best_move_points"] == 0.5
 
 
 def test_a_damaged_tournament_is_listed_and_says_what_is_wrong(cup, sticks, room):

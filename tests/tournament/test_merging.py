@@ -108,6 +108,14 @@ def test_a_game_whose_end_is_undone_leaves_the_folder_and_counts_on_no_copy(cup)
     assert office.rows[cup.seats(1)[2]]["points"] == 1.8 and not office.do("standings").err
 
 
+def test_a_game_that_a_mended_shot_reopens_counts_on_no_copy(cup):
+    game = Rehearsal(final_word=False).until("speech").play("remove 1", "remove 3", "remove 5").night().night(mafia=6)
+    office = cup.new(10, 1, "--option", "final_word=off").play(game.shows(phase="over").lines).other_machine("office")
+    (journal,) = (cup.root / "home/data/games").glob("*.jsonl")
+    cup.play(["shot 7"], 1, "--round", 1, "--journal", journal).do("merge", office.folder)
+    assert cup.journals == [] and office.standings["games_counted"] == 0
+
+
 def test_a_running_game_stays_out_of_the_folder_and_is_resumed(cup):
     cup.new().play(Rehearsal().until("speech").play("foul 3").lines)
     assert cup.journals == [] and not list((cup.root / "home/data/tournaments").rglob("*.jsonl"))
