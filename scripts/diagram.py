@@ -17,16 +17,10 @@ waits for the host. A circle is a point that the game passes through at once.
 ```
 
 The host's ruling leads from any phase of the game to `over`. A foul, a nomination, a night choice and a pause do not
-change the phase. [The console](console.md) says which commands each phase takes.
+change the phase.
 
-When several arrows leave one place, the game follows the first one in this table that fits.
-
-| From | When | To |
-|---|---|---|
-{rows}
-
-The table is in `narrator/game/phases.py`, where it declares a `transitions` machine. `python scripts/diagram.py`
-writes this page from it.
+Of several arrows, the game follows the first that fits in the table of `narrator/game/phases.py`.
+`python scripts/diagram.py` writes this page from that table.
 """
 ROWS = [row for row in (*TABLE, *ORDERS) if row.sources != IN_PLAY]
 
@@ -38,8 +32,7 @@ def diagram() -> str:
 
 
 def page() -> str:
-    rows = (f"| {', '.join(f'`{it}`' for it in row.sources)} | {row.label} | `{row.dest}` |" for row in ROWS)
-    return TEXT.format(diagram=diagram(), rows="\n".join(rows))
+    return TEXT.format(diagram=diagram())
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ def tell(speech: SpeechQueue, speaker: Speaker, language: Language, outcome: Out
     speech.say(language.aloud("notes", "role", seat=3, role="don"))  # leak
     speech.say([language.text("notes.role", seat=3, role="don")])  # leak
     speech.say([Line(language.text("notes.role", seat=3, role="don"))])  # leak
+    speech.say(language.verbatim(language.text("notes.role", seat=3, role="don")))  # leak
     speech.say(notes.for_host(language, view.rules, outcome.secrets[0]))  # leak
     speech.say(script.cues(language, outcome.secrets))  # leak
 """

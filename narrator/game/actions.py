@@ -148,10 +148,6 @@ class Action:
         return len(_NUMBER.findall(self.form.partition("[")[0]))
 
     @property
-    def confirm(self) -> str:
-        return "always" if self.asks is always and self.any_step else "sometimes"
-
-    @property
     def takes_list(self) -> bool:
         return "SEAT..." in self.form
 

@@ -10,7 +10,6 @@ from narrator.game.ruleset import DRAW, MAFIA, TOWN, Ruleset
 from narrator.game.ruleset import MAX_SEATS as MAX_SEATS
 
 CODES = dict(sorted((action.code, verb) for verb, action in VERBS.items() if action.code))
-SHAPES = {verb: action.shape for verb, action in VERBS.items() if action.shape}
 
 _PLAIN = {it.pattern(count): verb for verb, it in VERBS.items() for count in range(it.least, len(it.shape) + 1)}
 _LISTS = {verb for verb, action in VERBS.items() if action.takes_list}

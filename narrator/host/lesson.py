@@ -23,6 +23,7 @@ from narrator.host import faults, host_choice
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Words
 from narrator.host.soundcheck import SoundCheck, Steps, joined
+from narrator.language.cues import Label
 
 TRIES = 3
 """At one line, before it is left for later."""
@@ -145,7 +146,7 @@ class SpokenLesson(SoundCheck):
         self._menu.refresh()
         for shown in filter(None, (reason.text, f"{at + 1}/{len(self._lines)} {text}")):
             self.on_step(shown)
-        evening.speech.say([*reason.lines, *evening.language.verbatim(text)])
+        evening.speech.say([*reason.lines, *evening.language.verbatim(Label(text))])
         while evening.speech.busy and not self._pressed:
             yield
         for line in self._lines[at + 1 : at + 2]:

@@ -16,7 +16,7 @@ from narrator.hearing.settings import QUIETEST_HOST_DBFS
 from narrator.host import host_choice
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Words
-from narrator.language.cues import Cue, Music, Tone
+from narrator.language.cues import Cue, Label, Music, Tone
 from narrator.settings import setting
 from narrator.sound.devices import Devices, list_devices
 from narrator.sound.microphone import Microphone
@@ -151,7 +151,7 @@ class SoundCheck:
         yield from self._say(self._words("commands"))
         takes = []
         for prompt in soundcheck.prompts(evening.language):
-            yield from self._say(Words.plain(prompt.phrase), Tone.DONE)
+            yield from self._say(Words.plain(Label(prompt.phrase)), Tone.DONE)
             yield from self._wait(0.15)
             takes.append((yield from self._take(prompt.phrase)))
 

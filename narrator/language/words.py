@@ -9,7 +9,7 @@ import msgspec
 
 from narrator.files import merged
 from narrator.game.commands import Command
-from narrator.language.cues import Line, Spoken
+from narrator.language.cues import Label, Line, Spoken
 from narrator.language.folding import unvowelled
 from narrator.language.keys import NAMED, PLACEHOLDER, clips, find
 from narrator.language.numbers import Numbers
@@ -77,8 +77,7 @@ class Language:
         return [Spoken(line) for line in self.say(f"{table}.{key}", **facts)]
 
     @staticmethod
-    def verbatim(label: str) -> list[Spoken]:
-        """For what is in no language file: a nickname, a device's name, or a phrase to repeat."""
+    def verbatim(label: Label) -> list[Spoken]:
         return [Spoken(Line(label))]
 
     def text(self, key: str, /, **facts: Any) -> str:

@@ -393,8 +393,7 @@ class Table:
         )
 
     def host_view(self) -> HostView:
-        wakes = history.wakes_table(self._moves)
-        return replace(host_view(self.state), undo_wakes_table=wakes, would_ask=self._would_ask)
+        return replace(host_view(self.state), would_ask=self._would_ask)
 
     def role_view(self) -> RoleView | None:
         return None if self._anyone_may_look else role_view(self.state)

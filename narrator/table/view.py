@@ -87,7 +87,6 @@ class HostView:
     """The roles entered so far in a game begun with cards only, until the set is whole."""
     missing_roles: tuple[str, ...] = ()
     """What that set still lacks, or has too many of."""
-    undo_wakes_table: bool = False
     would_ask: Callable[[Command, bool], bool] = field(default=lambda *_: False, compare=False, repr=False)
     """Whether the table would ask about a command, keyed or spoken."""
     foul_totals: Mapping[int, int] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
+from narrator.language.cues import Label
 from narrator.serving.address import is_passed
 
 _USUAL = {"": "display_off", "8080": "display_here", "0.0.0.0:8080": "display_room"}
@@ -16,7 +17,7 @@ def _page(evening: Evening, menu: Navigator) -> Source:
 
     def page() -> Menu:
         where, link = str(evening.store.now.display), evening.display.link()
-        value = words(_USUAL[where]) if where in _USUAL else Words.plain(where)
+        value = words(_USUAL[where]) if where in _USUAL else Words.plain(Label(where))
         # On the Pi the system opens the port, and the narrator can neither open nor close one.
         chosen = Row(value, lambda: evening.move_display(stepped(choices, where, 1)))
         rows = [Row(words("close"), menu.back) if is_passed("display") else chosen]

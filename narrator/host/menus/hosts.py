@@ -12,6 +12,7 @@ from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Words
 from narrator.host.menus.people import name_words
 from narrator.language import fold
+from narrator.language.cues import Label
 from narrator.settings import setting
 
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ class _HostPages:
         # A phrase without a number is learned whole.
         each = (it.text.split() if it.command.numbers else [it.text] for it in self._open(host)[1] if it.command)
         found = sorted({word.lower() for words in each for word in words})
-        rows = [Row(Words.plain(word), partial(teach_again, word)) for word in found]
+        rows = [Row(Words.plain(Label(word)), partial(teach_again, word)) for word in found]
         self._menu.push(lambda: Menu(self.words("one_word"), rows))
 
     def _list_commands(self, host: str) -> None:
@@ -120,7 +121,7 @@ class _HostPages:
         for line in self._open(host)[1]:
             examples.setdefault(kind(line), line)
         rows = [
-            Row(Words.plain(it.text), partial(self._menu.ask, Words.plain(it.text), partial(reword, it)))
+            Row(Words.plain(Label(it.text)), partial(self._menu.ask, Words.plain(Label(it.text)), partial(reword, it)))
             for it in examples.values()
             if it.command
         ]

@@ -8,7 +8,7 @@ from narrator.errors import Problem
 from narrator.host import faults
 from narrator.host.evening import Evening
 from narrator.language import Language
-from narrator.language.cues import Cue, Spoken, Tone
+from narrator.language.cues import Cue, Label, Spoken, Tone
 from narrator.language.words import PublicTable
 from narrator.screen.inputs import MenuKey, Touched, Typed
 from narrator.screen.scene import Item, Page
@@ -29,7 +29,7 @@ class Words:
         return cls(language.text(key, **facts), lines)
 
     @classmethod
-    def plain(cls, text: str) -> "Words":
+    def plain(cls, text: Label) -> "Words":
         return cls(text, Language.verbatim(text))
 
 

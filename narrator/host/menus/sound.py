@@ -5,7 +5,7 @@ from functools import partial
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
 from narrator.host.soundcheck import SoundCheck, real_devices
-from narrator.language.cues import Cue, Music, Rest
+from narrator.language.cues import Cue, Label, Music, Rest
 from narrator.settings import setting
 
 _VOLUME_STEP = 10
@@ -39,7 +39,7 @@ def page(evening: Evening, menu: Navigator) -> Source:
         def adjust(by: int) -> None:
             evening.change(setting("sound", **{kind: stepped(choices, chosen, by)}))
 
-        return Row(words(kind), value=Words.plain(chosen) if chosen else words("default_device"), adjust=adjust)
+        return Row(words(kind), value=Words.plain(Label(chosen)) if chosen else words("default_device"), adjust=adjust)
 
     def switch_row(field: str) -> Row:
         on = getattr(evening.store.now.hearing, field)
