@@ -13,11 +13,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     check.add_argument("file", metavar="FILE", help="a path, or the code of a file in the club's folder")
     template = actions.add_parser("template", help="print a whole language as one file to start from")
     template.add_argument("lang", metavar="LANG", help="en, ru, de, ar, or a club's language file")
+    commands = actions.add_parser("commands", help="list each command, with its key and a phrase for it")
+    commands.add_argument("lang", metavar="LANG", help="en, ru, de, ar, or a club's language file")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.action == "check":
         return _check(args.file)
+    if args.action == "commands":
+        print(*review.commands(language.load(args.lang)), sep="\n")
+        return 0
     if args.action == "template":
         print(review.template(language.load(args.lang)), end="")
         return 0

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 Tables = Mapping[str, Any]
@@ -15,6 +16,9 @@ NAMED = {"role": "roles", "roles": "roles", "side": "sides"}
 
 LISTENING = ("phrases", "typed", "parts", "slots", "abbreviations", "decoys", "remarks")
 NOT_LINES = ("version", "extends", "about", "plurals", "numbers", "counted", "pronunciation", *LISTENING)
+
+RETIRED = frozenset(Path(__file__).with_name("retired.txt").read_text(encoding="utf-8").split())
+"""Keys that a released narrator had. A club's file may still hold them, and they are ignored."""
 
 _CALLS = ("meet", "act", "report")
 _OWN_LINES: dict[str, dict[str, tuple[str, ...]]] = {

@@ -58,6 +58,7 @@ def club_file(name: str | Path) -> Path | None:
     return Path(name)
 
 
+@cache
 def load_built_in(code: str) -> Language:
     tables = built_in_tables(code)
     return Language(schema.convert(tables["about"], About, code), tables)
@@ -94,6 +95,8 @@ def read(path: Path) -> ClubFile:
     extends = own.pop("extends", code if code in built_in() else None)
     if extends is not None and str(extends).lower() not in built_in():
         raise Problem(f"{path}: `extends` is {extends!r:.60}. It must be one of: {', '.join(built_in())}.")
+    for key in [key for key, _ in leaves(own) if ".".join(keys.general(key)) in keys.RETIRED]:
+        _drop(own, key)
     missing = () if extends else keys.missing(own, english)
     misshapen = validation.misshapen(own, english)
     for key in misshapen:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from narrator.errors import Problem
-from narrator.game.commands import MAX_SEATS, Command, Verb, parse
+from narrator.game.commands import MAX_SEATS, VERBS, Command, Verb, parse
 from narrator.language import keys, loading
 from narrator.language.keys import PLACEHOLDER, Tables, leaves
 from narrator.language.words import Language
@@ -39,6 +39,17 @@ def _packed(listed: re.Match[str]) -> str:
     joined = " ".join(item.replace(" ", "\0") for item in items)
     rows = textwrap.wrap(joined, 116, break_long_words=False, break_on_hyphens=False)
     return "[\n" + "".join(f"    {row}\n".replace("\0", " ") for row in rows) + "]"
+
+
+def commands(language: Language) -> Iterator[str]:
+    """A line for each row of the table of actions: an example of its short form, its key, and its first phrase."""
+    spoken = dict.fromkeys(wording.command for wording in language.phrasebook.spoken)
+    for verb, action in VERBS.items():
+        code, numbers = f"/ {action.code}" if action.code else "", tuple(range(3, 3 + len(action.shape)))
+        examples = [Command(verb, numbers, it.words) for it in spoken if it.verb is verb]
+        rows = [(str(it), language.phrasebook.example(it) or "") for it in examples] or [(action.form, "")]
+        if verb is not Verb.EXPIRE:
+            yield from (f"{form:24}{code:6}{phrase}".rstrip() for form, phrase in rows)
 
 
 def findings(path: Path) -> list[str]:

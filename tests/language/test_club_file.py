@@ -255,3 +255,8 @@ def test_a_clubs_changed_line_is_not_hidden_by_a_more_particular_one(save):
     )
     game = Game("sport", {}, lang=path).nominate(3, 5).shows(said=["Up: five."]).play("foul 2").vote(6, 4)
     assert {"Tut, two.", "Bye, three."} <= set(game.transcript)
+
+
+def test_a_whole_file_written_for_the_released_narrator_still_loads():
+    """A key that is taken out of English goes into narrator/language/retired.txt."""
+    assert loading.read(Path(__file__).with_name("whole-v1.toml")).faults == []

@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 
 from narrator import language
-from narrator.game.commands import MAX_SEATS, parse
+from narrator.cli import main
+from narrator.game.commands import VERBS, parse
 from narrator.language import keys, loading, review
 from narrator.language.words import About
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "languages.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "languages.md").read_text(encoding="utf-8")
 
 
 def rows(heading):
@@ -20,12 +22,19 @@ def rows(heading):
     return found
 
 
-@pytest.mark.parametrize(("column", "code"), [(1, "en"), (2, "ru"), (3, "de"), (4, "ar")])
-def test_the_table_has_a_working_phrase_for_each_command(column, code):
-    phrases = language.load(code).phrases(MAX_SEATS)
-    listed = {row[column]: parse(row[0]) for row in rows("Phrases")}
-    assert {phrase: phrases.get(phrase.lower()) for phrase in listed} == listed
-    assert {(it.verb, it.words) for it in listed.values()} == {(it.verb, it.words) for it in phrases.values()}
+@pytest.mark.parametrize("code", loading.built_in())
+def test_each_listed_phrase_gives_the_command_beside_it(code, capsys):
+    assert main(["language", "commands", code]) == 0
+    listed = {line[30:]: parse(line[:24]) for line in capsys.readouterr().out.splitlines() if line[30:]}
+    book = language.load(code).phrasebook
+    assert {phrase: book.readings(phrase) for phrase in listed} == {phrase: {it} for phrase, it in listed.items()}
+    assert {it.verb for it in listed.values()} >= {verb for verb, action in VERBS.items() if action.lesson}
+
+
+def test_the_console_page_has_each_verb_of_the_game():
+    page = (DOCS / "console.md").read_text(encoding="utf-8")
+    shown = {command.verb for command in map(parse, re.findall(r"`(.+?)`", page)) if command}
+    assert {verb for verb, it in VERBS.items() if not it.evening} - shown == {"expire", "confirm"}
 
 
 def test_the_ways_to_name_a_seat_are_heard():
