@@ -103,7 +103,9 @@ def _impossible(rules: Ruleset) -> set[type[Public]]:
         (public.NomineeCalled,): VERBS[Verb.VOTES].in_use(rules),
         (public.MayorRevealed,): VERBS[Verb.MAYOR].in_use(rules),
         (public.MustDrag, public.MayDrag, public.DragDeclined): VERBS[Verb.TARGET].in_use(rules),
-        (public.FalseClaim,): not rules.needs_host,
+        (public.FalseClaim,): VERBS[Verb.BOMB].in_use(rules) or VERBS[Verb.MAYOR].in_use(rules),
+        (public.SeatCounted,): any(it.counts_seats for it in roles),
+        (public.HostReveals,): rules.cast.cards_only,
         (public.Forfeited,): rules.fouls.forfeits,
         (public.BestMove,): rules.day.best_move,
         (public.LastWord,): rules.day.last_word,
@@ -158,5 +160,6 @@ def _cases(rules: Ruleset, usual: Values) -> dict[type[Public], list[Values]]:
         public.LoneWinExplained: [{"role": [name], "way": [it.wins]} for name, it in roles if it.wins != "with_side"],
         public.RecapYes: sought,
         public.RecapNo: sought,
+        public.NomineesTold: [{}, {"seats": [()]}],
         public.MarkTold: [{"mark": ["foul", *usual["mark"]]}],
     }

@@ -43,10 +43,13 @@ class Language:
         """The keys that a club's new language lacks: such a line is said in English, and a command is unheard."""
         self.decoys: tuple[str, ...] = tuple(tables.get("decoys", ()))
         self.numbers = Numbers(tables["numbers"], tables["counted"], tables.get("plurals", {}), about.decimal_mark)
+        self._terms: dict[str, Language] = {}
+        self._base: Language | None = None
 
     @cached_property
     def phrasebook(self) -> Phrasebook:
-        return Phrasebook(self.tables)
+        """It is slow to build, and no vocabulary changes it."""
+        return self._base.phrasebook if self._base else Phrasebook(self.tables)
 
     @cached_property
     def _pronounced(self) -> Pronunciation:
@@ -60,7 +63,13 @@ class Language:
 
     def within(self, vocabulary: str) -> "Language":
         """The same language in one ruleset's terms: red and black, or village and mafia."""
-        return Language(self.about, merged(self.tables, self._find(f"vocabulary.{vocabulary}") or {}), self.missing)
+        if vocabulary not in self._terms:
+            terms = Language(
+                self.about, merged(self.tables, self._find(f"vocabulary.{vocabulary}") or {}), self.missing
+            )
+            terms._base = self
+            self._terms[vocabulary] = terms
+        return self._terms[vocabulary]
 
     def has(self, key: str) -> bool:
         return self._find(key) is not None

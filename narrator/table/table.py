@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from narrator.game import cast, engine, marks, night, public, voting
+from narrator.game import cast, engine, night, public, voting
 from narrator.game.commands import VERBS, Command, Verb, parse
 from narrator.game.events import Public, Refused, RefusedInSecret
 from narrator.game.state import FLOOR, MASKED, Phase, State
@@ -14,7 +14,7 @@ from narrator.table.history import Move
 from narrator.table.journal import Journal
 from narrator.table.outcome import Outcome
 from narrator.table.timer import Clock, Timer
-from narrator.table.view import HostView, RoleView, View, host_view, role_view
+from narrator.table.view import HostView, RoleView, View, host_view, is_heard, public_view, role_view
 
 MORE_TIME = 15
 WARNING_SECONDS = 10
@@ -60,6 +60,7 @@ class Table:
         """The step was cut off by a restart, so `resume` gives again what it still needs."""
         self._added = 0.0
         self._sounds: list[tuple[float, Public]] = []
+        self._viewed: tuple[State, tuple[object, ...], View] | None = None
         self._replay()
 
     def _replay(self) -> None:
@@ -125,14 +126,10 @@ class Table:
             raise RefusedInSecret("only_at_the_table")
         if refusal := engine.bar(state, verb, rehearsal=sender == TYPED):
             raise RefusedInSecret("no_nominating") if verb is Verb.HINT else refusal
-        if sender == VOICE and not self._is_heard(verb):
+        if sender == VOICE and not is_heard(state, verb, paused=self.paused):
             raise RefusedInSecret("not_by_voice")
         if VERBS[verb].evening:
             engine.require_seats(state, command)
-
-    def _is_heard(self, verb: Verb) -> bool:
-        # A polite "thank you" must not end a paused speech.
-        return bool(VERBS[verb].heard(self.state)) and not (self.paused and verb is Verb.NEXT)
 
     def _if_grave(self, command: Command, *, spoken: bool) -> State | None:
         """The state that the command would leave, if it must be confirmed. What would be refused is refused now."""
@@ -349,48 +346,12 @@ class Table:
             self.journal.checkpoint(self._timer.left)
 
     def view(self) -> View:
-        state = self.state
-        needless = Verb.PAUSE if self.paused else Verb.RESUME
-        verbs = [verb for verb in engine.offered(state) if verb is not needless]
-        verbs = [verb for verb in verbs if self.in_evening or not VERBS[verb].evening]
-        rematch = [Verb.START] if Verb.NEXT_GAME in verbs else []
-        confirm = [Verb.CONFIRM] if self.question(VOICE) else []
-        return View(
-            rules=state.rules,
-            players=state.players,
-            step=self.step,
-            phase=state.phase,
-            day=state.day,
-            seat=state.seat,
-            call=state.call,
-            seconds=self._timer.left,
-            full_seconds=None if state.seconds is None else state.seconds + self._added,
-            paused=self.paused,
-            has_roles=bool(state.roles),
-            alive=state.alive,
-            leaving=state.leaving,
-            exits=state.exits,
-            nominees=state.nominees,
-            counts=state.counts if state.phase is Phase.VOTE else {},
-            unused_votes=voting.unused_votes(state),
-            fouls=state.fouls,
-            silenced=state.silenced,
-            mayors=state.mayors,
-            winner=state.verdict.winner if state.verdict and state.phase is Phase.OVER else None,
-            hint=self.hint,
-            verbs=frozenset(verbs),
-            spoken=frozenset([*filter(self._is_heard, verbs), *confirm, *rematch]),
-            plain=next((verb for verb in verbs if VERBS[verb].plain(state)), None),
-            marks=marks.of_state(state),
-            no_host=state.no_host,
-            takes_roles=state.takes_roles,
-            technical_fouls=state.penalties.get("technical", {}),
-            forfeited=state.forfeited,
-            vote_news=state.vote_news,
-            voters=state.hands if state.phase is Phase.VOTE else {},
-            revealed_roles=state.revealed_roles,
-            revealed_sides=state.revealed_sides,
-        )
+        standing = (self.step, self.paused, self._added, self.in_evening, self.question(VOICE) is not None)
+        # A screen asks many times a second, and mostly only the timer has moved.
+        if not self._viewed or self._viewed[0] is not self.state or self._viewed[1] != standing:
+            self._viewed = self.state, standing, public_view(self.state, *standing)
+        view, seconds, hint = self._viewed[2], self._timer.left, self.hint
+        return view if (view.seconds, view.hint) == (seconds, hint) else replace(view, seconds=seconds, hint=hint)
 
     def host_view(self) -> HostView:
         return replace(host_view(self.state), would_ask=self._would_ask)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from narrator.game import cast, discipline, marks, night, secret
-from narrator.game.commands import Command, Verb
+from narrator.game import cast, discipline, engine, marks, night, secret, voting
+from narrator.game.commands import VERBS, Command, Verb
 from narrator.game.events import Public, Secret
 from narrator.game.marks import Mark as Mark
 from narrator.game.ruleset import DRAW, Ruleset
@@ -126,6 +126,56 @@ def public_fields(view: View) -> dict[str, Any]:
 
 def clock_text(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
+
+
+def is_heard(state: State, verb: Verb, *, paused: bool) -> bool:
+    # A polite "thank you" must not end a paused speech.
+    return bool(VERBS[verb].heard(state)) and not (paused and verb is Verb.NEXT)
+
+
+def public_view(state: State, step: int, paused: bool, added: float, in_evening: bool, asking: bool) -> View:
+    """With the step's whole time, and no hint. `asking` says that a spoken command awaits its "confirm"."""
+    needless = Verb.PAUSE if paused else Verb.RESUME
+    verbs = [verb for verb in engine.offered(state) if verb is not needless and (in_evening or not VERBS[verb].evening)]
+    spoken = {verb for verb in verbs if is_heard(state, verb, paused=paused)}
+    if Verb.NEXT_GAME in verbs:
+        spoken.add(Verb.START)
+    return View(
+        rules=state.rules,
+        players=state.players,
+        step=step,
+        phase=state.phase,
+        day=state.day,
+        seat=state.seat,
+        call=state.call,
+        seconds=state.seconds,
+        full_seconds=None if state.seconds is None else state.seconds + added,
+        paused=paused,
+        has_roles=bool(state.roles),
+        alive=state.alive,
+        leaving=state.leaving,
+        exits=state.exits,
+        nominees=state.nominees,
+        counts=state.counts if state.phase is Phase.VOTE else {},
+        unused_votes=voting.unused_votes(state),
+        fouls=state.fouls,
+        silenced=state.silenced,
+        mayors=state.mayors,
+        winner=state.verdict.winner if state.verdict and state.phase is Phase.OVER else None,
+        hint=None,
+        verbs=frozenset(verbs),
+        spoken=frozenset(spoken | {Verb.CONFIRM} if asking else spoken),
+        plain=next((verb for verb in verbs if VERBS[verb].plain(state)), None),
+        marks=marks.of_state(state),
+        no_host=state.no_host,
+        takes_roles=state.takes_roles,
+        technical_fouls=state.penalties.get("technical", {}),
+        forfeited=state.forfeited,
+        vote_news=state.vote_news,
+        voters=state.hands if state.phase is Phase.VOTE else {},
+        revealed_roles=state.revealed_roles,
+        revealed_sides=state.revealed_sides,
+    )
 
 
 def host_view(state: State) -> HostView:

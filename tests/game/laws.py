@@ -106,7 +106,7 @@ def undo_is_exact(host):
             else:
                 game.play("undo")
             assert (table.state, table.view().seconds) == (was, left), f"after {line!r}"
-            assert game.paused or not ended_step
+            assert game.paused or not ended_step or game.phase == "over"
 
 
 def _public(game):

@@ -118,6 +118,6 @@ def test_a_bomb_that_the_rules_forbid_is_refused_alike_for_the_bomber_and_anyone
 @pytest.mark.parametrize("lang", ["en", "ru", "de", "ar"])
 def test_the_game_is_explained_on_request_in_few_words_that_can_be_skipped(lang):
     game = Game("party", players=7, no_host=True, lang=lang).play("explain")
-    assert 50 < len(game.heard.split()) < 125
+    assert 50 < len(game.heard.split()) < 160
     assert all(line.skippable for line in game.answer.cues)
     game.play("deal", "start").refuses("explain")

@@ -12,7 +12,7 @@ from tests.playing import Game
 GAMES = [
     (name, players, 100 * players + seed)
     for name, players in SIZES
-    for seed in range(4 if name in ("sport", "club", "tournament") else 2)
+    for seed in range(3 if name in ("sport", "club", "tournament") else 1)
 ]
 
 

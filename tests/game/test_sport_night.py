@@ -148,8 +148,8 @@ def test_no_role_is_spoken_by_day_before_the_end():
 def test_the_sheet_tells_every_role_and_each_night():
     game = night_two().night(mafia=5, don=4, sheriff=1).play("draw", "sheet")
     assert "Number two. The Don." in game.heard
-    assert "The Don chose: Number four. The answer was yes." in game.heard
-    assert game.heard.endswith("The answer was no. Number five died.")
+    assert "The Don chose: Number four. The answer: that is the Sheriff." in game.heard
+    assert game.heard.endswith("The answer: that player is not black. Number five died.")
 
 
 def test_cards_only_answers_no_check_and_calls_no_winner():

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 import pytest
 
@@ -19,6 +20,7 @@ LOANS = {"don", "sheriff", "mafia", "foul", "die", "in", "an", "so", "will", "wa
 LOANS |= {"fouls", "team", "was"}
 
 
+@cache
 def everything_spoken(code):
     """The repertoires, and each option's sentence for each of its values."""
     words = language.load(code)

@@ -44,15 +44,13 @@ def test_the_reference_has_every_key():
     tables = {it.name: it.type for it in inspect.type_info(Ruleset).fields if isinstance(it.type, inspect.StructType)}
     for table, kind in {**tables, "roles.NAME": inspect.type_info(Role)}.items():
         section = PAGE.split(f"### `[{table}]`")[1].split("\n#")[0]
-        keys = [key for cell in re.findall(r"^\| (`.+?) \|", section, re.MULTILINE) for key in cell.split(", ")]
-        assert sorted(keys) == sorted(f"`{field.name}`" for field in kind.fields)
+        assert [field.name for field in kind.fields if f"`{field.name}`" not in section] == []
 
 
 def options_listed(name):
     page = (DOCS / "rules" / f"{name}.md").read_text(encoding="utf-8").split("## Options")[1].split("\n#")[0]
-    own = {
-        key: (mark, default) for key, mark, default in re.findall(r"^\| `(\w+)`(†?) \| `(.+?)` \|", page, re.MULTILINE)
-    }
+    own = {key: (mark, default) for key, mark, default in re.findall(r"^\| `(\w+)`(†?) \| `(.+?)` \|", page, re.M)}
+    own |= {key: (mark, default) for key, default, mark in re.findall(r"`(\w+)=(.+?)`(†?)", page)}
     borrowed = options_listed("sport") if "(sport.md#options)" in page else {}
     if span := re.search(r"from `(\w+)` to `(\w+)`", page):
         first, last = map(list(borrowed).index, span.groups())

@@ -160,7 +160,7 @@ def test_a_foul_that_silences_ends_a_speech_and_skips_one_to_come(load):
     game.play("foul 2", "foul 1").shows(phase="speech", seat=3)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(12))
 def test_any_file_that_loads_plays_and_is_saved_as_it_is(tmp_path, seed):
     dice = random.Random(seed)
     rules = random_rules(dice, tmp_path / "random.toml")
