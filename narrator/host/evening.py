@@ -14,12 +14,13 @@ from narrator.game.ruleset import Ruleset
 from narrator.game.state import Phase
 from narrator.host import faults, games
 from narrator.host.audio_devices import AudioDevices
+from narrator.host.deal import Deal, round_at
 from narrator.host.equipment import Equipment
 from narrator.host.game_files import GameFiles
 from narrator.host.hosting import Hosting
 from narrator.language import Language
 from narrator.language.cues import Cue, Music
-from narrator.screen.dealing import Passed, Round, stored_round
+from narrator.screen.dealing import Passed, Round
 from narrator.screen.scene import Awarded
 from narrator.settings import Store, setting
 from narrator.table import entries
@@ -56,7 +57,7 @@ class Evening(Equipment):
         self._files = GameFiles()
         self._kept: tuple[Journal, int] | None = None
         self._listening: object = None
-        self._was_dealt = False
+        self._deal = Deal(self.speech)
         self.games_ended = 0
         self.offer: Callable[[Navigator], Row] | None = None
         """Something worth doing between games: the menu's first row, with a button and its note on the screen."""
@@ -78,46 +79,11 @@ class Evening(Equipment):
 
     @property
     def round(self) -> Round | None:
-        """Set while the keypad is with a player. It is read from the journal, so a restart does not end it."""
-        is_dealt = self.has_screen and self.state.phase is Phase.SETUP and self.state.roles
-        return stored_round(self.table.journal.entries, self.state.players) if is_dealt else None
+        return round_at(self.table) if self.has_screen else None
 
     def pass_keypad(self, passed: Passed) -> None:
-        """Aloud, so that the table notices a player who looks at another's role, or pretends to be the host."""
-        was, no_host = self.round, self.state.no_host
-        if no_host and not was:
-            return
-        if no_host and was and passed.seat is None and not was.is_done:
-            # Some have not seen their roles, and nobody can show them later.
-            self.table.submit(Command(Verb.SET, words=self.state.cast))
-        self.add_note(passed.note())
-        if passed.seat is None:
-            self._say_of_deal(self.language.aloud("host", "deal.returned") if not no_host else [])
-        elif no_host and not passed.seen:
-            self._call_next_player()
-
-    def _call_next_player(self) -> None:
-        if passing := self.round:
-            key = "deal.to_the_middle" if passing.is_done else "deal.pass_to"
-            self._say_of_deal(self.language.aloud("host", key, seat=passing.seat))
-
-    def _say_of_deal(self, lines: Sequence[Cue]) -> None:
-        """In place of the last call, but never of the news that a deal was cancelled."""
-        news = self.speech.unfinished()
-        self.speech.cut()
-        self.speech.say(news, is_news=True)
-        self.speech.say(lines)
-
-    def _tell_deal_cancelled(self) -> None:
-        self.speech.cut()
-        self.speech.say(self.language.aloud("host", "deal.cancelled"), is_news=True)
-
-    def _watch_deal(self) -> None:
-        """With no host, the table hears of it when a player throws away a role that they did not like."""
-        state = self.state
-        if self._was_dealt and state.phase is Phase.SETUP and not state.roles:
-            self._tell_deal_cancelled()
-        self._was_dealt = state.no_host and state.phase is Phase.SETUP and bool(state.roles)
+        self._deal.pass_on(self.hosting, passed)
+        self.keep()
 
     def _unrated_lines(self, key: str) -> Sequence[Cue]:
         return [] if self.names() or self.state.no_host else self.language.aloud("host", f"voice.{key}")
@@ -128,16 +94,16 @@ class Evening(Equipment):
             return Outcome(refusal=Refused("dealing"))
         was_passed, outcome = self.round, self.hosting.submit(command, sender, blind=blind)
         if _is_deal(outcome) and self.state.no_host:
-            self._call_next_player()
+            self._deal.call_next_player(self.hosting)
         elif _is_deal(outcome) and was_passed:
-            self._tell_deal_cancelled()
+            self._deal.tell_cancelled(self.hosting)
         self.keep()
         return outcome
 
     def hear(self, report: hearing.Heard | hearing.Unsure | hearing.NearMiss) -> Outcome:
         outcome = Outcome() if self.is_deaf else self.hosting.hear(report)
         if _is_deal(outcome):
-            self._call_next_player()
+            self._deal.call_next_player(self.hosting)
         self.keep()
         return outcome
 
@@ -175,7 +141,7 @@ class Evening(Equipment):
                 self.speech.say(self._unrated_lines("unrated_after"))
             self._kept = journal, len(journal.entries)
             self._files.keep(self.table)
-            self._watch_deal()
+            self._deal.watch(self.hosting)
             if notice := tournament.hand_in(journal):
                 self.note_problem(notice)
         for began in self.hosting.stood():
@@ -198,10 +164,6 @@ class Evening(Equipment):
             self.add_note(note)
         if given.worst_move is not None and given.worst_move != (given.seat in record.worst_moves):
             self.add_note(records.notes.worst_move(record, given.seat, given.worst_move))
-
-    def seating_note(self) -> records.notes.Note | None:
-        now = self.record()
-        return records.notes.names(now, now.names, now.sat_out) if now.present else None
 
     def draw_seats(self, present: Sequence[str]) -> records.Seating:
         seating = records.draw_seats(present, self.state.players)

@@ -126,7 +126,7 @@ def test_the_rematch_asks_first_and_the_last_game_stays_in_the_menu(new_room):
     rematch = set_up(room.keys("Enter").deal())
     assert room.state.phase == "setup"
     room.choose("Open the last game").run(5).keys("2 Enter . 4 Enter")
-    assert records.Archive().latest().record.score(2).extra == 0.4
+    assert records.Archive().latest().record.parts(2).extra == 0.4
     assert set_up(room.choose("Back to the prepared game")) == rematch
 
 
