@@ -182,10 +182,12 @@ class Room:
 
     def give(self, *actions, pace=0.01):
         """As if keyed, and confirmed if the table asks."""
-        for action in actions:
-            self.loop.soon(partial(self.loop.device.act, parse(action) if isinstance(action, str) else action))
+        for given in actions:
+            action = parse(given) if type(given) is str else given
+            assert action, f"{given} is no command"
+            self.loop.soon(partial(self.loop.device.act, action))
             self.run(pace=pace)
-            if isinstance(action, str | Command) and self.table.may_confirm(KEYS) and action != "confirm":
+            if isinstance(action, Command) and given != "confirm" and self.table.may_confirm(KEYS):
                 self.give("confirm", pace=0)
         return self
 

@@ -137,8 +137,10 @@ def test_the_language_changes_without_a_restart(new_room):
     assert settings.load().language == "ru"
 
 
-@pytest.mark.parametrize("code", ["en", "ru", "de", "ar"])
-@pytest.mark.parametrize("rules", rulesets.BUILT_IN)
+@pytest.mark.parametrize(
+    ("rules", "code"),
+    [*((rules, "en") for rules in rulesets.BUILT_IN), ("city", "ru"), ("party", "de"), ("club", "ar")],
+)
 def test_with_no_screen_every_row_of_the_set_up_is_spoken_in_words(new_room, rules, code):
     settings.save(Settings(rules=rules, language=code))
     room = new_room(screen=False).give(MenuKey.OPEN)

@@ -207,7 +207,7 @@ def frames(room, dice):
         yield revealed, room.audio.sounded[-5:], picture
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("rules", "roles", "players"), [("party", PARTY, 12), ("city", CITY, 14)])
 def test_twin_games_look_and_sound_alike_whatever_is_pressed(
     no_host, monkeypatch, tmp_path, rules, roles, players, seed

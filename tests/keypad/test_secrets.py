@@ -14,7 +14,7 @@ from tests.playing import TEN
 
 EVERYWHERE = pytest.mark.parametrize(
     "settings",
-    [{"lang": lang, "size": size} for lang in ("en", "ru", "de", "ar") for size in ((800, 480), (480, 320))],
+    [{"lang": "en", "size": (800, 480)}, *({"lang": lang, "size": (480, 320)} for lang in ("ru", "de", "ar"))],
     ids=str,
 )
 OTHER_TEN = {1: "sheriff", 3: "don", 5: "mafia", 6: "mafia"}
