@@ -109,6 +109,36 @@ def test_the_display_opens_one_port_and_leaves_the_service_as_closed_as_it_was(p
 
 
 @pytest.mark.devices
+def test_the_remote_has_a_port_of_its_own_which_is_handed_to_the_same_service(pi):
+    unit, service = pi.root / f"{UNIT}.wants/narrator-remote.socket", (pi.root / UNIT).read_text()
+    assert re.search(r"https://\S+\.local:8443", pi.install("--remote").stdout)
+    settings = re.findall(r"(?m)^(?:Listen|Service=).*", unit.read_text())
+    assert settings == ["ListenStream=0.0.0.0:8443", "Service=narrator.service"]
+    verified = run("systemd-analyze", "verify", "--recursive-errors=no", unit.resolve(), pi.root / UNIT)
+    assert verified.returncode == 0 and "narrator" not in verified.stdout
+    assert "cannot both" in pi.install("--display", "8443").stdout and not (pi.root / SOCKET).exists()
+    assert pi.install("--no-remote").returncode == 0
+    assert not unit.is_symlink() and (pi.root / UNIT).read_text() == service
+
+
+@pytest.mark.devices
+def test_the_hotspot_has_a_private_password_of_its_own_which_stays(pi):
+    path = pi.root / "etc/NetworkManager/system-connections/narrator-hotspot.nmconnection"
+
+    def password():
+        said, profile = pi.install("--hotspot").stdout, configparser.ConfigParser()
+        profile.read(path)
+        assert (profile["wifi"]["mode"], profile["ipv4"]["method"]) == ("ap", "shared")
+        assert profile["wifi"]["ssid"] in said and profile["wifi-security"]["psk"] in said
+        assert path.stat().st_mode & 0o777 == 0o600  # NetworkManager ignores any other.
+        return profile["wifi-security"]["psk"]
+
+    assert len(first := password()) == 14 and password() == first
+    assert pi.install("--no-hotspot").returncode == 0 and not list(path.parent.iterdir())
+    assert password() != first
+
+
+@pytest.mark.devices
 def test_an_upgrade_needs_no_network_and_keeps_the_data(pi, tmp_path):
     with (pi.home / "config/settings.toml").open("a") as settings:
         settings.write("music_volume = 30\n")
@@ -167,6 +197,9 @@ def test_uninstalling_leaves_the_data_alone(pi, tmp_path):
         (["--display"], "not installed yet"),
         (["en", "--display", "80"], "from 1024 to 65535"),
         (["en", "--display", "8o80"], "from 1024 to 65535"),
+        (["en", "--remote=443"], "--remote takes a port"),
+        (["en", "--remote", "8080", "--display"], "cannot both have port 8080"),
+        (["--hotspot"], "not installed yet"),
         (["en", "de"], "'de' is not understood"),
         (["--form", "x"], "'--form' is not understood"),
         (["en", "--from", "absent.zip"], "no file or folder 'absent.zip'"),
