@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from narrator.game.state import MASKED
 from narrator.language import Language
-from narrator.table.view import View
+from narrator.table.view import MASKED, View
 
 
 class LeaderRow(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,12 @@ from markupsafe import Markup
 
 from narrator.display import vote
 from narrator.display.content import Content
+from narrator.game.marks import columns
 from narrator.game.ruleset import MAFIA, TOWN
-from narrator.game.state import FLOOR, MASKED, Phase
+from narrator.language import notes
 from narrator.serving.live import FOLLOW
 from narrator.table.table import WARNING_SECONDS
-from narrator.table.view import View, public_fields
+from narrator.table.view import FLOOR, MASKED, Phase, View, clock_text, public_fields
 
 _FOLDER = Path(__file__).parent / "page"
 SCRIPT = FOLLOW + (_FOLDER / "board.js").read_text(encoding="utf-8")
@@ -31,13 +33,15 @@ _TEMPLATES = jinja2.Environment(
 def state(content: Content) -> dict[str, Any]:
     """The answer to `GET /state`."""
     view, tally = content.view, vote.tally(content.view)
+    marks = {seat: {it.kind: it.count for it in its} for seat, its in view.marks.items()}
     return {
         **public_fields(view),
         "nominees": list(view.nominees) if tally else [],
         "players": view.players,
         "names": dict(sorted(content.names.items())),
         "exits": [asdict(gone) for gone in view.exits],
-        "technical_fouls": dict(sorted(view.technical_fouls.items())),
+        "technical_fouls": {seat: kinds["technical"] for seat, kinds in marks.items() if "technical" in kinds},
+        "marks": marks,
         "vote": asdict(tally) if tally else None,
         "result": asdict(content.result) if content.result else None,
         "leaders": [row._asdict() for row in content.leaders.rows],
@@ -51,7 +55,7 @@ def clock(view: View) -> dict[str, Any]:
         return {"text": "", "share": 0, "ending": False}
     seconds = math.ceil(view.seconds)
     return {
-        "text": "{}:{:02}".format(*divmod(seconds, 60)),
+        "text": clock_text(seconds),
         "share": round(seconds / max(math.ceil(view.full_seconds or 0), seconds, 1), 3),
         "ending": view.phase in FLOOR and seconds <= WARNING_SECONDS,
     }
@@ -71,6 +75,9 @@ def board(content: Content) -> Markup:
             figure=language.numbers.written,
             mood="between" if between_games else "night" if view.phase in MASKED else "day",
             tally=None if between_games else vote.tally(view),
+            counted={column.kind for column in columns(view.rules)},
+            about=partial(notes.mark, language),
+            sign=partial(notes.sign, language),
             causes={gone.seat: gone.cause for gone in view.exits},
             colour_of=lambda side: side if side in (TOWN, MAFIA) else "neutral",
         )

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 
 from narrator.game import public
-from narrator.game.state import Phase
-from narrator.table.view import View
+from narrator.table.view import Phase, View
 
 
 @dataclass(slots=True)
@@ -14,10 +13,13 @@ class ShownBallot:
     """By seat, in the order of the vote; None while the count is still to come."""
     against: dict[int, int] = field(default_factory=dict)
     """Where the rules count both sides."""
+    voters: dict[int, list[int]] = field(default_factory=dict)
+    """By seat, where the host has named the raised hands."""
     tied_at: int | None = None
     """The votes that each of these seats had in the ballot before."""
     lift: int | None = None
     """The votes for all the tied seats to leave."""
+    lift_voters: list[int] = field(default_factory=list)
     nobody_leaves: bool = False
     cancelled: bool = False
     """The ballot is void, which is not the table's decision."""
@@ -36,6 +38,10 @@ def tally(view: View) -> ShownBallot | None:
                 latest.votes[seat] = votes
                 if against is not None:
                     latest.against[seat] = against
+            case public.VotersNamed(seat=None, voters=voters) if latest:
+                latest.lift_voters = list(voters)
+            case public.VotersNamed(seat=int(seat), voters=voters) if latest:
+                latest.voters[seat] = list(voters)
             case public.LiftCounted(votes=votes) if latest:
                 latest.lift = votes
             case public.NobodyLeaves(reason=reason) if latest:

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 from narrator import records, tournament
 from narrator.display import Content, FinalScore, LeaderRow, Leaders
 from narrator.errors import Problem
-from narrator.game.commands import Verb
-from narrator.game.state import Phase
 from narrator.language import Language
 from narrator.records import additions, ratings
+from narrator.records.record import rounded
 from narrator.serving import Address, Link, address
 from narrator.table.journal import Journal
 from narrator.table.table import Table
 from narrator.table.timer import Clock
+from narrator.table.view import Phase
 
 if TYPE_CHECKING:
     from narrator.display.server import Server
@@ -95,7 +95,7 @@ class PublicDisplay:
             _result(record) if view.winner else None,
             self._current_leaders(between_games),
             (record.placing.round, record.placing.table) if record.placing else None,
-            stands=bool(view.winner) and (self._clock() >= self._stands_at or _is_built_on(journal)),
+            stands=bool(view.winner) and (self._clock() >= self._stands_at or table.roles_told or _has_points(journal)),
         )
         content = content.after(shown, owes_news=owes_news) if shown else content
         self._shown = (journal, content)
@@ -114,16 +114,14 @@ class PublicDisplay:
         return self._leaders
 
 
-def _is_built_on(journal: Journal) -> bool:
-    """Whether the host has given points since the game ended, or has had the sheet read out."""
+def _has_points(journal: Journal) -> bool:
+    """Whether the host has given points since the game ended."""
     since = takewhile(lambda entry: not entry.events, reversed(journal.entries))
-    return any(
-        entry.command == Verb.SHEET or isinstance(additions.read(entry.note or {}), additions.Extra) for entry in since
-    )
+    return any(isinstance(additions.read(entry.note or {}), additions.Extra) for entry in since)
 
 
 def _result(record: records.Record) -> FinalScore:
-    points = record.points if record.roles else {}
+    points = {seat: rounded(it) for seat, it in record.points.items()} if record.roles else {}
     return FinalScore(str(record.winner), dict(sorted(record.roles.items())), points)
 
 
@@ -137,5 +135,5 @@ def _leaders(record: records.Record) -> Leaders:
         games = [it for it in records.Archive().tonight() if it.record.rules.name == record.rules.name]
         for ranking in ratings.rate(games, records.Roster.load()).rankings:
             best = ranking.standings[:MAX_LEADERS]
-            return Leaders(tuple(LeaderRow(it.place, it.player.name, it.points) for it in best))
+            return Leaders(tuple(LeaderRow(it.place, it.player.name, rounded(it.points)) for it in best))
     return Leaders()

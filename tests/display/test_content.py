@@ -12,7 +12,7 @@ from narrator.cli import main
 from narrator.display import Content, FinalScore, rendering
 from narrator.game.commands import parse
 from narrator.host import public_display
-from narrator.records import notes
+from narrator.records import Record, notes
 from narrator.tournament import fixtures, merging
 from tests.playing import TEN, Game, city, party, sport
 from tests.records.club import NAMES, begin, done, note
@@ -55,6 +55,23 @@ def test_the_vote_is_shown_count_by_count_through_a_tie_and_a_lift_until_morning
     assert watched.state["vote"] is None
 
 
+def test_the_raised_hands_are_shown_where_the_host_names_them(watch):
+    watched = watch(sport())
+    watched.game.nominate(7, 3).until("vote").play("voters 1 2 4 5 6")
+    assert "No. 7 5 1 · 2 · 4 · 5 · 6 No. 3" in words_of(watched.get("/"))
+    watched.game.until("tie_speech").until("vote")
+    assert watched.state["vote"]["voters"] == {}
+    watched.game.vote(5, 5).play("voters 1 9")
+    assert "For all to leave: 2 (1 · 9)" in words_of(watched.get("/"))
+
+
+def test_points_are_rounded_as_in_the_standings(watch, monkeypatch):
+    monkeypatch.setattr(Record, "points", property(lambda record: dict.fromkeys(record.seats, 8.625)))
+    watched = watch(sport())
+    watched.game.play("red wins", "wait 60")
+    assert watched.state["result"]["points"]["1"] == 8.63 and "8.63" in words_of(watched.get("/"))
+
+
 def test_a_vote_for_or_against_shows_both_counts(watch):
     watched = watch(Game("club", TEN, options={"voting": "for_or_against"}))
     watched.game.nominate(7, 3).until("vote").play("votes 3 against 6")
@@ -78,7 +95,7 @@ def test_by_day_only_a_revealed_role_is_named(watch):
 def test_a_mayor_and_a_silenced_seat_are_marked(watch):
     watched = watch(city())
     watched.game.night(silencer=10).until("discussion").play("mayor 9")
-    assert "9 mayor 10 silenced" in words_of(watched.get("/"))
+    assert "9 Mayor 10 Silenced" in words_of(watched.get("/"))
 
 
 def test_the_end_shows_roles_and_points_and_follows_the_hosts_corrections(watch):
