@@ -29,6 +29,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     fullscreen: bool = False
     display: str | int = ""
     """Where the public display listens, as `[ADDRESS:]PORT`; empty for none."""
+    remote: str | int = ""
+    """Where the host's remote listens, in the same form."""
     options: dict[str, Value] = {}
     """Table decisions for `rules`."""
     sound: SoundSettings = SoundSettings()

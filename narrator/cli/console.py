@@ -4,17 +4,19 @@ import argparse
 import json
 import shutil
 import sys
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from narrator import folders, language, records, tournament
 from narrator.cli import flags, tableflags
 from narrator.errors import Problem, Worded
-from narrator.game.state import Phase
-from narrator.serving import Address
+from narrator.host.console_remote import ConsoleRemote
+from narrator.serving import Address, Link
 from narrator.table import plain
 from narrator.table.console import MAX_LINE, Answer, Console
 from narrator.table.entries import Header
@@ -22,6 +24,11 @@ from narrator.table.journal import Journal, new_header
 from narrator.table.opening import Opened, open_table
 from narrator.table.table import Table
 from narrator.table.timer import VirtualClock
+from narrator.table.view import Phase
+from narrator.tournament.following import Follower
+
+if TYPE_CHECKING:
+    from narrator.host.public_display import PublicDisplay
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     tableflags.add(parser)
     parser.add_argument("--json", action="store_true", help="answer each line with one line of JSON")
     parser.add_argument("--display", default="", metavar="[ADDRESS:]PORT", help="serve the public display there")
+    parser.add_argument("--remote", default="", metavar="[ADDRESS:]PORT", help="serve the host's remote there")
 
 
 def _lines(prompt: str) -> Iterator[str]:
@@ -52,11 +60,11 @@ def _journal_of(fixture: tournament.Fixture, header: Header) -> Path:
     return path
 
 
-def _open(args: argparse.Namespace, clock: VirtualClock) -> Opened:
+def _open(args: argparse.Namespace, code: str, clock: VirtualClock) -> Opened:
     fixture = tableflags.fixture_of(args)
     rules = fixture.rules if fixture else flags.rules_of(args)
     players = fixture.players if fixture else flags.players_of(args, rules)
-    header = new_header(rules, players, no_host=flags.no_host_of(args, rules))
+    header = new_header(rules, players, no_host=flags.no_host_of(args, rules), language=code)
     chosen_set, seats = flags.set_of(args, rules, players), tableflags.seats_of(args, players)
     path = args.journal or (fixture and _journal_of(fixture, header))
     opened = open_table(path, header, clock) if path else Opened(Table(Journal(header), clock))
@@ -79,8 +87,7 @@ def _open(args: argparse.Namespace, clock: VirtualClock) -> Opened:
 def _keep(table: Table) -> None:
     """Before the answer, so that a program which has read it can count on the game being stored."""
     journal = table.journal
-    is_undone = journal.entries and journal.entries[-1].undoes
-    handed_in = tournament.hand_in(journal) if table.state.phase is Phase.OVER or is_undone else None
+    handed_in = tournament.hand_in(journal)
     for notice in filter(None, (journal.notice, handed_in)):
         print(f"narrator: {notice}", file=sys.stderr)
     journal.notice = None
@@ -88,40 +95,80 @@ def _keep(table: Table) -> None:
         print(f"narrator: {journal.path} is not saved ({journal.trouble}); the game is in memory.", file=sys.stderr)
 
 
-@contextmanager
-def _displayed(where: str, console: Console, clock: VirtualClock) -> Iterator[Callable[[], None]]:
-    """Gives a function that brings the public display up to date."""
-    if not where:
-        yield lambda: None
-        return
-    from narrator.host.public_display import PublicDisplay
+class _Served:
+    """The console with its display and its remote, which load their libraries only when they are asked for."""
 
-    with closing(PublicDisplay(clock)) as display:
+    def __init__(self, console: Console, clock: VirtualClock, stack: ExitStack) -> None:
+        self.console, self._clock, self._stack = console, clock, stack
+        self.turn = threading.Lock()
+        """Held for each line, since a phone's commands come on another thread."""
+        self._display: PublicDisplay | None = None
+        self._phones = ConsoleRemote(console, clock, self.turn, self.publish)
+        self._follower = Follower()
+        stack.callback(self._close_remote)
+
+    def open(self, display: str, remote: str) -> None:
+        if display:
+            from narrator.host.public_display import PublicDisplay
+
+            self._display = self._stack.enter_context(closing(PublicDisplay(self._clock)))
+            with self._reported("display", self._display.link):
+                self._display.open(display, self.console.table, self.console.language)
+        if remote:
+            with self._reported("remote", self._phones.remote.link):
+                self._phones.remote.open(remote)
+
+    @contextmanager
+    def _reported(self, name: str, link: Callable[[], Link | None]) -> Iterator[None]:
         try:
-            display.open(where, console.table, console.language)
+            yield
         except Worded as problem:
-            print(f"narrator: {problem.text(console.language)}", file=sys.stderr)
-        if link := display.link():
-            print(f"narrator: the display is at {link.url}", file=sys.stderr)
-        yield lambda: display.show(console.table, console.language)
+            print(f"narrator: {problem.text(self.console.language)}", file=sys.stderr)
+        if opened := link():
+            print(f"narrator: the {name} is at {opened.url}", file=sys.stderr)
+
+    def send(self, line: str) -> Answer:
+        """A tournament's new files are merged first."""
+        journal = self.console.table.journal
+        news = self._follower.look(journal)
+        for note in news.notes:
+            journal.add_note(note)
+        for notice in filter(None, (news.reseated and news.reseated.text(self.console.language), news.problem)):
+            print(f"narrator: {notice}", file=sys.stderr)
+        return self._phones.send(line)
+
+    def publish(self) -> None:
+        _keep(self.console.table)
+        if self._display:
+            self._display.show(self.console.table, self.console.language)
+        self._phones.remote.refresh()
+
+    def _close_remote(self) -> None:
+        with self.turn:
+            self._phones.remote.close()
 
 
-def _serve_json(console: Console, warning: str | None, publish: Callable[[], None]) -> None:
+def _serve_json(served: _Served, warning: str | None) -> None:
+    def show(answer: Callable[[], Answer]) -> None:
+        with served.turn:
+            fields = served.console.as_json(answer())
+            served.publish()
+        print(json.dumps(fields, ensure_ascii=False), flush=True)
+
     if warning:
         print(f"narrator: {warning}", file=sys.stderr)
-    for answer in chain([replace(console.greeting(), error=warning)], map(console.send, _lines(""))):
-        _keep(console.table)
-        publish()
-        print(json.dumps(console.as_json(answer), ensure_ascii=False), flush=True)
+    show(lambda: replace(served.console.greeting(), error=warning))
+    for line in _lines(""):
+        show(partial(served.send, line))
 
 
-def _serve_person(console: Console, warning: str | None, publish: Callable[[], None]) -> None:
-    table, width, hinted = console.table, shutil.get_terminal_size((100, 24)).columns, ""
+def _serve_person(served: _Served, warning: str | None) -> None:
+    console, width, hinted = served.console, shutil.get_terminal_size((100, 24)).columns, ""
+    table = console.table
 
     def show(answer: Answer) -> None:
         nonlocal hinted
-        _keep(table)
-        publish()
+        served.publish()
         print(plain.render(console, answer, width))
         hint = plain.hint(table.view())
         if answer.error or hint != hinted:
@@ -130,25 +177,34 @@ def _serve_person(console: Console, warning: str | None, publish: Callable[[], N
     print(console.language.text("status.help"))
     if warning:
         print(f"  ! {warning}")
-    show(console.greeting())
+    with served.turn:
+        show(console.greeting())
     for line in _lines("> " if sys.stdin.isatty() else ""):
-        match line.strip().lower():
-            case "quit" | "exit":
-                return
-            case "help" | "?":
-                print(plain.help_text(console.language, table.view()))
-            case "":
-                print(plain.status(console.language, table.view()))
-            case _:
-                show(console.send(line))
+        with served.turn:
+            match line.strip().lower():
+                case "quit" | "exit":
+                    return
+                case "help" | "?":
+                    print(plain.help_text(console.language, table.view()))
+                case "":
+                    print(plain.status(console.language, table.view()))
+                case _:
+                    show(served.send(line))
 
 
 def run(args: argparse.Namespace) -> int:
     words, clock = language.load(args.lang or "en"), VirtualClock()
+    # A slip in a flag ends the command before a journal is made.
     if args.display:
-        Address.parse(args.display)  # A slip in the flag ends the command before a journal is made.
-    opened = _open(args, clock)
-    console = Console(opened.table, clock, words)
-    with closing(opened.table.journal), _displayed(args.display, console, clock) as publish:
-        (_serve_json if args.json else _serve_person)(console, opened.warning, publish)
+        Address.parse(args.display)
+    if args.remote:
+        Address.parse(args.remote, "remote")
+    opened = _open(args, words.code, clock)
+    stored = opened.table.journal.header.language
+    if not args.lang and stored in language.available():
+        words = language.load(stored)
+    with closing(opened.table.journal), ExitStack() as stack:
+        served = _Served(Console(opened.table, clock, words), clock, stack)
+        served.open(args.display, args.remote)
+        (_serve_json if args.json else _serve_person)(served, opened.warning)
     return 0

@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from narrator import rulesets, settings
+from narrator import remote, rulesets, settings
 from narrator.cli import devices, flags, lesson, tableflags
 from narrator.errors import Problem, Worded
 from narrator.game.commands import Command, Verb
@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--new", action="store_true", help="begin a new game, though the last is unfinished")
     parser.add_argument("--host", metavar="NAME", help="listen with this host's lesson from now on; '' for none")
     parser.add_argument("--display", metavar="[ADDRESS:]PORT", help="serve a page that shows the game to the room")
+    parser.add_argument("--remote", metavar="[ADDRESS:]PORT", help="let a phone be the host's screen and keypad")
     parser.add_argument(
         "--appliance", action="store_true", help="wait for missing devices, and let the menu power the machine off"
     )
@@ -109,7 +110,7 @@ def _seat_players(args: argparse.Namespace, evening: Evening, fixture: Fixture |
 
 
 def _has_screen_for_players(loop: Loop, store: Store) -> bool:
-    return loop.pad.has_screen
+    return loop.pad.has_screen or remote.is_wanted(store.now.remote)
 
 
 def _play_with_host(args: argparse.Namespace, evening: Evening) -> None:
@@ -125,6 +126,8 @@ def run(args: argparse.Namespace) -> int:
     store = devices.settings_of(args)
     if args.display is not None:
         store.override(setting(display=args.display and str(Address.parse(args.display))))
+    if args.remote is not None:
+        store.override(setting(remote=args.remote and str(Address.parse(args.remote, "remote"))))
     words, fixture = devices.language_of(args, store), tableflags.fixture_of(args)
     rules, players = (fixture.rules, fixture.players) if fixture else _rules(args, store)
     header = new_header(
@@ -159,10 +162,12 @@ def run(args: argparse.Namespace) -> int:
                     loop.on_ready = lambda: evening.speech.say(announcement.lines)
                 for command in filter(None, (chosen_set, args.deal and Command(Verb.DEAL))):
                     evening.submit(command)
-                if args.deal and not loop.pad.has_screen:
+                if args.deal and not _has_screen_for_players(loop, store):
                     faults.report("the roles are dealt, but with no screen nobody can see them.")
             elif chosen_set or args.deal or args.names or args.seats:
                 faults.report("--set, --deal, --names and --seats are not used: this game has its roles or has begun.")
             evening.open_display()
+            if evening.remote:
+                evening.remote.open()
             loop.run()
     return 0

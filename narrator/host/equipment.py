@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from narrator import language
 from narrator.errors import Problem
@@ -18,6 +19,9 @@ from narrator.language.prerender import game_lines, host_lines
 from narrator.settings import Settings, Store, in_language, setting
 from narrator.table.table import Table
 
+if TYPE_CHECKING:
+    from narrator.host.live_remote import LiveRemote
+
 
 def _in_hosts_words(words: Language, settings: Settings) -> Language:
     return lessons.with_own_words(words, settings.hearing.host) if settings.hearing.host else words
@@ -29,6 +33,7 @@ class Equipment:
         self.speech = SpeechQueue(audio)
         self.faults = Faults()
         self.display = PublicDisplay()
+        self.remote: LiveRemote | None = None
         self.has_screen = False
         """At the table, or on a remote."""
         self.working: dict[str, bool] = {}

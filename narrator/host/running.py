@@ -8,6 +8,7 @@ from functools import partial
 from narrator.host import faults
 from narrator.host.audio_devices import AudioDevices
 from narrator.host.evening import Evening
+from narrator.host.live_remote import LiveRemote
 from narrator.host.loop import Loop
 from narrator.keypad.pad import Pad
 from narrator.language import Language
@@ -36,4 +37,6 @@ def narrator(store: Store, words: Language, table: Table, *, screen: bool) -> It
             stack.callback(signal.signal, name, signal.signal(name, partial(_asked_to_end, evening)))
         if store.damage:
             evening.faults.raise_("settings", "settings_damaged")
-        yield Loop(evening, pad)
+        loop = Loop(evening, pad)
+        evening.remote = stack.enter_context(closing(LiveRemote(loop)))
+        yield loop

@@ -10,7 +10,7 @@ from narrator.game.commands import Command, Verb
 from narrator.game.state import Phase
 from narrator.host import faults, game_files, games
 from narrator.host.evening import Evening
-from narrator.host.menus import display, game, hosts, people, results, sound, tournament
+from narrator.host.menus import display, game, hosts, people, remote, results, sound, tournament
 from narrator.host.menus.card_draw import CardDraw
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
 from narrator.language import Language
@@ -51,7 +51,7 @@ def page(evening: Evening, menu: Navigator) -> Source:
             rows += [] if evening.hosting.asleep else [sound.check_row(evening, menu), hosts.row(evening, menu)]
             rows += [Row(words("sound"), lambda: menu.push(sound.page(evening, menu)))]
         rows += [] if evening.in_play else [*tournament.rows(evening, menu), *results.evening_rows(evening, menu)]
-        rows += [display.row(evening, menu)]
+        rows += [display.row(evening, menu), *remote.rows(evening, menu)]
         rows += [
             Row(words("shut_down"), lambda: menu.confirm(words("shut_down_sure"), partial(shut_down, evening, menu)))
         ]
