@@ -81,7 +81,8 @@ class Card:
         for code, verb in CODES.items():
             if verb not in own and VERBS[verb].in_use(rules) and (verb is not Verb.ROLE or rules.cast.cards_only):
                 does = next(filter(language.has, (f"keys.{verb}.does", f"screen.tasks.{verb}")))
-                yield ["/", str(code), "Enter", *["N", "Enter"] * len(VERBS[verb].fields)], language.text(does)
+                numbers = ["N", "Enter"] * len(VERBS[verb].fields) + ["Enter"] * VERBS[verb].takes_list
+                yield ["/", str(code), "Enter", *numbers], language.text(does)
 
     def _role(self, name: str) -> CastRole:
         powers = (it for it in describing.powers(self.rules, name) if it.key not in _SPARED)
@@ -136,7 +137,13 @@ class Card:
         examples: dict[Verb, str] = {}
         for phrase, command in language.phrases(self.players).items():
             action = VERBS[command.verb]
-            if action.lesson and action.in_use(self.rules) and not language.has(f"pages.card.says.{command.verb}"):
+            is_sample = set(command.numbers) <= {self.players if command.verb is Verb.PLAYERS else 3}
+            if (
+                is_sample
+                and action.lesson
+                and action.in_use(self.rules)
+                and not language.has(f"pages.card.says.{command.verb}")
+            ):
                 examples.setdefault(command.verb, unvowelled(phrase))
         return language.text("screen.say") + " " + " · ".join(examples.values())
 
@@ -151,8 +158,8 @@ class Card:
         above += sum(0.5 + 1.25 * lines(f"{it.name:14}{it.powers}", 0.3) for it in self.roles)
         above += sum(0.5 + 1.25 * lines(it.what, 0.16) for it in (*self.meetings, *self.calls))
         said = sum(max(sum(lines(one, 0.19) for one in it), lines(does, 0.2)) for it, does in self.phrases)
+        said += lines(self.more_phrases, 0.38)
         keyed = sum(0.55 + 1.25 * lines(does, 0.42) for _, does in self.keys)
-        above += 3 * 1.25 * lines(self.more_phrases, 1)
         return size * (11 + (above + 20) / 3 + max(1.25 * said + 0.4 * len(self.phrases) + 1.5, keyed))
 
     def html(self) -> str:

@@ -77,7 +77,7 @@ def test_the_cards_codes_key_their_verbs(rules):
     for keys in (keys for keys in rows if int(keys[1]) in CODES):
         host, given = Host(rules), []
         host.act = given.extend
-        host.send(" ".join(keys).replace("N", "{}").format(1, 2, 3) + " Enter" * VERBS[CODES[int(keys[1])]].takes_list)
+        host.send(" ".join(keys).replace("N", "{}").format(1, 2, 3))
         assert [command.verb for command in given] == [CODES[int(keys[1])]]
 
 
@@ -108,3 +108,11 @@ def test_the_scancodes_are_sdls():
 def test_linux_has_a_code_for_every_key():
     assert {press.key for press in BY_LINUX_CODE.values()} == set(Key)
     assert len(BY_LINUX_CODE) == len(BY_SCANCODE)
+
+
+def test_the_card_gives_no_time_that_a_host_never_meets():
+    def decisions(rules):
+        return " ".join(text for text, _ in Card(rulesets.load(rules), 10, language.load("en")).decisions)
+
+    assert "15 seconds" in decisions("party") and "25 seconds" not in decisions("party") + decisions("city")
+    assert "at ease" not in decisions("sport") and "20 seconds to sit at ease" in decisions("tournament")
