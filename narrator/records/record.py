@@ -69,18 +69,6 @@ class PointParts(NamedTuple):
         return exact(sum(self))
 
 
-class Score(NamedTuple):
-    """`PointParts` in short: `extra` is all but the win and the best move."""
-
-    win: float
-    best_move: float
-    extra: float
-
-    @property
-    def total(self) -> float:
-        return exact(sum(self))
-
-
 class Check(NamedTuple):
     seat: int
     """Who checked."""
@@ -189,10 +177,6 @@ class Record:
         awarded = exact(sum([it.points for it in self.extras if it.seat == seat])) if self.extras else 0
         penalty = table.forfeit if seat in self.forfeits else table.removal if self.is_penalised(seat) else 0
         return PointParts(win, best_move, played, awarded, 0 - penalty)
-
-    def score(self, seat: int) -> Score:
-        parts = self.parts(seat)
-        return Score(parts.win, parts.best_move, exact(parts.extra + parts.penalty))
 
     @property
     def points(self) -> dict[int, float]:
