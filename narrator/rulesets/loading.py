@@ -75,6 +75,7 @@ def _built_in_file(name: str) -> dict[str, Any]:
     return read_toml(Path(__file__).with_name(f"{name}.toml"))
 
 
+@cache
 def ours(family: str) -> frozenset[str]:
     """The sentences of `describing` that a built-in ruleset's tradition leaves open (†)."""
     return frozenset(_built_in_file(family)["ours"])

@@ -17,7 +17,7 @@ SIZES = [
 """Every ruleset with every head count."""
 _WEIGHTS = {
     **dict.fromkeys((Verb.TARGET, Verb.VOTES, Verb.VOTES_FOR, Verb.NOMINATE), 12),
-    **dict.fromkeys((Verb.NEXT, Verb.KILLED, Verb.RESUME, Verb.VOTES_AGAINST), 8),
+    **dict.fromkeys((Verb.NEXT, Verb.KILLED, Verb.RESUME, Verb.VOTES_AGAINST, Verb.VOTERS), 8),
     **dict.fromkeys((Verb.BOMB, Verb.MAYOR, Verb.BEST_MOVE), 20),
     **dict.fromkeys((Verb.FOUL, Verb.UNDO, Verb.NOMINATE_BY), 3),
     **dict.fromkeys((Verb.REMOVE, Verb.LEAVE, Verb.SWAP, Verb.ROLE, Verb.TECHNICAL), 0.4),
@@ -90,7 +90,7 @@ class Host:
     def command(self, verb):
         shape = (
             "s" * self.dice.randint(0, 3)
-            if verb is Verb.TIE
+            if VERBS[verb].takes_list
             else VERBS[verb].shape[: self.dice.randint(VERBS[verb].least, 5)]
         )
         words = {Verb.ROLE: list(self.rules.roles), Verb.RULING: [*self.rules.sides, "draw", "nobody"]}.get(verb)

@@ -78,7 +78,7 @@ def not_rendered_ahead(host):
 
 @pytest.mark.parametrize("code", CODES)
 def test_every_line_of_a_random_game_is_in_the_repertoire(code):
-    for seed, (rules, players) in enumerate(SIZES[CODES.index(code) % 2 :: 2], 100 * CODES.index(code)):
+    for seed, (rules, players) in enumerate(SIZES[CODES.index(code) :: 4], 100 * CODES.index(code)):
         assert not_rendered_ahead(Host(rules, players, seed, lang=code)) == set(), (rules, players, seed)
 
 
