@@ -59,7 +59,7 @@ def _fillings(values: Values) -> list[dict[str, Any]]:
 
 def _usual(rules: Ruleset) -> Values:
     seats = range(1, rules.cast.max_players + 1)
-    fouls = range(1, (rules.fouls.removes or script.MOST_FOULS_NAMED) + 1)
+    fouls = range(1, max(column.limit or script.MOST_FOULS_NAMED for column in marks.columns(rules)) + 1)
     return {
         **dict.fromkeys(("seats", "returning"), (tuple(seats),)),
         **dict.fromkeys(("fouls", "count"), fouls),

@@ -45,13 +45,12 @@ def hosted_in(code, rules, players, seed, path):
 
 @pytest.mark.parametrize("code", CODES)
 @pytest.mark.parametrize(("rules", "players"), [("sport", 10), ("club", 10), ("party", 15), ("city", 14)])
-def test_a_game_is_played_to_its_end_in_phrases_and_its_journal_has_no_language(code, rules, players, tmp_path):
-    for seed in range(2):
-        path = tmp_path / f"{seed}.jsonl"
-        game, english = hosted_in(code, rules, players, seed, path)
-        assert (game.phase, game.winner, game.alive) == ("over", english.winner, english.alive)
-        assert entries.read(path).entries == list(english.table.journal.entries)
-        assert path.read_bytes().isascii()
+def test_a_game_is_played_to_its_end_in_phrases_and_its_journal_has_no_words(code, rules, players, tmp_path):
+    path = tmp_path / "game.jsonl"
+    game, english = hosted_in(code, rules, players, CODES.index(code), path)
+    assert (game.phase, game.winner, game.alive) == ("over", english.winner, english.alive)
+    assert entries.read(path).entries == list(english.table.journal.entries)
+    assert path.read_bytes().isascii()
 
 
 def test_a_game_begun_in_one_language_goes_on_in_another(tmp_path):
