@@ -164,6 +164,7 @@ def create(
         rules=rules,
         rounds=tuple(rounds),
     )
+    storage.make(folder)
     storage.write_plan(folder, plan, stored.encoded(plan))
     return Tournament(folder)
 

@@ -120,7 +120,7 @@ def _stem(placing: Placing, game: str) -> str:
 def write(folder: Path, record: Record, count: int, content: bytes) -> Path:
     assert record.placing
     name = f"{_stem(record.placing, record.header.game)}-{count:04}-{storage.digest(content)}.jsonl"
-    return storage.write(folder / "journals" / name, content)
+    return storage.add(folder, f"journals/{name}", content)
 
 
 def store(tournament: Tournament, game: Game) -> Path:

@@ -96,6 +96,8 @@ def merge_all(folder: Path, others: Iterable[Path]) -> dict[Path, tuple[int, int
     others = list(others)
     for other in others:
         _require_same(folder, other)
+    for other in others:
+        storage.make(other)
     first = {other: merge(folder, other) for other in others}
     return {other: (received, sent + merge(folder, other)[1]) for other, (received, sent) in first.items()}
 
@@ -145,6 +147,7 @@ def take_in(tournament: Tournament, game: Game) -> bool:
 def open_here(folder: Path) -> tuple[Tournament, Worded | None]:
     """This machine's own copy, brought up to date with a folder. The notice says why that folder is behind."""
     own = own_copies() / Tournament(folder).plan.id
+    storage.make(own)
     _copy(_sound_files(folder), _sound_files(own), own)
     if not folder.samefile(own):
         storage.write(_address_file(own.name), os.fsencode(folder.resolve()))

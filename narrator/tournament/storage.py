@@ -193,16 +193,34 @@ def write(path: Path, content: bytes) -> Path:
     try:
         replace_file(path, content, private=False)
     except OSError as error:
-        raise Worded("tournament.problems.unwritable", path=str(path.parent), cause=str(error.strerror)) from error
+        raise _unwritable(path.parent, error) from error
     for folder in path.parents[:3]:
         sync_folder(folder)
     return path
 
 
+def add(folder: Path, name: str, content: bytes) -> Path:
+    """It never makes the folder itself, which would put a copy where a stick has just been pulled."""
+    if not folder.is_dir():
+        raise Worded("tournament.problems.none_here", path=str(folder))
+    return write(folder / name, content)
+
+
+def make(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+
+
+def _unwritable(folder: Path, error: OSError) -> Worded:
+    return Worded("tournament.problems.unwritable", path=str(folder), cause=str(error.strerror))
+
+
 def write_plan(folder: Path, plan: Plan, content: bytes) -> None:
     name = plan.id if plan.version == 1 else f"{plan.id}-{digest(content)}"
-    write(folder / PLANS.replace("*", name), content)
+    add(folder, PLANS.replace("*", name), content)
 
 
 def write_change(folder: Path, change: Change, content: bytes) -> None:
-    write(folder / "changes" / f"{change.number:03}-{digest(content)}.json", content)
+    add(folder, f"changes/{change.number:03}-{digest(content)}.json", content)

@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import sys
+import threading
 from contextlib import contextmanager
 
 import pytest
@@ -32,6 +33,13 @@ def won_by(side):
     return Rehearsal().play(f"{side} wins").lines
 
 
+def finish_looking():
+    """Waits for a table's merge, which has a thread of its own."""
+    for thread in threading.enumerate():
+        if thread.name == "tournament":
+            thread.join()
+
+
 class Cup:
     """One machine, with its own home, and its copy of a tournament."""
 
@@ -40,6 +48,7 @@ class Cup:
 
     @contextmanager
     def at_home(self):
+        finish_looking()  # Its thread must not see this machine's home.
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("NARRATOR_HOME", str(self.root / "home"))
             yield patch

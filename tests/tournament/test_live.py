@@ -10,7 +10,7 @@ from narrator import language, records, tournament
 from narrator.tournament import hall as hall_page
 from narrator.tournament import merging, results, storage
 from tests.host.room import Room
-from tests.tournament.cup import ANIMALS, won_by
+from tests.tournament.cup import ANIMALS, finish_looking, won_by
 from tests.tournament.hall import hall, until
 
 
@@ -19,6 +19,7 @@ def table(cup, monkeypatch):
     """Table 1 of two, with its first game seated. `cup` is the organiser, who works in the same folder."""
     room = Room(monkeypatch, flags=f"--tournament {cup.new(20, 2).folder} --table 1")
     yield room
+    finish_looking()
     room.evening.close()
 
 
@@ -27,9 +28,7 @@ def runs_until(room, condition):
         if condition():
             return room
         room.run(1, pace=0.5)
-        for thread in threading.enumerate():
-            if thread.name == "tournament":
-                thread.join()
+        finish_looking()
     raise AssertionError("it never happened")
 
 
@@ -93,6 +92,14 @@ def test_a_folder_that_stays_unreadable_is_told_of_once(cup, table, monkeypatch)
     assert table.clock.now - began >= storage.ARRIVING_SECONDS
     runs_until(table, lambda: table.clock.now - began > 3 * storage.ARRIVING_SECONDS)
     assert ["format version 3" in str(it) for it in told] == [True]
+
+
+def test_a_stick_that_is_pulled_during_a_merge_is_not_made_again(cup, monkeypatch):
+    cup.new().play(won_by("red"))
+    monkeypatch.setattr(merging, "_require_same", lambda *_: shutil.rmtree(cup.folder))
+    with cup.at_home():
+        assert "safe on this machine" in str(merging.catch_up(*merging.own_copies().glob("*/")))
+    assert not cup.folder.exists()
 
 
 def test_a_half_arrived_file_is_damage_only_once_it_has_stopped_growing(cup, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 from narrator import records
 from tests.host.room import Room
-from tests.tournament.cup import Rehearsal, won_by
+from tests.tournament.cup import Rehearsal, finish_looking, won_by
 
 
 @pytest.fixture
@@ -20,6 +20,7 @@ def room(monkeypatch, sticks):
     room = Room(monkeypatch)
     monkeypatch.setattr(records, "usb_sticks", lambda: sticks)
     yield room
+    finish_looking()
     room.evening.close()
 
 
@@ -40,12 +41,14 @@ def test_a_table_opens_it_from_a_stick_plays_on_without_it_and_merges(cup, stick
     assert "Round one. Table two. Number one." in " ".join(map(str, room.said))
 
     next_seats = cup.seats(2, 2)
+    finish_looking()
     pocket = shutil.move(cup.folder, sticks.pop().parent / "pocket")
     play(room)
     assert not cup.folder.exists()
     room.choose("Next round")
     assert room.evening.record().names == next_seats
 
+    finish_looking()
     shutil.move(pocket, cup.folder)
     leaves = cup.seats(2, 2)[1]
     cup.play(won_by("black"), 1).do("substitute", leaves, "Yak", "--from-round", 2)
