@@ -56,7 +56,6 @@ class View:
     no_host: bool = False
     takes_roles: bool = False
     """A game begun with cards only can still be given its roles."""
-    technical_fouls: Mapping[int, int] = field(default_factory=dict)
     forfeited: int | None = None
     vote_news: tuple[Public, ...] = ()
     """The ballots, counts, ties and results that have been read out since the last morning."""
@@ -169,7 +168,6 @@ def public_view(state: State, step: int, paused: bool, added: float, in_evening:
         marks=marks.of_state(state),
         no_host=state.no_host,
         takes_roles=state.takes_roles,
-        technical_fouls=state.penalties.get("technical", {}),
         forfeited=state.forfeited,
         vote_news=state.vote_news,
         voters=state.hands if state.phase is Phase.VOTE else {},

@@ -87,7 +87,7 @@ def test_a_technical_foul_comes_off_a_seat_that_has_no_other():
     game = (
         sport(technical_fouls=True).until("speech").play("technical 6", "foul 6", "unfoul 6", "unfoul 6", "technical 6")
     )
-    assert (game.out, game.table.view().technical_fouls) == ([], {6: 1})
+    assert (game.out, game.table.state.penalties["technical"]) == ([], {6: 1})
 
 
 def test_a_forgotten_nomination_takes_its_place_in_the_order_of_the_speeches():

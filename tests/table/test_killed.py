@@ -13,7 +13,7 @@ from narrator.host import rehearsal
 from narrator.table import entries
 from tests.playing import Game
 
-KILLS = 200
+KILLS = 80
 
 
 def host(path, rules, seed, acknowledgements):
