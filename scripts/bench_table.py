@@ -1,6 +1,7 @@
 """Undo, resume and the console's start: the figures that need no device."""
 
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -19,10 +20,14 @@ from narrator.table.opening import open_table
 from narrator.table.timer import VirtualClock
 
 
-def timed(work) -> float:
-    start = time.perf_counter()
+def timed(work, clock=time.perf_counter) -> float:
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
+
+
+def cpu_seconds() -> float:
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def play(path: Path, slips: int) -> tuple[int, list[float]]:
@@ -49,15 +54,18 @@ def main() -> None:
             path = Path(folder) / f"{slips}.jsonl"
             entries, undos = play(path, slips)
             resume = min(
-                timed(lambda p=path: open_table(p, None, VirtualClock()).table.journal.close()) for _ in range(7)
+                timed(lambda p=path: open_table(p, None, VirtualClock()).table.journal.close(), cpu_seconds)
+                for _ in range(7)
             )
             undo = f", undo p95 {1000 * statistics.quantiles(undos, n=20)[-1]:.1f} ms with its sync" if undos else ""
-            print(
-                f"{entries:5} entries: resume {1000 * resume:.1f} ms ({1e6 * resume / entries:.0f} µs an entry){undo}"
-            )
+            each = f"{1e6 * resume / entries:.0f} µs an entry"
+            print(f"{entries:5} entries: resume {1000 * resume:.1f} ms of CPU ({each}){undo}")
     command = [sys.executable, "-m", "narrator", "console", "--json"]
-    starts = [timed(lambda: subprocess.run(command, input=b"", capture_output=True, check=True)) for _ in range(9)]
-    print(f"narrator console, start to exit: median {statistics.median(starts):.2f} s")
+    starts = [
+        timed(lambda: subprocess.run(command, input=b"", capture_output=True, check=True), cpu_seconds)
+        for _ in range(9)
+    ]
+    print(f"narrator console, start to exit: median {statistics.median(starts):.2f} s of CPU")
 
 
 if __name__ == "__main__":
