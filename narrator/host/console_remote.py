@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from narrator.errors import Worded
+from narrator.errors import Problem, Worded
 from narrator.host import faults
 from narrator.language import Language
 from narrator.remote.service import Remote
@@ -41,6 +41,8 @@ class ConsoleRemote:
             with self._turn:
                 try:
                     job()
+                except Problem as problem:
+                    faults.report(str(problem))
                 except Exception as error:
                     faults.report_bug(error)
 

@@ -134,18 +134,20 @@ class Server(WebServer):
             return _refusal(404, "There is no such route.")
         if request.method != _METHODS[path]:
             return web.Response(status=405, headers={"Allow": _METHODS[path]})
-        if (request.content_length or 0) > MAX_BODY:
-            return _refusal(413, f"A body has at most {MAX_BODY} bytes.")
         if path == "/":
             return web.Response(text=self._page(), content_type="text/html")
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                body = await request.clone(client_max_size=MAX_BODY + 1).read()
+                body = await request.clone(client_max_size=MAX_BODY).read()
             if not device or path == "/pair":
                 return self._pair(request, token, is_paired=bool(device))
             if path == "/screen":
                 return await self._follow(request, token, device)
             answer = await self._in_game(device, self._work(path, body))
+        except web.HTTPRequestEntityTooLarge:
+            return _refusal(413, f"A body has at most {MAX_BODY} bytes.")
+        except TimeoutError:
+            return _refusal(408, "The body did not arrive.")
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
             return _refusal(400, f"The body is not as this route takes it: {error}")
         return web.json_response(answer) if answer else _refusal(401, "This device is not paired.")

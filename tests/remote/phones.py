@@ -70,16 +70,15 @@ class RemoteRoom(Room):
             return super().run(*arguments, **how)
 
     def until(self, phase, *, role=None):
-        """Timers run out at once, and their lines are cut short."""
+        """Timers run out at once, and only the last step's lines are said."""
         with self._turn:
             while self.state.phase != phase or (role and self.state.call.role != role):
                 self.skip()
-            self.evening.speech.cut()
             return super().until(phase, role=role)
 
     def skip(self):
-        assert not self.evening.submit(Command(Verb.EXPIRE)).refusal, f"no timer runs in {self.state.phase}"
         self.evening.speech.cut()
+        assert not self.evening.submit(Command(Verb.EXPIRE)).refusal, f"no timer runs in {self.state.phase}"
 
     def restart(self, *arguments, **how):
         with self._turn:

@@ -4,10 +4,12 @@ import json
 from ipaddress import IPv4Address
 
 from narrator import settings
+from narrator.cli import main
 from narrator.host import live_remote
 from narrator.host.menus import remote as remote_menu
 from narrator.remote.service import Remote
 from narrator.serving import Address
+from tests.records.club import NAMES
 from tests.remote.phones import Phone
 
 SPOKEN = "ten, dot, forty-two, dot, zero, dot, one, colon, eight, four, four, three."
@@ -76,3 +78,12 @@ def test_a_phone_that_has_been_away_for_long_is_no_screen_to_deal_on(switch_on, 
     assert phone.command("repeat", id="once")["ok"] and room.evening.has_screen
     monkeypatch.setattr("narrator.remote.server.ABSENT_SECONDS", 0)
     assert not room.run(1).evening.has_screen
+
+
+def test_a_tournaments_next_round_is_opened_from_the_phone(switch_on, tmp_path):
+    folder = tmp_path / "cup"
+    assert main(["tournament", "new", str(folder), "--names", ",".join(NAMES[:10]), "--games", "2"]) == 0
+    room = switch_on(f"--tournament {folder}").give("deal", "start", "red wins").until("over")
+    phone = room.paired()
+    choose(phone, "Next round")
+    assert "Round 2" in phone.screen()["clock"]["caption"]

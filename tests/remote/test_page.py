@@ -52,7 +52,7 @@ def test_a_sport_game_with_roles_by_touch_alone_and_the_next_one(browser, switch
     with paired_phone(browser, room) as thumb:
         asked = []
         thumb.page.on("request", lambda request: asked.append(request.url))
-        thumb.tap("☰", "Choose the seats", "Seat 1", "Add a name").type("<b>Fox</b>")
+        thumb.tap("☰", "Choose the seats", "Seat 1").type("<b>Fox</b>").tap("Store")
         while thumb.page.locator(".back").count():
             thumb.tap("Back")
         thumb.shows(".tile:first-child", "<b>Fox</b>").tap("Deal")
@@ -78,7 +78,7 @@ def test_a_sport_game_with_roles_by_touch_alone_and_the_next_one(browser, switch
 
 
 def test_a_party_game_in_arabic_with_no_host_and_one_phone_passed_round(browser, switch_on):
-    room = switch_on("--rules party --players 6 --no-host --lang ar")
+    room = switch_on("--rules party --players 5 --no-host --lang ar")
     with paired_phone(browser, room) as thumb:
         words, ok, name = thumb.words, thumb.words("screen.buttons.ok"), room.evening.language.name
         first, second = (it.bounding_box()["x"] for it in thumb.page.locator(".tile").all()[:2])
@@ -88,10 +88,11 @@ def test_a_party_game_in_arabic_with_no_host_and_one_phone_passed_round(browser,
         (mafia,) = (seat for seat, role in room.state.roles.items() if role == "mafia")
         thumb.tap(words("screen.deal.ready"), words("screen.buttons.start"), words("screen.buttons.confirm"))
         thumb.until("night", role="detective").tap(mafia, ok)
-        thumb.shows(".panel.secret", str(mafia)).until("discussion")
+        thumb.shows(".secret", str(mafia)).until("discussion")
         expect(thumb.page.locator(".secret")).to_have_count(0)
         thumb.until("vote").tap(mafia, 4, ok, words("screen.buttons.next"))
-        room.run(8)
+        assert room.said[-1].endswith("؟")
+        room.run(2)
         thumb.tap(words("screen.buttons.confirm")).until("over")
         assert room.evening.record().winner == "town"
 
@@ -139,20 +140,19 @@ def light_of(page):
     return (np.where(pixels < 0.04045, pixels / 12.92, ((pixels + 0.055) / 1.055) ** 2.4) @ [0.21, 0.72, 0.07]).mean()
 
 
-@pytest.mark.parametrize("code", ["en", "ar"])
-def test_at_night_the_page_gives_off_the_same_light_whatever_the_answer(browser, switch_on, code):
-    room = with_roles(switch_on(f"--lang {code}")).until("speech").until("night", role="sheriff")
+def test_at_night_the_page_gives_off_the_same_light_whatever_the_answer(browser, switch_on):
+    room = with_roles(switch_on("--lang de")).until("speech")
     with paired_phone(browser, room) as thumb:
-        lights = [
-            light_of(thumb.page),
-            *(light_of(thumb.tap(seat, thumb.words("screen.buttons.ok")).page) for seat in (7, 1, 10)),
-        ]
-    assert max(lights) < 0.03 and max(lights) / min(lights) < 1.01
+        thumb.until("night", role="sheriff")
+        lights = [light_of(thumb.page)]
+        for seat in (7, 1):
+            lights += [light_of(thumb.tap(it).page) for it in (seat, thumb.words("screen.buttons.ok"))]
+    assert max(lights) < 0.03 and max(lights) / min(lights) < 1.003
 
 
 def test_fifteen_long_names_fit_a_phone_and_a_tablet(browser, switch_on):
     names = ",".join(f"{'Ш' * 30}{seat}" for seat in range(15))
-    room = switch_on(f"--rules city --players 15 --lang ru --seats {names}").give("deal", "start").until("discussion")
+    room = switch_on(f"--rules party --players 15 --lang ru --seats {names}").give("deal", "start").until("discussion")
     with paired_phone(browser, room) as thumb:
         for size in (thumb.page.viewport_size, TABLET, {"width": 640, "height": 360}):
             thumb.page.set_viewport_size(size)

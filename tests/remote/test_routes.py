@@ -1,7 +1,11 @@
 """The remote of the live loop, as a program or a stranger meets it."""
 
+import fcntl
 import json
+import os
 import socket
+import subprocess
+import sys
 import time
 from contextlib import ExitStack
 
@@ -137,6 +141,23 @@ def test_a_crowd_of_strangers_never_reaches_the_game_or_keeps_the_host_out(switc
         answers = [Phone(room.port).request("POST", "/pair", {}) for _ in range(12)]
         assert answers.count(429) == 4 and not jobs
         assert phone.command("pause")["ok"] and b"Paused" in next(screens)
+
+
+def test_systemd_can_pass_both_ports():
+    code = """
+import os, sys
+from narrator.serving import Address, address
+for number, passed in enumerate(map(int, sys.argv[1:]), 3):
+    os.dup2(passed, number)
+os.environ.update(LISTEN_PID=str(os.getpid()), LISTEN_FDS="2", LISTEN_FDNAMES="narrator-remote.socket:narrator.socket")
+print(*(Address.of(address.listener_for(it, "")).port for it in ("remote", "display")))
+"""
+    with socket.create_server(("127.0.0.1", 0)) as remote, socket.create_server(("127.0.0.1", 0)) as display:
+        numbers = [fcntl.fcntl(it, fcntl.F_DUPFD, 10) for it in (remote, display)]
+        ports = subprocess.check_output([sys.executable, "-c", code, *map(str, numbers)], pass_fds=numbers)
+        assert list(map(int, ports.split())) == [it.getsockname()[1] for it in (remote, display)]
+    for number in numbers:
+        os.close(number)
 
 
 def test_a_broken_handshake_prints_nothing(switch_on, caplog):

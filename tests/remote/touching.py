@@ -38,7 +38,9 @@ class Thumb:
         """A number is a seat, a count or a numbered row. Words are a button's or a row's."""
         exactly = re.compile(f"^{re.escape(str(target))}$")
         part = self.page.locator(".figure" if isinstance(target, int) else "bdi", has_text=exactly)
-        return self.settled().page.locator("button:enabled", has=part).last
+        found = self.settled().page.locator("button:enabled", has=part)
+        assert found.count(), f"no {target} among {self.page.locator('#screen').inner_text()!r}"
+        return found.last
 
     def tap(self, *targets):
         for target in targets:

@@ -8,6 +8,7 @@ const PAGE = Math.random().toString(36).slice(2);
 
 let link = null; // While connected: its stream, its requests, the last heartbeat, and the screens.
 let timeout;
+let wakeLock;
 let touches = 0;
 let finger = null; // What the finger came down on.
 
@@ -74,8 +75,12 @@ function follow(own) {
     if (!held || finger?.hold) show(screen);
     else send(RELEASE);
   });
-  // Refused on a low battery, and missing from old browsers.
-  navigator.wakeLock?.request("screen").catch(() => {});
+  stayAwake();
+}
+
+// A browser lets go when the page is hidden. It may refuse on a low battery, or until the first touch.
+async function stayAwake() {
+  if (!wakeLock || wakeLock.released) wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
 }
 
 function show(screen) {
@@ -138,6 +143,7 @@ addEventListener("submit", (event) => {
   field.value = "";
 });
 addEventListener("contextmenu", (event) => event.target.matches?.("input") || event.preventDefault());
+addEventListener("click", stayAwake);
 addEventListener("blur", lift);
 addEventListener("resize", () => link?.shown && paint(link.shown));
 addEventListener("offline", lose);

@@ -57,7 +57,7 @@ const BODIES = {
   ],
   card: (body) => {
     const lines = [isolated("span above", body.above), text("b sign", body.sign), isolated("b headline", body.headline)];
-    return touchable(`card ${body.secret ? "secret" : ""}`, body, lines, text("span detail", body.detail));
+    return touchable(`card ${flags(body, "secret")} ${body.is_alarm ? "alarm" : ""}`, body, lines, text("span detail", body.detail));
   },
   field: (body, screen) => {
     const attributes = { "aria-label": screen.title, autocomplete: "off", spellcheck: "false", dir: "auto", maxlength: 500 };
@@ -72,12 +72,13 @@ function clock(part) {
 
 function panel(part) {
   const words = h("span lines", text("b headline", part.headline), text("span detail", part.detail));
-  return h(`section panel ${flags(part, "secret")}`, words, isolated("b large", part.large));
+  const answers = (part.cancel || part.answer) && h("div answers", button(part.cancel), button(part.answer));
+  const message = h(`section panel ${flags(part)}`, words, isolated("b large", part.large));
+  return h(`div asking ${part.secret ? "secret" : ""}`, message, answers);
 }
 
 function whole(screen) {
-  const { body, panel: asked = {}, offers = [], bar = [] } = screen;
-  const answers = [asked.cancel, asked.answer];
+  const { body, offers = [], bar = [] } = screen;
   // Offers take the bar's place and half of the panel's, so that no tile moves under a thumb.
   return [
     h("header", button(screen.back, "back"), h("h1", screen.title), button(screen.talk), button(screen.menu, "open")),
@@ -85,7 +86,7 @@ function whole(screen) {
     { ...h(`main of-${body.type}`, BODIES[body.type](body, screen)), key: `${body.type} ${body.rows ? screen.stamp : ""}` },
     h(
       `footer ${offers.length ? "offering" : ""}`,
-      screen.panel ? h("div asking", panel(asked), answers.some(Boolean) && h("div answers", answers.map((it) => button(it)))) : h("div"),
+      screen.panel ? panel(screen.panel) : h("div"),
       h("p strip", toned("span", screen.strip?.tone === "alarm" ? screen.strip : screen.heard || screen.strip)),
       h(offers.length ? "nav offers" : "nav bar", (offers.length ? offers : bar).map((it) => button(it) || h("span"))),
     ),
