@@ -4,13 +4,17 @@ Each phrase is said once, into a headset that does not hear the speaker. PulseAu
 busy machine, so a phrase said into its echo is lost now and then. The benchmark measures recall over a steady echo.
 """
 
+import subprocess
+import sys
 import time
 
 import pytest
+import soundfile
 
-from narrator import settings
+from narrator import language, records, rulesets, settings
+from narrator.hearing.learned.plan import plan
+from tests.downloads import encoder
 from tests.host.live import Watched, spoken
-from tests.playing import Game
 from tests.sound.pulse import Pulse, until
 
 pytestmark = pytest.mark.devices
@@ -22,35 +26,57 @@ night.meetings = [{ role = "mafia", seconds = 1 }, { role = "don", seconds = 1 }
 """
 
 
-def test_a_whole_cards_only_game_is_hosted_by_voice(tmp_path):
+WAS = {2: "the don", 4: "the sheriff", 7: "mafia", 10: "mafia"}
+NUMBERS = {2: "two", 4: "four", 7: "seven", 10: "ten"}
+
+
+def take_both_lessons(folder):
+    folder.mkdir()
+    lines = [line.text for part in (1, 2) for line in plan(language.load("en"), rulesets.load("sport"), part=part)]
+    for number, line in enumerate(lines):
+        soundfile.write(folder / f"{line}.{number}.wav", spoken(line), 16000)
+    subprocess.run([sys.executable, "-m", "narrator", "learn", "--from", folder, "--host", "Fox"], check=True)
+
+
+def test_an_evening_of_two_cards_only_games_needs_no_key(tmp_path):
+    def stored():
+        return [game.record for game in records.Archive().tonight()]
+
+    def afterwards(live, points):
+        for seat, role in WAS.items():
+            live.say_once(f"number {NUMBERS[seat]} was {role}")
+        live.say_once(points)
+        live.say_once("confirm")
+
+    encoder()
+    take_both_lessons(tmp_path / "lessons")
     (rules := tmp_path / "short.toml").write_text(SHORT_NIGHTS)
-    journal = tmp_path / "game.jsonl"
-    with Pulse() as pulse, Watched(pulse, journal, "--rules", rules) as live:
+    # A club that hushes the game's own script, which would take minutes to say.
+    english = language.load("en")
+    hushed = [key for table in ("script", "decisions") for key in english.keys(table) if not key.endswith(".label")]
+    (terse := tmp_path / "terse.toml").write_text("\n".join(['extends = "en"', *(f'{key} = ""' for key in hushed)]))
+    flags = ("--rules", rules, "--lang", terse, "--seats", ",Owl,,Fox,,,,,,", "--host", "Fox")
+    with Pulse() as pulse, Watched(pulse, tmp_path / "none", *flags, named=False) as live:
         assert "listening with" in live.ready().printed("Ready")
-        given = []
-
-        def say(*phrases, command):
-            live.say(*phrases, command=command)
-            given.append(command)
-
-        say("start the game", command="start")
+        live.start_game()
         live.reaches("speech")
-        say("number five accepted", command="nominate 5")
-        say("thank you", command="next")
-        say("foul number eight", command="foul 8")
-        say("I nominate player number nine", "accepted", command="nominate 9")
-        for _ in range(9):
-            say("next player", command="next")
-        say("six votes", command="votes 6")
-        live.reaches("last_word")
-        say("thank you", command="next")
-        live.reaches("dawn")
-        say("number three is killed", command="killed 3")
-        say("best move one four eight", command="best move 1 4 8")
-        say("red wins", "confirm", command="red wins")
-        assert live.commands == given
-    game = Game(path=journal)
-    assert (game.phase, game.winner, game.out, game.fouls) == ("over", "town", [3, 5], {"8": 1})
+        live.say("number five accepted", command="nominate 5")
+        live.say("thank you", command="next")
+        live.say("foul number eight", command="foul 8")
+        live.say("red wins", "confirm", command="red wins")
+        afterwards(live, "plus point three for number four")
+        live.say_once("next game")
+        live.start_game()
+        live.say("black wins", "confirm", command="black wins")
+        afterwards(live, "plus point five for number two")
+        live.say_once("read the leaders")
+        live.say_once("switch off")
+        live.say_once("confirm")
+        assert live.process.wait(60) == 0
+        assert "In first place:" in [event["says"] for event in live.events("says")]
+    first, second = stored()
+    assert (first.winner, first.points[4], first.obstacle) == ("town", pytest.approx(1.3), None)
+    assert (second.winner, second.points[2], second.obstacle) == ("mafia", pytest.approx(1.5), None)
 
 
 def test_pause_the_game_cuts_a_line_short(tmp_path):
