@@ -53,7 +53,7 @@ def scene_of(evening: "Evening", page: Page | None, controls: Controls, sender: 
         early=hosting.too_soon(time.monotonic()) and not hosting.reads_rules,
         results=results_of(evening.record()) if view.phase is Phase.OVER else (),
         placing=language.text("screen.placing", round=placing.round, table=placing.table) if placing else "",
-        pairs=pairs and not hosting.asleep,
+        pairs=pairs and (view.paused or not hosting.asleep),
     )
     return for_viewer(known, evening.table, controls, sender)
 
@@ -61,10 +61,17 @@ def scene_of(evening: "Evening", page: Page | None, controls: Controls, sender: 
 def for_viewer(known: Scene, table: Table, controls: Controls, sender: Sender) -> Scene:
     """Of all that is `known`, what the person at this device may know; with the table's view and question for them."""
     view, host, question = known.view, table.host_view(), Asked.at(table, sender, known.language)
+    known = replace(known, handheld=controls.handheld)
     if passing := known.round:
         own = {seat: role for seat, role in host.roles.items() if seat == passing.seat and passing.seen}
         return Scene(
-            known.language, view, replace(_NO_SECRETS, roles=own), names=known.names, question=question, round=passing
+            known.language,
+            view,
+            replace(_NO_SECRETS, roles=own),
+            names=known.names,
+            question=question,
+            round=passing,
+            handheld=known.handheld,
         )
     is_night = view.phase in MASKED
     if not view.no_host:

@@ -128,7 +128,7 @@ def _players_card(scene: Scene, passing: Round) -> Card:
     language, seat = scene.language, passing.seat
     who = scene.names.get(seat) or language.text("screen.seat", seat=seat)
     if not passing.held:
-        advice = language.text(f"screen.deal.{'seen' if passing.seen else 'hold'}")
+        advice = scene.advice(f"deal.{'seen' if passing.seen else 'hold'}")
         sign = "!" if passing.seen else str(seat)
         return Card(who, sign, detail=advice, gives=Press(Key.DOT), hold=True, is_alarm=passing.seen)
     role = scene.host.roles.get(seat, scene.view.rules.cast.filler)

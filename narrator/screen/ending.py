@@ -27,7 +27,7 @@ def screen(blank: Screen, scene: Scene, scoring: Scoring | None) -> Screen:
     elif not (award or scene.results[0].role):
         strip = Words(language.text("screen.end.no_roles"), "alarm")
     else:
-        strip = Words(language.text("screen.end.keys" if award else "screen.end.choose", seat=chosen), "muted")
+        strip = Words(scene.advice("end.keys" if award else "end.choose", seat=chosen), "muted")
     return replace(
         blank,
         title=language.text("screen.end.draw" if winner == DRAW else "screen.end.winner", side=winner),

@@ -46,7 +46,9 @@ def _offers(scene: Scene, controls: Controls) -> tuple[Button, ...]:
         verb for verb, action in VERBS.items() if verb in view.verbs and action.fields in (("seat",), ("speaker",))
     )
     offered = (verb for verb in verbs if VERBS[verb].code or VERBS[verb].any_step)
-    return tuple(Button(scene.language.text(f"screen.tasks.{verb}"), Offer(verb)) for verb in offered)
+    # A foul first, and what ends the game last.
+    ordered = sorted(offered, key=lambda verb: (verb is not Verb.FOUL, verb is Verb.FORFEIT))
+    return tuple(Button(scene.language.text(f"screen.tasks.{verb}"), Offer(verb)) for verb in ordered)
 
 
 def _heard(scene: Scene, controls: Controls) -> Words:

@@ -60,7 +60,7 @@ def _typing(scene: Scene, draft: Draft) -> Panel:
     return Panel(
         language.text(f"screen.{title}", seat=draft.speaker),
         " · ".join([*map(str, draft.numbers), draft.digits or "…"]),
-        "" if draft.task == "none" else language.text(f"screen.fields.{draft.field()}"),
+        "" if draft.task == "none" else scene.advice(f"fields.{draft.field()}"),
         cancel(scene),
         answer(scene) if is_whole else None,
         "alarm" if draft.unlisted else "plain",
@@ -118,7 +118,7 @@ def _standing(scene: Scene, *, names_voters: bool = False) -> Panel:
         return _before_the_game(scene)
     may_skip = view.phase is Phase.NIGHT and Verb.NEXT in view.verbs
     if may_skip and task != "waking":
-        return Panel(detail=language.text("screen.to_skip"))
+        return Panel(detail=scene.advice("to_skip"))
     if view.no_host and view.call and view.paused:
         return Panel(detail=language.text("host.someone_resume"))
     if view.no_host and view.call:
@@ -132,7 +132,7 @@ def _standing(scene: Scene, *, names_voters: bool = False) -> Panel:
         return Panel(
             language.text("screen.tasks.waking"),
             seats,
-            language.text("screen.to_skip" if may_skip else "screen.fields.seat"),
+            scene.advice("to_skip" if may_skip else "fields.seat"),
         )
     lines = []
     if view.hint:
@@ -147,8 +147,8 @@ def _standing(scene: Scene, *, names_voters: bool = False) -> Panel:
         return Panel(detail="\n".join([language.text("screen.no_host.vote"), *lines]))
     if task == "none":
         key = "to_next" if Verb.NEXT in view.verbs else "to_rematch" if view.phase is Phase.OVER else "nothing_to_key"
-        return Panel(detail="\n".join([language.text(f"screen.{key}"), *lines]))
-    prompt = language.text(f"screen.fields.{Draft(task, view.step).field()}")
+        return Panel(detail="\n".join([scene.advice(key), *lines]))
+    prompt = scene.advice(f"fields.{Draft(task, view.step).field()}")
     return Panel(language.text(f"screen.tasks.{task}"), detail="\n".join([prompt, *lines]))
 
 
@@ -159,7 +159,7 @@ def _before_the_game(scene: Scene) -> Panel:
     if view.has_roles:
         return Panel(language.text("screen.entered", count=len(scene.host.roles)), detail=language.text("screen.check"))
     cards_only = [language.text("screen.cards_only")] if view.rules.cast.cards_only else []
-    return Panel(detail=" ".join([language.text("screen.to_begin"), *cards_only]))
+    return Panel(detail=" ".join([scene.advice("to_begin"), *cards_only]))
 
 
 def cast_line(scene: Scene) -> str:

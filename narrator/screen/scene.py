@@ -116,6 +116,12 @@ class Scene:
     """The label and the note of the menu's first row, while that is worth a button of its own."""
     pairs: bool = False
     """Four digits and Enter let a remote in."""
+    handheld: bool = False
+
+    def advice(self, key: str, /, **facts: object) -> str:
+        """A line of the screen that speaks of keys, or its twin for a device that has none."""
+        twin = f"screen.by_touch.{key.replace('.', '_')}"
+        return self.language.text(twin if self.handheld and self.language.has(twin) else f"screen.{key}", **facts)
 
 
 @dataclass(frozen=True, slots=True)

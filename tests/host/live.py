@@ -133,10 +133,13 @@ class Watched(Live):
         return self
 
     def say_once(self, phrase):
-        self.waits()
-        before = len(self.events("heard"))
+        """Only a phrase that came while the recogniser was being restarted, on a busy machine, is said again."""
+        until(lambda: self.waits().events("listening")[-1]["listening"], 120)
+        heard, starts = len(self.events("heard")), len(self.events("listening"))
         self.pulse.play(spoken(phrase))
-        until(lambda: self.events("heard")[before:], 30)
+        until(lambda: self.events("heard")[heard:] or self.events("listening")[starts:], 30)
+        if not self.events("heard")[heard:]:
+            self.say_once(phrase)
 
     def start_game(self):
         """By voice, where the narrator names the journal itself. A journal's number comes with its start."""

@@ -44,7 +44,8 @@ def test_each_device_has_its_own_menu_and_types_its_own_names(new_room):
 def test_a_seats_tile_offers_what_can_be_done_to_that_seat(room):
     phone = room.give(*ROLES, "start").until("speech").loop.attach()
     tap(phone, "3")
-    assert {"Foul", "Remove"} <= {button.label for button in phone.screen().offers}
+    screen = phone.screen()
+    assert (screen.offers[0].label, screen.panel.detail) == ("Foul", "Touch a seat")
     tap(phone, "Foul", "5", "Remove")
     assert (room.state.fouls, len(room.state.alive)) == ({3: 1}, 10)
     tap(phone, "Confirm")
