@@ -170,7 +170,8 @@ def _take(story: Story, now: NightAndDay, event: Event) -> None:
             story.revealed_sides[event.seat] = event.side
         case _:
             _take_voting(story, now, event)
-    if isinstance(event, _RESULTS):
+    # A nomination that the host struck out is a correction, and not the player's withdrawal.
+    if isinstance(event, _RESULTS) and not (isinstance(event, public.Withdrawn) and event.late):
         now.results.append(event)
 
 

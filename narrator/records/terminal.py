@@ -20,4 +20,4 @@ def table(rows: Sequence[Sequence[str]], *, right: Container[int] = (), ruled: b
         return space + cell if index in right else cell + space
 
     lines = ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
-    return [lines[0], "  ".join("-" * width for width in widths), *lines[1:]] if ruled else lines
+    return [lines[0], "  ".join("-" * width for width in widths).rstrip(), *lines[1:]] if ruled else lines

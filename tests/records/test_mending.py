@@ -49,6 +49,12 @@ def test_a_late_nomination_takes_its_speakers_place_and_the_vote_is_listed_once(
     assert corrections(sheet) == ["Day 1: late nomination of 9 by 2"]
 
 
+def test_a_nomination_that_the_host_struck_out_is_no_withdrawal():
+    sheet = sheet_of(begin().until("speech"), "nominate 5", "next", "withdraw by 1")
+    assert (sheet.rows[0].nominees, sheet.rows[0].results) == ([], [])
+    assert corrections(sheet) == ["Day 1: nomination by 1 struck out"]
+
+
 def test_a_ballot_that_starts_again_is_no_revote():
     game = begin().nominate(2, 7, 4).vote(4, 0).play("leave 4")
     sheet = sheet_of(game.vote(3, 6), "draw")
