@@ -52,7 +52,7 @@ def read_players(
     if not grids:
         raise Problem(f"There are no names in {path}.")
     grid, layout = _find_names(grids, column, path)
-    if len(grid.rows) > MAX_ROWS:
+    if len(grid.rows) + len(grid.around) > MAX_ROWS:
         raise Problem(f"{path} has more than the limit of {MAX_ROWS:,} filled rows.")
     imported = _Reader(grid, layout, path).read()
     if not imported.players:
