@@ -12,7 +12,6 @@ from narrator.records import headings, names, spreadsheets
 from narrator.records.headings import NameColumns, squeezed, words
 from narrator.records.spreadsheets import Grid, Rows
 
-MAX_ROWS = 20_000
 _NO_NAME = re.compile(
     r"""
     \#[¡¿]?[^\W\d]+([!?]|/\w!?) | \#[A-ZА-Я_]+ | (Err|Fehler|Ошибка):\d{3}  # a formula's error
@@ -52,8 +51,7 @@ def read_players(
     if not grids:
         raise Problem(f"There are no names in {path}.")
     grid, layout = _find_names(grids, column, path)
-    if len(grid.rows) + len(grid.around) > MAX_ROWS:
-        raise Problem(f"{path} has more than the limit of {MAX_ROWS:,} filled rows.")
+    spreadsheets.limit_rows(len(grid.rows), path)
     imported = _Reader(grid, layout, path).read()
     if not imported.players:
         raise Problem(f"There are no names in {path}.")

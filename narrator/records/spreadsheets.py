@@ -18,6 +18,7 @@ from narrator.records import names, pasted
 MAX_BYTES = 2_000_000
 MAX_UNPACKED_BYTES = 20_000_000
 """Of a workbook, packed or unpacked."""
+MAX_ROWS = 20_000
 MAX_CELLS = 2_000_000
 """Of a workbook, with the empty cells that stand before filled ones."""
 _NO_SEPARATOR = "\x1f"
@@ -53,8 +54,15 @@ def read(path: Path, encoding: str) -> list[Grid]:
         raise Problem(f"{path} is larger than the limit of {limit:,} bytes.")
     if raw.startswith(_ZIP):
         return _workbook(raw, path)
-    text, around = pasted.list_in(_text(raw, path, encoding))
+    text = _text(raw, path, encoding)
+    limit_rows(len(re.findall(r"\w[^\r\n]*", text)), path)
+    text, around = pasted.list_in(text)
     return [Grid(rows, around=around) for rows in _splittings(text, path)]
+
+
+def limit_rows(filled: int, path: Path) -> None:
+    if filled > MAX_ROWS:
+        raise Problem(f"{path} has more than the limit of {MAX_ROWS:,} filled rows.")
 
 
 def _text(raw: bytes, path: Path, encoding: str) -> str:

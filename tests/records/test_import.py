@@ -94,6 +94,7 @@ def test_a_nickname_that_looks_like_a_heading_loses_nobody(tmp_path):
         (b"Name,Guest\nFox,maybe\n", "line 2"),
         (b"Name,Guest\nFox, the red,no\n", "line 2"),
         (b"Name\nFox\n" + b"x" * 41, "line 3"),
+        (b"x\n" * 20_001, "limit of 20,000"),
         (b"x\n" * 1_000_001, "larger than the limit"),
         (b"".join(b"p%d\n" % number for number in range(5001)), "limit of 5,000"),
     ],
