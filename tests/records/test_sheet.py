@@ -171,7 +171,9 @@ def test_a_mended_shot_has_one_victim_and_is_secret_until_the_end(capsys):
     game = begin("party", {1: "mafia", 2: "doctor"}, 7).night(mafia=3, doctor=4).play("shot 4")
     assert "shot" not in run(capsys, "sheet").out
     done(game.play("shot 5", "draw"))
-    assert {"Mafia (shot): 5", "Died: 5", "Day 1: the shot corrected to seat 4"} <= set(squeezed(run(capsys, "sheet").out))
+    assert {"Mafia (shot): 5", "Died: 5", "Day 1: the shot corrected to seat 4"} <= set(
+        squeezed(run(capsys, "sheet").out)
+    )
 
 
 def test_the_sheet_says_what_was_amended_and_why(capsys):
