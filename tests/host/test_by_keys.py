@@ -28,6 +28,7 @@ def test_with_no_speaker_or_microphone_the_pad_sets_up_and_plays_a_game(tmp_path
             screen.press("1 Enter 5 Enter + Enter")
             (live.journal,) = until(lambda: journals_in(folders.games()))
             live.reaches("nightfall")
+            live.waits()
             screen.press("3 Enter")
             live.reaches("discussion")
             live.waits()

@@ -46,6 +46,9 @@ def test_five_friends_play_from_the_first_screen_to_the_last(room, touch):
     assert seats["citizen"] not in room.until("discussion").state.alive
     touch(Key.NEXT)
     room.until("vote")
-    touch(Pick(seats["mafia"]), Pick(3), Key.ENTER, Key.NEXT, Key.ENTER)
+    touch(Pick(seats["mafia"]), Pick(3), Key.ENTER, Key.NEXT)
+    assert "out of four" in " ".join(room.said)
+    room.run(2)
+    touch(Key.ENTER)
     assert room.scene.view.winner == "town"
     assert {result.seat: result.role for result in room.scene.results} == room.state.roles
