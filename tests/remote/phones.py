@@ -106,6 +106,7 @@ class RemoteRoom(Room):
         return phone
 
 
+@cache
 def trusting():
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE

@@ -57,3 +57,11 @@ def test_a_phone_and_typed_lines_play_one_game():
 def test_a_slip_in_the_flag_is_refused_with_a_good_address_to_copy(command, capsys):
     assert main([command, "--remote", "phone:8443"]) == 2
     assert "is no address for the remote" in capsys.readouterr().err
+
+
+def test_a_resumed_game_keeps_its_language_unless_another_is_asked_for(tmp_path):
+    def greeting(*flags):
+        command = [sys.executable, "-m", "narrator", "console", "--json", "--journal", tmp_path / "game.jsonl", *flags]
+        return json.loads(subprocess.check_output(command, input=b"start\n").splitlines()[0])["said"][0]
+
+    assert [greeting(*flags).isascii() for flags in (["--lang", "ru"], [], ["--lang", "en"])] == [False, False, True]
