@@ -12,7 +12,7 @@ from narrator.hearing.audio import Samples
 from narrator.hearing.ear import Ear
 from narrator.hearing.learned.store import with_own_words
 from narrator.language import Language
-from narrator.language.cues import Cue
+from narrator.language.cues import Cue, Tone
 from narrator.settings import Settings
 from narrator.sound import reports
 from narrator.sound.microphone import Microphone
@@ -38,6 +38,7 @@ class AudioDevices:
         self.ear = self._open_ear()
         self._speaker = self._open_speaker()
         self._microphone = Microphone(settings.sound.microphone, self._samples, self.inbox.put)
+        self.play([Tone.OPENING])
 
     def _open_ear(self) -> Ear:
         settings = self._settings.hearing
@@ -49,6 +50,7 @@ class AudioDevices:
         """For a lesson that has changed on the disk."""
         self.ear.close()
         self.ear = self._open_ear()
+        self.play([Tone.OPENING])
 
     def _open_speaker(self) -> Speaker:
         self._speakers += 1

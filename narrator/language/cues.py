@@ -27,6 +27,8 @@ class Tone(StrEnum):
     """A near miss: the host should repeat it."""
     WARNING = "warning"
     """Ten seconds are left."""
+    OPENING = "opening"
+    """The hearing has started, and learns from this how the speaker sounds in the microphone."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,10 @@ from scipy import signal
 from hearing_bench.scenes import HOST_DBFS, HOSTS, Scene, Stage
 from hearing_bench.voices import RATE, Sound, Studio, at_level
 from narrator.language import Language
-from narrator.language.words import PLACEHOLDER
+from narrator.language.cues import Tone
+from narrator.language.keys import PLACEHOLDER
+from narrator.sound.clip import LEVEL
+from narrator.sound.tones import chime
 
 NARRATOR = "piper:en_US-ljspeech-medium"
 DRIFT = 30e-6
@@ -47,7 +50,8 @@ def _through_the_room(stage: Stage, played: Sound) -> Sound:
 
 def _narrate(stage: Stage, scene: Scene, lines: list[tuple[float, str]], music: Sound | None = None) -> Scene:
     played = np.zeros_like(scene.sound) if music is None else at_level(np.resize(music, len(scene.sound)), -34)
-    said = []
+    opening, said = chime(Tone.OPENING, RATE), []
+    played[RATE // 2 :][: len(opening)] += opening * 10 ** (HOST_DBFS / 20) / LEVEL
     for began, text in lines:
         clip = at_level(stage.studio.say(NARRATOR, text), HOST_DBFS)[: len(played) - int(began * RATE)]
         played[int(began * RATE) :][: len(clip)] += clip
@@ -85,7 +89,7 @@ def interrupted(studio: Studio, language: Language, split: str, music: Sound) ->
 
 def _after_a_greeting(stage: Stage, scene: Scene, lines: list[tuple[float, str]], greeting: str) -> tuple[Scene, list]:
     """As at the table, the echo canceller has heard the narrator before the first command."""
-    lead_s = len(stage.studio.say(NARRATOR, greeting)) / RATE + 1
+    lead_s = len(stage.studio.say(NARRATOR, greeting)) / RATE + 1.5
     sound = np.concatenate([stage.table(int(lead_s * RATE), 0, 0).astype(np.float32), scene.sound])
     labels = [(start + lead_s, end + lead_s, command) for start, end, command in scene.labels]
     later = [(began + lead_s, text) for began, text in lines]

@@ -3,7 +3,9 @@ import pytest
 
 from narrator.hearing.audio import FRAME, RATE
 from narrator.hearing.echo import Canceller
-from tests.hearing.sounds import noise
+from narrator.language.cues import Tone
+from narrator.sound.tones import chime
+from tests.hearing.sounds import noise, spoken
 
 LEAD = 4 * FRAME
 
@@ -56,3 +58,15 @@ def test_a_path_that_jumps_when_a_device_loses_samples_is_learned_again():
 def test_with_no_speaker_the_microphone_is_untouched():
     frame = noise(0.02)
     assert Canceller().clean(frame, 1.0) is frame
+
+
+def test_after_the_opening_swell_the_very_first_line_is_cancelled():
+    line = spoken("Number four, your minute.", "slt")
+
+    def left(opening):
+        played = np.concatenate([opening, np.zeros(RATE, np.float32), line, np.zeros(RATE // 2, np.float32)])
+        heard = echo_of(played, 0.02)
+        return cancelled(played, heard)[len(opening) + RATE :][: RATE // 2].std() / heard[len(opening) + RATE :].std()
+
+    opening = chime(Tone.OPENING, RATE)
+    assert left(opening) < 0.1 < left(0 * opening)

@@ -126,7 +126,7 @@ def test_volumes_are_separate(desk):
 
 
 def test_tones_are_soft_and_unlike_one_another():
-    sounds = [chime(tone, RATE) for tone in Tone]
+    sounds = [chime(tone, RATE) for tone in Tone if tone is not Tone.OPENING]
     for sound in sounds:
         assert 0.1 < np.abs(sound).max() < 0.25
         assert band(np.pad(sound, RATE), RATE, 2500, 8000) < band(np.pad(sound, RATE), RATE, 0, 2500) - 40
