@@ -6,6 +6,7 @@ from pathlib import Path
 
 from narrator import folders
 from narrator.errors import Problem
+from narrator.hearing.models import is_english
 from narrator.install.part import Part
 from narrator.install.parts import parts
 from narrator.install.piper_voice import PiperVoice
@@ -37,6 +38,11 @@ def fetch_encoder(say: Callable[[str], None]) -> None:
             raise Problem(f"the {ENCODER.kind} {ENCODER.name} was not fetched: {problem}. {cure}") from problem
 
 
+def is_needed(part: Part, language: Language) -> bool:
+    """English is heard by pocketsphinx, and Vosk's model only stands by."""
+    return not (isinstance(part, VoskModel) and is_english(language))
+
+
 def first_run(language: Language, say: Callable[[str], None], own_voice: bool = False, own_model: bool = False) -> None:
     """Fetch what the language lacks, and `say` how it went. A failed download is never an error.
 
@@ -50,7 +56,8 @@ def first_run(language: Language, say: Callable[[str], None], own_voice: bool = 
         try:
             part.fetch()
         except Problem as problem:
-            say(f"No {part.kind} was fetched ({problem}). To try again, run `narrator install {language.code}`.")
+            again = f"To try again, run `narrator install {language.code}`."
+            say(f"No {part.kind} was fetched ({problem}). {again if is_needed(part, language) else 'Nothing is lost.'}")
             if isinstance(part, PiperVoice):
                 return
             with contextlib.suppress(OSError):

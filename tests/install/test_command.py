@@ -122,7 +122,7 @@ def test_only_the_first_run_uses_the_network(mirror, voice, second_opinion, publ
     first_run(english, said.append)
     assert installed_voice(english)
     assert bool(installed_model(english)) == model_is_there
-    assert ("`narrator install en`" in "".join(said)) != model_is_there
+    assert ("Nothing is lost" in "".join(said)) != model_is_there
     mirror.asked.clear()
     first_run(english, pytest.fail)
     assert not mirror.asked
