@@ -31,7 +31,10 @@ def utterances(scene: scenes.Scene) -> Iterator[tuple[Utterance, str | None]]:
     """Each whole phrase or remark that the gate finds, with its command. A part of either is left out."""
     gate = Gate(scenes.HOST_DBFS)
     frames = scene.sound[: len(scene.sound) // FRAME * FRAME].reshape(-1, FRAME)
-    found = [one for number, frame in enumerate(frames, 1) if (one := gate.step(frame, number * FRAME_S))]
+    found = []
+    for number, frame in enumerate(frames, 1):
+        gate.step(frame, number * FRAME_S)
+        found += filter(None, [gate.whole()])
     for label in (*scene.labels, *scene.remarks):
         start, end, command = label
         whole = [one for one in found if abs(one.began - start) < 0.4 and abs(one.ended - end) < 0.4]

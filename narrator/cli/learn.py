@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_language(parser)
     flags.add_rules(parser)
     parser.add_argument("--players", type=int, metavar="N", help="the head count, 4 to 15 (default: 10)")
+    parser.add_argument("--second", action="store_true", help="the short lesson for questions and between games")
     spoken_lesson.add_arguments(parser)
     instead = parser.add_argument_group("in place of the spoken lesson").add_mutually_exclusive_group()
     instead.add_argument("--list", action="store_true", help="print the lines of the lesson")
@@ -50,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
         print(*listed or ["No host has a lesson yet. `narrator learn` gives one."], sep="\n")
     elif args.list:
         words = _language(args)
+        if sys.stdout.isatty():
+            _note("The host says each of these lines. Some come more than once, and some are remarks to be ignored.")
         for line in _plan(args, store.with_own_words(words, args.host) if args.host else words):
             print(line.text)
     elif args.source is None and args.forget is None and not (args.words or args.delete):
@@ -77,7 +80,7 @@ def _plan(args: argparse.Namespace, words: Language) -> list[LessonLine]:
     rules = flags.rules_of(args, stored.rules)
     if not args.rules and not args.option:
         rules = rulesets.with_options(rules, stored.options)
-    return plan(words, rules, flags.players_of(args, rules), stored.hearing.wake_word)
+    return plan(words, rules, flags.players_of(args, rules), stored.hearing.wake_word, 2 if args.second else 1)
 
 
 def _change_lesson(args: argparse.Namespace) -> None:

@@ -60,7 +60,9 @@ def run(args: argparse.Namespace) -> int:
                 finished.append(True)
             evening.closing = True
 
-        spoken = SpokenLesson(evening, loop.menu, lesson, lesson.remaining(lines_for(evening, lesson)), done)
+        spoken = SpokenLesson(
+            evening, loop.menu, lesson, lesson.remaining(lines_for(evening, lesson, 2 if args.second else 1)), done
+        )
         spoken.on_stop = lambda: setattr(evening, "closing", True)
         spoken.on_step = lambda text: print(text, flush=True)
         loop.on_ready = spoken.begin

@@ -12,10 +12,10 @@ from narrator.hearing import registry
 from narrator.hearing.learned import store
 from narrator.hearing.listener import Listener
 from narrator.hearing.recording import blocks, daytime_commands, hear
-from narrator.hearing.reports import Heard, NearMiss, Unsure
+from narrator.hearing.reports import Heard, NearMiss, Unsure, Untaught
 from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS, HearingSettings
 
-_NOT_OBEYED = {Unsure: "(unsure of the number)", NearMiss: "(near miss)"}
+_NOT_OBEYED = {Unsure: "(unsure of the number)", NearMiss: "(near miss)", Untaught: "(not understood)"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

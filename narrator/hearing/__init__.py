@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from narrator.hearing.reports import Heard, NearMiss, Report, Status, Unsure
+from narrator.hearing.reports import Heard, NearMiss, Report, Status, Unsure, Untaught
 from narrator.hearing.settings import HearingSettings
 
 if TYPE_CHECKING:
     from narrator.hearing.ear import Ear
 
-__all__ = ["Ear", "Heard", "HearingSettings", "NearMiss", "Report", "Status", "Unsure"]
+__all__ = ["Ear", "Heard", "HearingSettings", "NearMiss", "Report", "Status", "Unsure", "Untaught"]
 
 
 def __getattr__(name: str) -> object:

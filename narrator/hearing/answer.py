@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from narrator.hearing.audio import FRAME, Samples, dbfs, frames
+from narrator.hearing.audio import powers as each_power
 from narrator.hearing.gate import CLOSE_S
 
 _RINGS_S = 0.35
@@ -22,7 +23,7 @@ NoAnswer = Literal["silent", "long", "early"]
 
 def find_answer(sound: Samples, least_dbfs: float, text: str = "") -> Samples | NoAnswer:
     """The answer, with the room around it. One that is too short for `text` is given longer to go on."""
-    powers = sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
+    powers = each_power(sound)
     if len(powers) < frames(_RINGS_S + CLOSE_S):
         return "silent"
     room = dbfs(float(np.percentile(powers, 10)))

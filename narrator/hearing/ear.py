@@ -79,8 +79,16 @@ class Ear(Supervisor):
             self._post("narrator_says", text, began, ended)
 
     def stood(self, began: float) -> None:
-        """The command heard at `Heard.began` was not undone, so a lesson may learn from it."""
+        """The command heard at `Heard.began` was not undone, so it was the host's voice."""
         self._post("stood", began)
+
+    def keyed(self, command: Command) -> None:
+        """If the host has just said it and was not obeyed, the hearing learns that it was the host."""
+        self._post("keyed", command, time.monotonic())
+
+    def speaking(self, seat: int) -> None:
+        """Whose turn it is, or 0."""
+        self._remember("speaking", seat)
 
     def _remember(self, method: str, value: object) -> None:
         with self._lock:

@@ -2,41 +2,42 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from narrator.game.commands import Command, Verb
+from narrator.hearing import registry
 from narrator.hearing.audio import FRAME, FRAME_S, RATE, Samples
 from narrator.hearing.echo import Canceller
 from narrator.hearing.gate import CLOSE_S, HESITATION_S, Gate, Utterance
+from narrator.hearing.hints import Hints
 from narrator.hearing.own_voice import OwnVoice
-from narrator.hearing.recogniser import Grammar, Recogniser, Streaming
-from narrator.hearing.registry import LEARNED, choose, for_players
-from narrator.hearing.reports import Heard, NearMiss, Report, Status, Unsure
+from narrator.hearing.recogniser import Grammar, Reading, Recogniser, Streaming, Unusable
+from narrator.hearing.reports import Heard, NearMiss, Report, Status, Unsure, Untaught
 from narrator.hearing.settings import HearingSettings
 from narrator.hearing.vocabulary import Vocabulary
+from narrator.hearing.voices.speakers import Speaker, Speakers
+from narrator.hearing.voices.tries import Tries
+from narrator.hearing.voices.turns import Turns
 from narrator.language import Language
 
 _SHORT_PHRASE_WAIT_S = 0.38
 """One or two words are often how a sentence opens: "Thank you, that was..."."""
-_DOUBTFUL_WAIT_S = 0.42
+_DOUBTFUL_WAIT_S = 0.38
 """While the host hesitates before a seat, the table's talk can pass for one."""
 _WAKE_WORD_PAUSE_S = 0.9
 _KEY_LEEWAY_S = 0.2
 _SURE = 0.3
-"""The confidence needed where the voice may be the narrator's or any player's."""
-_PLAYER_DB = -18.0
-_HINT_S = (0.7, 2.4)
+"""The confidence needed where the voice may be the narrator's."""
+_CROWDED_CONFIDENCE = 0.25
+"""The confidence needed in the middle of the table, where the room's echoes make more remarks sound like commands."""
+_SOFT_DB = -18.0
+_LEANING_BACK_DB = (-15.0, -5.0)
+"""Too soft for the loud gate, and yet not so soft that no voice could outweigh it."""
 _DRIFT_RATE = 0.1
 _DRIFT_DB = 6.0
 _FOLLOW_EVERY = 10
 """Frames between two feedings of a recogniser that works while the host speaks."""
-
-
-@runtime_checkable
-class _Refinable(Protocol):
-    def stood(self, began: float) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -45,36 +46,46 @@ class _Pending:
 
     report: Report
     wait_s: float
-    level: float
+    utterance: Utterance
+    speaker: Speaker | None = None
+    doubted: Command | None = None
+    """The words were clear, and the speaker was not."""
 
 
 class Listener:
-    def __init__(self, language: Language, settings: HearingSettings, recogniser: Recogniser | None = None) -> None:
-        """Raises `Unusable` when nothing can hear this language."""
+    def __init__(
+        self, language: Language, settings: HearingSettings, recogniser: Recogniser | None = None, *, live: bool = False
+    ) -> None:
+        """Raises `Unusable` when nothing can hear this language. `live` is for this machine's own microphone."""
         self._settings = settings
-        self._recogniser, fault = (recogniser, None) if recogniser else choose(language, settings)
-        self._vocabulary = Vocabulary(language, self._recogniser.spelling, wake_word=settings.wake_word)
-        self.status = Status(
-            True, self._recogniser.name, None, self._vocabulary.missing, self._vocabulary.missing_seats
-        )
+        self._recogniser, fault = (recogniser, None) if recogniser else registry.choose(language, settings)
+        self._speakers: Speakers | None = None
+        try:
+            self._speakers = registry.speakers(language, settings, self._recogniser, sound_checked=live)
+        except Unusable as problem:
+            fault = fault or problem
+        self._vocabulary = vocabulary = Vocabulary(language, self._recogniser.spelling, wake_word=settings.wake_word)
+        self.status = Status(True, self._recogniser.name, None, vocabulary.missing, vocabulary.missing_seats)
+        self.status = replace(self.status, knows_voice=bool(self._speakers))
         if fault:
             self.status = replace(self.status, problem=str(fault), cause=fault.cause)
         self._streaming = self._recogniser if isinstance(self._recogniser, Streaming) else None
-        self._open_frames = 0
-        self._hint_recogniser = for_players(language, settings, self._recogniser)
-        self._hint_vocabulary = self._vocabulary
-        if self._hint_recogniser and self._hint_recogniser is not self._recogniser:
-            self._hint_vocabulary = Vocabulary(language, self._hint_recogniser.spelling, wake_word=False)
+        for_players = registry.for_players(language, settings, self._recogniser)
+        self._hints = Hints(language, for_players) if for_players else None
         # The learned recogniser passes over a pause inside a phrase, so a host may hesitate for longer.
-        close_s = HESITATION_S if self._recogniser.name == LEARNED else CLOSE_S
-        self._host = Gate(settings.host_level, _WAKE_WORD_PAUSE_S if settings.wake_word else close_s)
-        self._player = Gate(settings.host_level + _PLAYER_DB)
+        close_s = HESITATION_S if self._recogniser.name == registry.LEARNED else CLOSE_S
+        self._loud = Gate(settings.host_level, _WAKE_WORD_PAUSE_S if settings.wake_word else close_s)
+        self._soft = Gate(settings.host_level + _SOFT_DB)
+        """For the players beside a headset, and for a host who leans back."""
+        self._turns = Turns(self._loud, self._speakers) if self._speakers else None
+        self._tries = Tries(self._speakers) if self._speakers else None
         self._canceller = Canceller()
         self._own_voice = OwnVoice()
         self._allowed: frozenset[Command] = frozenset()
         self._grammar: Grammar | None = None
-        self._hints: Grammar | None = None
-        self._pending: _Pending | None = None
+        self._pending: dict[Gate, _Pending | None] = {}
+        self._obeyed_until = -np.inf
+        """The end of a command that was obeyed in the middle of the open stretch."""
         self._rest = np.zeros(0, np.float32)
         self._held = False
         self._released_s = np.inf
@@ -82,18 +93,27 @@ class Listener:
     @property
     def host_level(self) -> float:
         """dBFS, as it has drifted from the setting."""
-        return self._host.level
+        return self._loud.level
 
     def listen_for(self, commands: Collection[Command]) -> None:
         self._allowed = frozenset(commands)
         self._grammar = self._vocabulary.grammar(self._allowed)
-        hints = [command for command in self._allowed if command.verb is Verb.HINT and self._hint_recogniser]
-        self._hints = self._hint_vocabulary.grammar(hints)
+        if self._hints:
+            self._hints.listen_for(self._allowed)
+
+    def speaking(self, seat: int) -> None:
+        """Whose turn it is, or 0."""
+        if self._turns:
+            self._turns.seat = seat
 
     def stood(self, began: float) -> None:
-        """The command that was heard with this `began` has not been undone. A learned recogniser learns from it."""
-        if isinstance(self._recogniser, _Refinable):
-            self._recogniser.stood(began)
+        """The command that was heard with this `began` has not been undone, so the host did say it."""
+        if self._tries:
+            self._tries.stood(began)
+
+    def keyed(self, command: Command, at: float) -> None:
+        if self._tries:
+            self._tries.keyed(command, at)
 
     def narrator_says(self, text: str, began: float, ended: float) -> None:
         self._own_voice.says(text, began, ended)
@@ -113,80 +133,123 @@ class Listener:
         for end in range(FRAME, whole + 1, FRAME):
             now = at - (len(sound) - end) / RATE
             frame = self._canceller.clean(sound[end - FRAME : end], now)
-            reports += [self._hear_host(frame, now), self._hear_player(frame, now)]
+            self._released_s = 0 if self._held else self._released_s + FRAME_S
+            muted = self._settings.push_to_talk and self._released_s > _KEY_LEEWAY_S
+            self._loud.step(frame, now, muted=muted)
+            self._soft.step(frame, now)
+            reports += [*self._hear_loud(), self._hear_soft()]
         return [report for report in reports if report]
 
-    def _hear_host(self, frame: Samples, now: float) -> Report | None:
-        self._released_s = 0 if self._held else self._released_s + FRAME_S
-        muted = self._settings.push_to_talk and self._released_s > _KEY_LEEWAY_S
-        if utterance := self._host.step(frame, now, muted=muted):
-            self._pending = self._judge(utterance)
-            if not self._pending and self._own_voice.could_be(utterance):
-                # The host may answer the narrator at once, and that is a new utterance.
-                self._host.close()
-        elif self._streaming:
-            self._stream(self._streaming)
-        pending = self._pending
-        if not pending or self._host.quiet_s == 0:
-            self._pending = None
-            return None
-        if self._host.open and self._host.quiet_s < pending.wait_s:
-            return None
-        self._pending = None
-        self._host.close()
-        if isinstance(pending.report, Heard) and pending.report.command.verb is not Verb.HINT:
-            self._follow(pending.level)
-        return pending.report
+    def _hear_loud(self) -> list[Report | None]:
+        gate, reports = self._loud, []
+        if not gate.open:
+            self._obeyed_until = -np.inf
+        for utterance, is_over in self._turns.step() if self._turns else [(it, False) for it in [gate.whole()] if it]:
+            if utterance.began < self._obeyed_until:
+                continue
+            pending = self._judge(utterance)
+            if is_over:
+                reports += [self._reported(pending)] if pending else []
+                if pending and _obeyed(pending.report):
+                    self._obeyed_until = utterance.ended
+                continue
+            self._pending[gate] = pending or self._pending.get(gate)
+            if pending and _obeyed(pending.report):
+                break
+            if not pending and self._own_voice.could_be(utterance):
+                gate.close()  # The host may answer the narrator at once, and that is a new utterance.
+        due = gate.open and (gate.count - gate.spoken.start) % _FOLLOW_EVERY == 0 and not gate.quiet_s
+        if self._streaming and self._grammar and due and (sound := gate.so_far()) is not None:
+            self._streaming.follow(sound, self._grammar)
+        return [*reports, self._waited(gate)]
 
-    def _stream(self, recogniser: Streaming) -> None:
-        self._open_frames = self._open_frames + 1 if self._host.open else 0
-        due = self._open_frames and self._open_frames % _FOLLOW_EVERY == 0
-        if due and self._grammar and not self._pending and (sound := self._host.so_far()) is not None:
-            recogniser.follow(sound, self._grammar)
+    def _hear_soft(self) -> Report | None:
+        utterance = self._soft.whole()
+        if utterance and self._loud.last_spoke < utterance.began and not self._own_voice.could_be(utterance):
+            least, most = (self._loud.level + it for it in _LEANING_BACK_DB)
+            may_be_host = self._speakers and least < utterance.level < most and not self._settings.push_to_talk
+            judged = self._judge if may_be_host else self._as_hint
+            self._pending[self._soft] = judged(utterance)
+        return self._waited(self._soft)
+
+    def _waited(self, gate: Gate) -> Report | None:
+        pending = self._pending.get(gate)
+        if not pending or (gate.open and 0 < gate.quiet_s < pending.wait_s):
+            return None
+        self._pending[gate] = None
+        if gate.open and not gate.quiet_s:
+            return None
+        # What follows a command is a new utterance. What follows a hint must be another voice to be one.
+        if _obeyed(pending.report) or (isinstance(pending.report, Heard) and not self._turns):
+            gate.close()
+        return self._reported(pending)
+
+    def _reported(self, pending: _Pending) -> Report:
+        report, utterance = pending.report, pending.utterance
+        if obeyed := _obeyed(report):
+            self._follow(utterance.level)
+        if self._turns and self._tries and pending.speaker and (command := obeyed or pending.doubted):
+            self._turns.leave_out(utterance)
+            self._tries.note(command, utterance.began, pending.speaker, obeyed=bool(obeyed))
+        return report
 
     def _judge(self, utterance: Utterance) -> _Pending | None:
-        reading = self._grammar and self._recogniser.read(utterance, self._grammar)
-        if not (self._grammar and reading) or reading.confidence < -1:
+        if not self._grammar:
             return None
-        command, phrase = self._grammar.phrases[reading.phrase], self._vocabulary.written[reading.phrase]
-        usable = command in self._allowed
+        # Most talk is plainly not the host's, and that is quicker to tell than its words.
+        speaker = self._speakers.judge(utterance, self.host_level, None) if self._speakers else None
+        if speaker and speaker.is_plainly_another:
+            return self._as_hint(utterance)
+        reading = self._recogniser.read(utterance, self._grammar)
+        if reading and reading.confidence >= -1:
+            return self._weigh(utterance, reading, self._grammar)
+        if not speaker or self._own_voice.could_be(utterance):
+            return None
+        if speaker.odds <= 0:
+            return self._as_hint(utterance)
+        lacking = not self._allowed.isdisjoint(self._vocabulary.untaught)
+        return _Pending(Untaught(utterance.began), np.inf, utterance) if lacking else None
+
+    def _weigh(self, utterance: Utterance, reading: Reading, grammar: Grammar) -> _Pending | None:
+        command, phrase = grammar.phrases[reading.phrase], self._vocabulary.written[reading.phrase]
         # Many lines speak of "the game", and the host must be able to pause it through every one.
         guarded = command.verb is not Verb.PAUSE
         if self._own_voice.said(phrase, utterance, or_alike=guarded):
             return None
-        doubtful = reading.confidence <= 0 or not reading.clear or not usable
+        least = _CROWDED_CONFIDENCE * self._speakers.crowding if self._speakers else 0
+        doubtful = reading.confidence <= least or not reading.clear or command not in self._allowed
         if self._own_voice.could_be(utterance) and (doubtful or (guarded and reading.confidence < _SURE)):
             return None
-        if not doubtful:
-            wait = _wait_s(reading.phrase, self._grammar)
-            if self._recogniser.name == LEARNED and reading.confidence < _SURE:
-                wait = max(wait, _DOUBTFUL_WAIT_S)
-            return _Pending(Heard(command, phrase, utterance.began, utterance.ended), wait, utterance.level)
+        heard = Heard(command, phrase, utterance.began, utterance.ended)
         if command.verb is Verb.HINT:
-            return None
-        unsure = reading.confidence > 0 and not reading.clear
-        return _Pending((Unsure if unsure else NearMiss)(utterance.began), np.inf, utterance.level)
+            return None if doubtful else _Pending(heard, 0, utterance)
+        speaker = self._speakers.judge(utterance, self.host_level, reading.manner) if self._speakers else None
+        if speaker and speaker.odds <= 0:
+            if doubtful or not speaker.is_in_doubt:
+                return self._as_hint(utterance)
+            return _Pending(NearMiss(utterance.began), np.inf, utterance, speaker, doubted=command)
+        if doubtful:
+            unsure = reading.confidence > 0 and not reading.clear
+            return _Pending((Unsure if unsure else NearMiss)(utterance.began), np.inf, utterance)
+        wait = _wait_s(reading.phrase, grammar)
+        if reading.manner and reading.confidence < _SURE:
+            wait = max(wait, _DOUBTFUL_WAIT_S)
+        return _Pending(heard, wait, utterance, speaker)
 
-    def _hear_player(self, frame: Samples, now: float) -> Heard | None:
-        """A hint does nothing until the host accepts it, so it may come from a quieter voice."""
-        utterance = self._player.step(frame, now)
-        if not (utterance and self._hints and self._hint_recogniser) or self._own_voice.could_be(utterance):
-            return None
-        if self._host.last_spoke > utterance.began or not _HINT_S[0] < utterance.ended - utterance.began < _HINT_S[1]:
-            return None
-        self._player.close()
-        reading = self._hint_recogniser.read(utterance, self._hints)
-        if not (reading and reading.clear and reading.confidence >= _SURE):
-            return None
-        command, phrase = self._hints.phrases[reading.phrase], self._hint_vocabulary.written[reading.phrase]
-        return Heard(command, phrase, utterance.began, utterance.ended) if command in self._allowed else None
+    def _as_hint(self, utterance: Utterance) -> _Pending | None:
+        hint = self._hints and not self._own_voice.could_be(utterance) and self._hints.read(utterance)
+        return _Pending(hint, 0, utterance) if hint else None
 
     def _follow(self, level: float) -> None:
         """Only commands move the gate, and not far: table talk must never be able to pull it down."""
-        moved = self._host.level + _DRIFT_RATE * (level - self._host.level)
+        moved = self._loud.level + _DRIFT_RATE * (level - self._loud.level)
         usual = self._settings.host_level
-        self._host.level = min(max(moved, usual - _DRIFT_DB), usual + _DRIFT_DB)
-        self._player.level = self._host.level + _PLAYER_DB
+        self._loud.level = min(max(moved, usual - _DRIFT_DB), usual + _DRIFT_DB)
+        self._soft.level = self._loud.level + _SOFT_DB
+
+
+def _obeyed(report: Report) -> Command | None:
+    return report.command if isinstance(report, Heard) and report.command.verb is not Verb.HINT else None
 
 
 def _wait_s(phrase: str, grammar: Grammar) -> float:

@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from narrator.errors import Problem
 from narrator.game.commands import Command
-from narrator.hearing.audio import Samples
+from narrator.hearing.audio import Matrix, Samples
 from narrator.hearing.gate import Utterance
 
 
@@ -21,12 +21,23 @@ class Grammar:
 
 
 @dataclass(frozen=True)
+class Manner:
+    """How the utterance compares with the host's own way of saying its phrase."""
+
+    timbre: Matrix
+    """What the host's would be."""
+    signs: Sequence[float]
+
+
+@dataclass(frozen=True)
 class Reading:
     phrase: str
     confidence: float
     """Above 0 the phrase was said. Down to -1 it is a near miss. 1 and above is beyond doubt."""
     clear: bool = True
     """False when another seat or count fits nearly as well."""
+    manner: Manner | None = None
+    """Only a lesson can tell."""
 
 
 class Recogniser(Protocol):

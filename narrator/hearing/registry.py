@@ -4,14 +4,19 @@ Each is imported only when it is loaded, since its library is large and may be b
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from narrator.errors import Problem
 from narrator.hearing.models import damaged, is_english, model_folder, moonshine_folder
 from narrator.hearing.recogniser import Recogniser, Unusable
 from narrator.hearing.settings import HearingSettings
 from narrator.language import Language
+
+if TYPE_CHECKING:
+    from narrator.hearing.voices.speakers import Speakers
 
 AUTO, LEARNED, SPHINX, VOSK = "auto", "learned", "pocketsphinx", "vosk"
 ALONE = "pocketsphinx alone"
@@ -105,6 +110,37 @@ def choose(language: Language, settings: HearingSettings) -> tuple[Recogniser, U
         except Unusable as problem:
             faults.append(problem)
     raise faults[0]
+
+
+def bring_up_to_date(language: Language, settings: HearingSettings) -> None:
+    """Store a lesson that had to be fitted again. If that fails, loading it says why or fits it once more."""
+    if _has_lesson(language, settings):
+        from narrator.hearing.learned.lesson import Lesson
+
+        with suppress(Problem):
+            if (lesson := Lesson.open(settings.host, language)).is_outdated:
+                lesson.fit()
+                lesson.save()
+
+
+def speakers(
+    language: Language, settings: HearingSettings, chosen: Recogniser, *, sound_checked: bool
+) -> "Speakers | None":
+    """From the host's lesson, whichever recogniser listens; or else from the sound check. Raises `Unusable`."""
+    from narrator.hearing.learned.encoder import load_encoder
+    from narrator.hearing.learned.recogniser import Learned
+    from narrator.hearing.learned.store import checked_voice
+    from narrator.hearing.voices import checked
+    from narrator.hearing.voices.speakers import Speakers
+
+    if not isinstance(chosen, Learned) and _has_lesson(language, settings):
+        chosen = Learned.load(settings.host, language)
+    if isinstance(chosen, Learned):
+        return Speakers(chosen.voice, chosen.encoder)
+    try:
+        return Speakers(checked.load(), load_encoder()) if sound_checked and checked_voice().exists() else None
+    except Problem as problem:
+        raise Unusable("no_voice", str(problem)) from problem
 
 
 def for_players(language: Language, settings: HearingSettings, chosen: Recogniser) -> Recogniser | None:

@@ -22,7 +22,14 @@ class Unsure:
 
 @dataclass(frozen=True)
 class NearMiss:
-    """The host said something close to a command, and should say it again."""
+    """The host said something close to a command, or the speaker is in doubt. The host should say it again."""
+
+    began: float
+
+
+@dataclass(frozen=True)
+class Untaught:
+    """The host said something that was not understood, where a command is allowed that no lesson has taught yet."""
 
     began: float
 
@@ -40,9 +47,11 @@ class Status:
     """Seats that no command can name. Their commands are not repeated in `missing`."""
     cause: str = ""
     """The problem as a key: `no_model`, `damaged_model`, `no_grammar`, `no_wake_word`, `no_lesson`,
-    `damaged_lesson` or `restarting`."""
+    `damaged_lesson`, `no_voice` or `restarting`."""
+    knows_voice: bool = False
+    """Whether a lesson or a sound check tells the host from the players. Without one, only the level does."""
 
 
-Report = Heard | Unsure | NearMiss | Status
+Report = Heard | Unsure | NearMiss | Untaught | Status
 CAUGHT_UP = ("caught_up", ())
 """A call that the recogniser's process only sends back, to show that it has dealt with those before."""

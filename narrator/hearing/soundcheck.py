@@ -7,20 +7,23 @@ import numpy as np
 from msgspec.structs import replace
 
 from narrator.game.commands import Command, parse
-from narrator.hearing.audio import FRAME, SILENCE_DBFS, Samples, dbfs, frames
+from narrator.hearing.audio import FRAME, SILENCE_DBFS, Samples, dbfs, frames, powers
+from narrator.hearing.learned import weights
+from narrator.hearing.learned.takes import cut
 from narrator.hearing.listener import Listener
 from narrator.hearing.recogniser import Unusable
 from narrator.hearing.recording import daytime_commands, hear
 from narrator.hearing.registry import AUTO, LEARNED, choose, installed
 from narrator.hearing.reports import Heard
 from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS, HearingSettings
+from narrator.hearing.voices import checked
 from narrator.language import Language
 
 _ASKED = (
     *("next", "nominate 5", "foul 3", "votes 4", "pause", "nominate 9"),
     *("resume", "killed 2", "more time", "remove 8", "withdraw", "undo"),
 )
-_TABLE_MARGIN_DB = 12
+_ENOUGH_FOR_A_VOICE = 5
 _SPEAKER_MARGIN_DB = 6
 _FAINT_DBFS = -45
 _ABOVE_ROOM_DB = 5
@@ -43,7 +46,7 @@ class Advice:
     - `no_voice`: the host could not be told from the room, and the settings are unchanged.
     - `clipping`: turn the microphone down.
     - `faint`: turn the microphone up.
-    - `table_loud` (decibels below the host): move the microphone closer, or use push-to-talk.
+    - `take_lesson`: the host's voice could not be learned from these phrases.
     - `speaker_loud` (decibels below the host, 0 if not below): turn the speaker down, or move it away.
     - `few_heard` (heard, asked): too few of the commands were understood.
     - `misheard` (wrong): some were taken for other commands.
@@ -56,16 +59,18 @@ class Advice:
 
 @dataclass(frozen=True)
 class PromptsHeard:
-    heard: int
+    understood: Sequence[int]
+    """Their places among the prompts."""
     wrong: int
+
+    @property
+    def heard(self) -> int:
+        return len(self.understood)
 
 
 @dataclass(frozen=True)
 class SoundCheckResult:
     settings: HearingSettings
-    host_dbfs: float
-    table_dbfs: float
-    speaker_dbfs: float
     scores: Mapping[str, PromptsHeard]
     """For each recogniser that is installed."""
     verdict: Sequence[Advice]
@@ -78,27 +83,28 @@ def prompts(language: Language) -> list[Prompt]:
 
 
 def analyse(
-    language: Language, settings: HearingSettings, room: Samples, speaker: Samples, takes: Sequence[Samples]
+    language: Language, settings: HearingSettings, speaker: Samples, takes: Sequence[Samples]
 ) -> SoundCheckResult:
-    """Takes a few seconds. Each recording is from the microphone, mono at 16 kHz.
+    """Takes a few seconds, and stores the host's voice unless a lesson has it. Each recording is mono at 16 kHz.
 
-    `room` is the table talking while the host is silent; `speaker` is the narrator's voice and music; and `takes`
-    holds the host's answer to each of the `prompts`, with a little of the room before and after it.
+    `speaker` is the narrator's voice and music in the microphone; and `takes` holds the host's answer to each of the
+    `prompts`, with a little of the room before and after it.
     """
-    table_dbfs, speaker_dbfs = _level(room), _speech_level(speaker, SILENCE_DBFS) or SILENCE_DBFS
     levels = [level for take in takes if (level := _speech_level(take, _floor(take) + _ABOVE_ROOM_DB))]
     host = float(np.median(levels)) if len(levels) > len(takes) / 2 else SILENCE_DBFS
-    if host < max(QUIETEST_HOST_DBFS, table_dbfs + _ABOVE_ROOM_DB):
-        return SoundCheckResult(settings, host, table_dbfs, speaker_dbfs, {}, [Advice("no_voice")])
+    if host < QUIETEST_HOST_DBFS:
+        return SoundCheckResult(settings, {}, [Advice("no_voice")])
 
-    settings = replace(settings, host_level=round(min(host, LOUDEST_HOST_DBFS), 1))
-    scores = dict(_scores(language, replace(settings, wake_word=False, push_to_talk=False), takes))
+    before, settings = settings, replace(settings, host_level=round(min(host, LOUDEST_HOST_DBFS), 1))
+    scores = dict(_scores(language, replace(settings, wake_word=False, push_to_talk=False, player_hints=False), takes))
     best = max(scores, key=lambda name: (-scores[name].wrong, scores[name].heard), default=None)
+    if best and not scores[best].heard:
+        return SoundCheckResult(before, scores, [Advice("no_voice")])  # It may all have been the table's talk.
     # With nothing to compare, a model installed later must still be picked up.
     if not _has_lesson(language, settings):
         settings = replace(settings, recogniser=best if len(scores) > 1 else AUTO)
 
-    verdict = list(level_advice(host, room, speaker, takes))
+    verdict = list(level_advice(host, speaker, takes))
     if best is None:
         verdict.append(Advice("no_model"))
     else:
@@ -107,26 +113,34 @@ def analyse(
             verdict.append(Advice("misheard", {"wrong": score.wrong}))
         if score.heard < _ENOUGH_HEARD * len(takes):
             verdict.append(Advice("few_heard", tally))
+        if not (_has_lesson(language, settings) or _keep_voice(language, takes, score)):
+            verdict.append(Advice("take_lesson"))
         verdict = verdict or [Advice("good", tally)]
-    return SoundCheckResult(settings, host, table_dbfs, speaker_dbfs, scores, verdict)
+    return SoundCheckResult(settings, scores, verdict)
 
 
-def level_advice(host_dbfs: float, room: Samples, speaker: Samples, takes: Sequence[Samples]) -> Iterator[Advice]:
+def level_advice(host_dbfs: float, speaker: Samples, takes: Sequence[Samples]) -> Iterator[Advice]:
     """The recordings are as for `analyse`."""
-    over_table = host_dbfs - _level(room)
     over_speaker = host_dbfs - (_speech_level(speaker, SILENCE_DBFS) or SILENCE_DBFS)
     if takes and np.mean(np.abs(np.concatenate(takes)) > 0.99) > _CLIPPED_SHARE:
         yield Advice("clipping")
     if host_dbfs < _FAINT_DBFS:
         yield Advice("faint")
-    if round(over_table) < _TABLE_MARGIN_DB:
-        yield Advice("table_loud", {"decibels": max(round(over_table), 0)})
     if round(over_speaker) < _SPEAKER_MARGIN_DB:
         yield Advice("speaker_loud", {"decibels": max(round(over_speaker), 0)})
 
 
 def _has_lesson(language: Language, settings: HearingSettings) -> bool:
     return LEARNED in installed(language, settings)
+
+
+def _keep_voice(language: Language, takes: Sequence[Samples], score: PromptsHeard) -> bool:
+    """Only from the phrases that were understood: any other may have been a player's talk."""
+    said = [cut(prompt.phrase, take) for prompt, take in zip(prompts(language), takes, strict=False)]
+    understood = [take for at, take in enumerate(said) if take and at in score.understood]
+    if enough := len(understood) >= _ENOUGH_FOR_A_VOICE and weights.installed():
+        checked.keep(understood)
+    return enough
 
 
 def _scores(
@@ -143,21 +157,16 @@ def _scores(
             continue  # It is the stand-in for a damaged model, and has its own turn.
         listener = Listener(language, settings, recogniser)
         listener.listen_for(daytime_commands(language))
-        right = wrong = 0
-        for prompt, take in zip(prompts(language), takes, strict=False):
+        understood, wrong = [], 0
+        for at, (prompt, take) in enumerate(zip(prompts(language), takes, strict=False)):
             heard = {report.command for _, report in hear(listener, [take]) if isinstance(report, Heard)}
-            right += prompt.command in heard
+            understood += [at] * (prompt.command in heard)
             wrong += len(heard - {prompt.command})
-        yield name, PromptsHeard(right, wrong)
+        yield name, PromptsHeard(understood, wrong)
 
 
 def _powers(sound: Samples) -> Samples:
-    powers: Samples = sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
-    return powers if len(powers) else np.zeros(1, np.float32)
-
-
-def _level(sound: Samples) -> float:
-    return dbfs(float(_powers(sound).mean()))
+    return powers(sound) if len(sound) >= FRAME else np.zeros(1, np.float32)
 
 
 def _floor(sound: Samples) -> float:
@@ -166,11 +175,11 @@ def _floor(sound: Samples) -> float:
 
 def _speech_level(sound: Samples, floor: float) -> float | None:
     """RMS over the loudest stretch of speech, with its short pauses. None if nothing rises above the floor."""
-    powers = _powers(sound)
-    peak = dbfs(float(np.sort(powers)[-frames(0.1) :].mean()))
-    loud = np.flatnonzero(powers > 10 ** (max(peak - _SPEECH_RANGE_DB, floor) / 10))
+    each = _powers(sound)
+    peak = dbfs(float(np.sort(each)[-frames(0.1) :].mean()))
+    loud = np.flatnonzero(each > 10 ** (max(peak - _SPEECH_RANGE_DB, floor) / 10))
     if peak <= floor or not len(loud):
         return None
     stretches = np.split(loud, np.flatnonzero(np.diff(loud) > frames(0.2)) + 1)
-    best = max(stretches, key=lambda stretch: float(powers[stretch].sum()))
-    return dbfs(float(powers[best[0] : best[-1] + 1].mean()))
+    best = max(stretches, key=lambda stretch: float(each[stretch].sum()))
+    return dbfs(float(each[best[0] : best[-1] + 1].mean()))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from functools import cache, lru_cache
 
-from narrator.game.commands import MAX_SEATS, Command, Verb
+from narrator.game.commands import MAX_SEATS, VERBS, Command, Verb
 from narrator.hearing.recogniser import Grammar, Unusable
 from narrator.language import Language
 
@@ -42,6 +42,8 @@ class Vocabulary:
         seats -= {seat for command in sayable for seat in command.seats}
         self.missing_seats = tuple(sorted(seats))
         self.missing = tuple(command for command in lost if seats.isdisjoint(command.seats))
+        self.untaught = frozenset(command for command in self.missing if VERBS[command.verb].lesson == 2)
+        """Those that the second lesson would add."""
         self._grammar = lru_cache(maxsize=16)(self._build)
 
     def grammar(self, allowed: Collection[Command]) -> Grammar | None:

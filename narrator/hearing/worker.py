@@ -6,11 +6,13 @@ import sys
 from typing import BinaryIO
 
 from narrator.child import Parent
+from narrator.hearing import registry
 from narrator.hearing.listener import Listener
 from narrator.hearing.recogniser import Unusable
 from narrator.hearing.reports import CAUGHT_UP, Status
 
-LOADING_S = 120
+LOADING_S = 600
+"""A lesson that an earlier release stored is fitted again, which may take a Pi minutes."""
 _CALL_S = 20
 
 
@@ -31,8 +33,10 @@ def serve(calls: BinaryIO, reports: BinaryIO) -> None:
         reports.flush()
 
     _end_after(LOADING_S)
+    language, settings = pickle.load(calls)
     try:
-        listener = Listener(*pickle.load(calls))
+        registry.bring_up_to_date(language, settings)
+        listener = Listener(language, settings, live=True)
     except Unusable as problem:
         send(Status(False, "", str(problem), cause=problem.cause))
         return

@@ -56,6 +56,8 @@ class Device:
 
     def command(self, command: Command) -> Outcome:
         outcome = self._evening.submit(command, self.sender, blind=not self.has_screen)
+        if outcome.command:
+            self._evening.audio.ear.keyed(outcome.command)
         errands.carry_out(outcome.command, self._evening, self.menu)
         return outcome
 

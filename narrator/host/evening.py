@@ -11,7 +11,7 @@ from narrator.errors import Worded
 from narrator.game.commands import Command, Verb
 from narrator.game.events import Refused
 from narrator.game.ruleset import Ruleset
-from narrator.game.state import Phase
+from narrator.game.state import FLOOR, Phase
 from narrator.host import faults, games
 from narrator.host.audio_devices import AudioDevices
 from narrator.host.deal import Deal, round_at
@@ -121,6 +121,7 @@ class Evening(Equipment):
     def listen(self) -> None:
         """Tell the recogniser what this step allows, when that changes."""
         view = self.hosting.view()
+        self.audio.ear.speaking(view.seat if view.seat and view.phase in FLOOR else 0)
         # With no screen nobody could see the roles that were dealt.
         verbs = frozenset() if self.is_deaf else view.spoken if self.has_screen else view.spoken - {Verb.DEAL}
         if self._listening != (wanted := (verbs, self._words, view.players, view.rules.name)):

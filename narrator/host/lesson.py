@@ -14,9 +14,9 @@ from narrator.hearing.answer import NoAnswer, find_answer
 from narrator.hearing.audio import Samples
 from narrator.hearing.gate import CLOSE_S, LONGEST_S
 from narrator.hearing.learned import judging
+from narrator.hearing.learned.encoder import load_encoder
 from narrator.hearing.learned.lesson import Lesson
-from narrator.hearing.learned.plan import LessonLine, plan
-from narrator.hearing.learned.recogniser import load_encoder
+from narrator.hearing.learned.plan import LessonLine, Part, plan
 from narrator.hearing.learned.verdict import LessonVerdict
 from narrator.hearing.settings import LOUDEST_HOST_DBFS, QUIETEST_HOST_DBFS
 from narrator.host import faults, host_choice
@@ -38,9 +38,10 @@ _MOST_CONFUSIONS = 4
 _Key = Literal["skip", "previous", "finish"]
 
 
-def lines_for(evening: Evening, lesson: Lesson) -> list[LessonLine]:
-    """The whole lesson, for the rules in force."""
-    return plan(lesson.language, evening.state.rules, evening.state.players, evening.store.now.hearing.wake_word)
+def lines_for(evening: Evening, lesson: Lesson, *parts: Part) -> list[LessonLine]:
+    """The whole of these lessons, for the rules in force."""
+    rules, players, wake_word = evening.state.rules, evening.state.players, evening.store.now.hearing.wake_word
+    return [line for part in parts for line in plan(lesson.language, rules, players, wake_word, part)]
 
 
 class SpokenLesson(SoundCheck):
@@ -77,7 +78,8 @@ class SpokenLesson(SoundCheck):
 
     def _run(self) -> Steps[None]:
         evening, lesson = self._evening, self._lesson
-        room = (yield from self._check_room()) if self._lines and not lesson.templates else None
+        is_first = self._lines and not (lesson.templates or lesson.is_outdated)
+        speaker = (yield from self._check_room()) if is_first else None
         if self._lines:
             yield from self._say(self._text("begin", count=len(self._lines)))
             if not (yield from self._teach()):
@@ -88,7 +90,11 @@ class SpokenLesson(SoundCheck):
         verdict = yield from self._finish()
         evening.change(host_choice.pick(lesson.host, evening.usual_language))
         evening.reload_hearing()
-        advice = soundcheck.level_advice(evening.store.now.hearing.host_level, *room, self._answers) if room else []
+        advice = (
+            soundcheck.level_advice(evening.store.now.hearing.host_level, speaker, self._answers)
+            if speaker is not None
+            else []
+        )
         told = [*self._verdict(verdict), *(self._words(it.key, **it.numbers) for it in advice)]
         yield from self._end(told, heard=True)
 
@@ -166,11 +172,7 @@ class SpokenLesson(SoundCheck):
                 return answer
 
     def _save(self) -> None:
-        try:
-            self._lesson.save()
-        except OSError as error:
-            faults.report(f"the lesson is not saved: {error}")
-            raise Worded("lesson.not_saved") from error
+        self._lesson.save()
         self._saved = len(self._lesson.takes)
 
     def _keep(self) -> None:
@@ -204,5 +206,5 @@ class SpokenLesson(SoundCheck):
         yield self._text("kept") if verdict.best == registry.LEARNED else self._text("other_kept", name=verdict.best)
         for first, second in verdict.confused[:_MOST_CONFUSIONS]:
             yield self._text("confused", first=first, second=second)
-        if untaught := {line.text for line in self._lesson.untaught(lines_for(self._evening, self._lesson))}:
+        if untaught := {line.text for line in self._lesson.untaught(lines_for(self._evening, self._lesson, 1))}:
             yield self._text("untaught", count=len(untaught))

@@ -15,6 +15,7 @@ from narrator.host.audio_devices import Report
 from narrator.host.device import Device
 from narrator.host.evening import Evening
 from narrator.host.following import Following
+from narrator.host.lesson_offer import LessonOffer
 from narrator.host.prompts import Prompts
 from narrator.keypad.pad import Pad
 from narrator.language.cues import Music
@@ -39,7 +40,7 @@ class Loop:
         self.watchers: list[Callable[[], None]] = [Following(evening)]
         """Each is called ten times a second, and after every change."""
         self.ready = False
-        self._prompts = Prompts(evening)
+        self._prompts, self._lessons = Prompts(evening), LessonOffer(evening)
         self._remotes: list[Device] = []
         self._keys: deque[Input] = deque()
         self._calls: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
@@ -132,6 +133,8 @@ class Loop:
                 evening.speech.take(report)
             case hearing.Heard() | hearing.Unsure() | hearing.NearMiss():
                 errands.carry_out(evening.hear(report).command, evening, self.menu)
+            case hearing.Untaught():
+                self._lessons.missed()
             case hearing.Status():
                 self._recogniser_changed(report)
             case SpeakerStatus():
@@ -175,6 +178,7 @@ class Loop:
             evening.faults.raise_("recogniser", key, status.problem or "", code=code)
         elif status.problem:
             evening.note_problem(status.problem)
+        self._lessons.hearing_changed(status)
         self._hearing, self._vocabulary_for = status, None
 
     def _warn_of_unheard(self) -> None:

@@ -25,7 +25,6 @@ T = TypeVar("T")
 Steps = Generator[None, None, T]
 """Runs a little on each turn of the loop, so that the screen and the keys stay alive."""
 
-ROOM_SECONDS = 5
 ANSWER_SECONDS = 4
 TAKE_SECONDS = 2.6
 MOST_DEVICES = 4
@@ -94,6 +93,11 @@ class SoundCheck:
     def _words(self, key: str, /, **facts: object) -> Words:
         return Words.of(self._evening.language, f"host.soundcheck.{key}", **facts)
 
+    def _advice(self, advice: soundcheck.Advice) -> Words:
+        if advice.key == "take_lesson":
+            return Words.of(self._evening.language, "lesson.take_lesson")
+        return self._words(advice.key, **advice.numbers)
+
     def _say(self, words: Words, *more: Cue) -> Steps[None]:
         self._note = words
         self.on_step(words.text)
@@ -132,22 +136,18 @@ class SoundCheck:
             yield
         return future.result()
 
-    def _check_room(self) -> Steps[tuple[Samples, Samples]]:
-        """Picks the devices. Returns the sound of the table, and that of the narrator."""
+    def _check_room(self) -> Steps[Samples]:
+        """Picks the devices. Returns the narrator's sound in the microphone."""
         found = yield from self._in_background(real_devices)
         yield from self._pick_speaker(found.speakers)
         yield from self._pick_microphone(found.microphones)
-
-        yield from self._say(self._words("room"))
-        yield from self._wait(0.4)
-        room = yield from self._record(self._wait(ROOM_SECONDS))
         self._evening.speech.say([Music(True)])
         yield from self._say(self._words("quiet"))
-        return room, (yield from self._record(self._say(self._words("narrator"), Music(False))))
+        return (yield from self._record(self._say(self._words("narrator"), Music(False))))
 
     def _run(self) -> Steps[None]:
         evening = self._evening
-        room, speaker = yield from self._check_room()
+        speaker = yield from self._check_room()
         yield from self._say(self._words("commands"))
         takes = []
         for prompt in soundcheck.prompts(evening.language):
@@ -157,12 +157,12 @@ class SoundCheck:
 
         yield from self._say(self._words("thinking"))
         words, hearing = evening.language, evening.store.now.hearing
-        result = yield from self._in_background(lambda: soundcheck.analyse(words, hearing, room, speaker, takes))
+        result = yield from self._in_background(lambda: soundcheck.analyse(words, hearing, speaker, takes))
         heard = all(advice.key != "no_voice" for advice in result.verdict)
         if heard:
             level = host_choice.measured(hearing.host, result.settings.host_level)
             evening.change(lambda old: setting("hearing", recogniser=result.settings.recogniser)(level(old)))
-        yield from self._end([self._words(advice.key, **advice.numbers) for advice in result.verdict], heard=heard)
+        yield from self._end([self._advice(it) for it in result.verdict], heard=heard)
 
     def _end(self, verdict: Sequence[Words], *, heard: bool) -> Steps[None]:
         self._row = Row(self._menu.words("close"), self._menu.back)

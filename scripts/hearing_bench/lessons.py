@@ -10,9 +10,10 @@ from hearing_bench.scenes import Stage
 from hearing_bench.voices import RATE, Sound
 from narrator import folders, rulesets
 from narrator.hearing import HearingSettings
+from narrator.hearing.learned.encoder import load_encoder
 from narrator.hearing.learned.lesson import Lesson
 from narrator.hearing.learned.plan import LessonLine, plan
-from narrator.hearing.learned.recogniser import Learned, load_encoder
+from narrator.hearing.learned.recogniser import Learned
 from narrator.hearing.learned.verdict import finish
 from narrator.language import Language
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import soxr
 from scipy import signal
 
 from hearing_bench.voices import RATE, Sound, Studio, at_level
+from narrator.hearing.learned.rooms import repitched
 
 HOST_DBFS = -26
 _TUNING = ("piper:en_US-ljspeech-medium", "piper:en_US-john-medium", "flite:awb", "flite:kal16")
@@ -71,8 +71,7 @@ class Stage:
         self._noise = np.random.default_rng(self.random.getrandbits(32))
         self._reverb_s = self.random.uniform(0.3, 0.7)
         self._level = HOST_DBFS + self.random.uniform(-2, 2)
-        # Playing a voice faster or slower also makes its speaker smaller or larger.
-        self._size = self.random.uniform(0.94, 1.06)
+        self._pitch = self.random.uniform(0.94, 1.06)
         self._tilt = self.random.uniform(-0.3, 0.5)
         self._low_cut = self.random.uniform(60, 200)
         # Half of the hosts have a dull voice, or a microphone beside the cheek.
@@ -113,13 +112,8 @@ class Stage:
         track = np.concatenate([*parts, np.zeros(RATE, np.float32)])
         return signal.oaconvolve(track, self._close)[: len(track)], labels
 
-    def rerecorded(self, sound: Sound) -> Sound:
-        """A recorded phrase, as if it were said in this room and into this microphone."""
-        dry = self._voiced(sound)
-        return signal.oaconvolve(dry, self._close)[: len(dry)].astype(np.float32)
-
     def _voiced(self, dry: Sound) -> Sound:
-        return signal.lfilter([1], [1, -self._dullness], self._colour(soxr.resample(dry, RATE, RATE * self._size)))
+        return signal.lfilter([1], [1, -self._dullness], self._colour(repitched(dry, self._pitch)))
 
     def table(self, samples: int, players: int, below_db: float) -> Sound:
         """Players who talk without end, over the hum of the room and the hiss of the microphone."""

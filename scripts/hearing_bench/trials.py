@@ -1,145 +1,107 @@
-"""What the learned recogniser's decision is fitted on: each tuning host's lesson, and then that host's utterances."""
+"""What the scorers are fitted on: the evidence that the hearing gathers in simulated evenings, with the truth."""
 
-import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
-import soxr
 
-from hearing_bench import lessons, people, scenes
-from hearing_bench.voices import RATE, Sound, Studio, at_level
-from narrator import language, rulesets
+from hearing_bench.evenings import Evening, Said
+from hearing_bench.scenes import HOST_DBFS
 from narrator.hearing.audio import FRAME, FRAME_S
 from narrator.hearing.gate import HESITATION_S, Gate, Utterance
-from narrator.hearing.learned import fitting
-from narrator.hearing.learned.lesson import Lesson
-from narrator.hearing.learned.plan import plan
-from narrator.hearing.learned.recogniser import load_encoder
+from narrator.hearing.learned.encoder import Encoder
+from narrator.hearing.learned.matching import Matcher
+from narrator.hearing.learned.recogniser import Learned
+from narrator.hearing.learned.signs import Sound
 from narrator.hearing.learned.templates import Templates
 from narrator.hearing.recording import daytime_commands
-from narrator.language import Language, fold
+from narrator.hearing.vocabulary import Vocabulary
+from narrator.hearing.voices.host_voice import HostVoice
+from narrator.hearing.voices.speakers import Speakers
+from narrator.hearing.voices.turns import Break, Turns
+from narrator.language import Language
 
-WAYS = ("as it is", "narrow", "elsewhere")
-"""Of using a recorded person. In the last, the game has another microphone, room and pitch than the lesson had."""
-_EDGE_S = 0.5
-"""How far the gate's start or end of an utterance may be from the true one."""
+_EDGE_S = 0.4
+"""How far the start or the end of an utterance may be from the true one."""
+_AT_S, _BESIDE_S = 0.06, 0.25
+"""A break this near to a change of speaker is at it, and one that is only beside it teaches nothing."""
 
 
 @dataclass(frozen=True)
 class Trial:
     kind: str
-    """One of `command`, `near` (like a command, but none), `noise` and `player` (a command in another voice)."""
-    room: str
-    said: str
-    """A command's short form, and otherwise the words."""
-    utterance: Utterance | None
-    """None if the gate did not find the whole of it."""
+    """As in `Said`, or `rival` for the second best reading of a command."""
+    right: bool = False
+    signs: dict[str, np.ndarray] = field(default_factory=dict)
+    """For each scorer. Empty if the utterance was not cut out whole."""
+    margin: float = np.inf
 
 
-@dataclass(frozen=True)
-class Host:
-    group: str
+@dataclass
+class Trials:
+    """Of one evening."""
+
     name: str
-    language: str
-    templates: Templates
-    trials: list[Trial]
+    utterances: list[Trial] = field(default_factory=list)
+    breaks: list[tuple[np.ndarray, bool, bool]] = field(default_factory=list)
+    """The signs; whether the speaker changes there; and whether the host speaks on both sides."""
 
 
-def _narrowed(sound: Sound) -> Sound:
-    """As through a Bluetooth headset."""
-    return soxr.resample(soxr.resample(sound, RATE, RATE // 2), RATE // 2, RATE).astype(np.float32)
+class _Told(Turns):
+    """Cuts where the speaker truly changes, and notes what the scorer would have seen."""
+
+    def __init__(self, gate: Gate, speakers: Speakers, said: list[Said], trials: Trials) -> None:
+        super().__init__(gate, speakers)
+        self._said, self._trials, self._starts = said, trials, np.array([it.start for it in said])
+
+    def _odds(self, breaks: list[Break], host_until: int | None) -> np.ndarray:
+        odds = []
+        for it, signs in zip(breaks, self._signs(breaks, host_until), strict=True):
+            start, stop = it.start * FRAME_S, it.stop * FRAME_S
+            at = max(np.searchsorted(self._starts, stop + _BESIDE_S) - 1, 1)
+            before, after = self._said[at - 1 : at + 1]
+            away = max(min(before.end, after.start) - stop, start - max(before.end, after.start))
+            changes = (before.by_host, after.by_host) == (not host_until, bool(host_until))
+            if not changes or away < _AT_S or away > _BESIDE_S:
+                inside = after.by_host and stop < after.end and (before.by_host or start > after.start)
+                self._trials.breaks.append((signs, changes and away < _AT_S, inside))
+            odds.append(_AT_S - away if changes else -1)
+        return np.array(odds)
 
 
-def _templates(words: Language, takes: Iterable[tuple[str, Sound]]) -> Templates:
-    lesson, encoder = Lesson("fitting", words), load_encoder()
-    for text, sound in takes:
-        lesson.add(text, sound)
-    whole = {fold(phrase) for phrase, command in words.phrases(15).items() if not command.numbers}
-    return fitting.fit(list(fitting.examples(lesson.takes, whole, encoder)), fitting.encoded_noises(encoder))
+def gathered(evening: Evening, encoder: Encoder, words: Language, taught: Templates | HostVoice) -> Trials:
+    trials, gate = Trials(evening.name), Gate(HOST_DBFS, HESITATION_S)
+    speakers = Speakers(taught.voice if isinstance(taught, Templates) else taught, encoder)
+    turns, found = _Told(gate, speakers, evening.said, trials), {}
+    if isinstance(taught, Templates):
+        vocabulary = Vocabulary(words, Learned(taught, encoder).spelling, wake_word=False)
+        phrases = vocabulary.grammar(daytime_commands(words)).phrases
+        matcher = Matcher(phrases, taught.columns)
 
+    def judged(utterance: Utterance, said: Said) -> Iterator[Trial]:
+        signs = {"any_words": speakers.judge(utterance, HOST_DBFS, None).signs}
+        if not isinstance(taught, Templates):
+            yield Trial(said.kind, said.kind == "command", signs)
+            return
+        matches = matcher.matches(Sound(utterance, encoder.encoded(utterance), taught))
+        for rank, match in enumerate(islice(matches, 1 + (said.kind == "command"))):
+            signs = signs | {"speaker": speakers.judge(utterance, HOST_DBFS, match.manner).signs, "words": match.signs}
+            right = str(phrases[match.phrase]) == said.command
+            if not (rank and right):
+                yield Trial("rival" if rank else said.kind, right, signs, match.margin)
 
-def _trials(sound: Sound, room: str, labels: Iterable[tuple[str, scenes.Label]]) -> Iterator[Trial]:
-    gate = Gate(scenes.HOST_DBFS, HESITATION_S)
-    frames = sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME)
-    found = [one for number, frame in enumerate(frames, 1) if (one := gate.step(frame, number * FRAME_S))]
-    for kind, (start, end, said) in labels:
-        whole = [one for one in found if abs(one.began - start) < _EDGE_S and abs(one.ended - end) < _EDGE_S]
-        yield Trial(kind, room, said, whole[-1] if whole else None)
-
-
-def _exchanged(phrase: str, others: Sequence[str], chance: random.Random) -> str:
-    words = phrase.split()
-    words[chance.randrange(len(words))] = chance.choice(others)
-    return " ".join(words)
-
-
-def synthetic(studio: Studio, voice: str, *, narrow: bool) -> Host:
-    """Running speech, with another microphone and room in each scene."""
-    english, channel = language.load("en"), _narrowed if narrow else np.asarray
-    lines = plan(english, rulesets.load("sport"))
-    takes = lessons.recordings(scenes.Stage(studio, "tuning", voice, 8 + 10 * narrow), lines)
-    templates = _templates(english, ((text, channel(sound)) for text, sound in takes))
-    chatter, trials = scenes.TALK["chatter"][::2], []
-    for number, room in enumerate(scenes.ROOMS):
-        stage = scenes.Stage(studio, "tuning", voice, number + 10 * narrow)
-        other = scenes.Stage(studio, "tuning", stage.random.choice(_other_voices(voice)), number)
-        for kind, scene in (
-            ("command", stage.scene(room, stage.commands(54), room)),
-            ("near", stage.scene(room, [(text, "") for text in chatter], room)),
-            ("player", other.scene(room, other.commands(10), room)),
-            ("noise", stage.noises(10)),
-        ):
-            labels = [(kind, label) for label in (*scene.labels, *scene.remarks)]
-            trials += _trials(channel(scene.sound), room, labels)
-    return Host("synthetic" + ", narrow" * narrow, voice, "en", templates, trials)
-
-
-def _other_voices(voice: str) -> list[str]:
-    return [it for it in scenes.HOSTS["tuning"] if it.partition("/")[0] != voice.partition("/")[0]]
-
-
-def recorded(studio: Studio, path: Path, table: Sequence[Path], talk: Sound, way: str) -> Host:
-    """`table` are the other people, `talk` is what the players say, and `way` is one of `WAYS`."""
-    file, channel = str(path.with_name("language.toml")), _narrowed if way == "narrow" else np.asarray
-    words, chance = language.load(file), random.Random(f"{path.stem} {way}")
-    noise = np.random.default_rng(chance.getrandbits(32))
-
-    def with_hiss(sound: Sound) -> Sound:
-        return channel(sound + at_level(noise.standard_normal(len(sound)), -66))
-
-    learner, host = people.Person(path, people.LESSON), people.Person(path, people.GAME)
-    lines = [it.text for it in plan(words, rulesets.load("sport")) if set(it.text.split()) <= set(host.words)]
-    templates = _templates(words, ((text, with_hiss(np.pad(learner.say(text), RATE // 2))) for text in lines))
-    allowed = daytime_commands(words)
-    commands = [(line, str(it)) for line, it in words.phrases(10).items() if it in allowed]
-    commands = [(line, command) for line, command in commands if set(line.split()) <= set(host.words)]
-    unused = sorted(set(host.words) - {word for line, _ in commands for word in line.split()})
-    trials: list[Trial] = []
-    for room, (talkers, below_db) in scenes.ROOMS.items():
-        player = people.Person(chance.choice(table), people.GAME)
-        said = [("command", command, host.say(line)) for line, command in commands]
-        near = [*(_exchanged(chance.choice(commands)[0], unused, chance) for _ in range(24)), *chance.sample(unused, 8)]
-        said += [("near", line, host.say(line)) for line in near]
-        said += [("player", command, player.say(line)) for line, command in chance.sample(commands, 6)]
-        if way == "elsewhere":
-            stage = scenes.Stage(studio, "tuning", path.stem, talkers)
-            said = [(kind, text, stage.rerecorded(sound)) for kind, text, sound in said]
-        sound, labels = _in_a_row(said, chance.uniform)
-        if talkers:
-            voices = sum(np.resize(np.roll(talk, chance.randrange(len(talk))), len(sound)) for _ in range(talkers))
-            sound += at_level(voices, scenes.HOST_DBFS - below_db)
-        trials += _trials(with_hiss(sound), room, labels)
-    return Host(f"recorded, {way}", path.stem, file, templates, trials)
-
-
-def _in_a_row(
-    said: Sequence[tuple[str, str, Sound]], between: Callable[[float, float], float]
-) -> tuple[Sound, list[tuple[str, scenes.Label]]]:
-    parts, labels = [np.zeros(3 * RATE, np.float32)], []
-    for kind, text, sound in said:
-        start = sum(map(len, parts)) / RATE
-        labels.append((kind, (start, start + len(sound) / RATE, text)))
-        parts += [at_level(sound, scenes.HOST_DBFS + between(-2, 2)), np.zeros(int(between(1.5, 2) * RATE), np.float32)]
-    return np.concatenate(parts), labels
+    frames = evening.sound[: len(evening.sound) // FRAME * FRAME].reshape(-1, FRAME)
+    judging = [it for it in evening.said if it.kind in ("command", "near", "player", "noise")]
+    for number, frame in enumerate(frames, 1):
+        gate.step(frame, number * FRAME_S)
+        for utterance, ended in turns.step():
+            for said in judging:
+                if abs(utterance.began - said.start) < _EDGE_S and abs(utterance.ended - said.end) < _EDGE_S:
+                    found[said] = list(judged(utterance, said))
+                    if said.kind == "command" and utterance.ended > said.end - 0.1:
+                        turns.leave_out(utterance)
+                        if not ended:
+                            gate.close()
+    trials.utterances = [trial for said in judging for trial in found.get(said) or [Trial(said.kind)]]
+    return trials

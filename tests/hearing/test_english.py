@@ -8,15 +8,18 @@ import pytest
 import soundfile
 import soxr
 
+from narrator import folders
 from narrator.cli import main
 from narrator.game.commands import MAX_SEATS, Verb
 from narrator.hearing import HearingSettings, soundcheck
 from narrator.hearing.audio import FRAME, RATE
+from narrator.hearing.learned import store
+from narrator.hearing.listener import Listener
 from narrator.hearing.moonshine import Moonshine
 from narrator.hearing.recording import blocks
 from narrator.hearing.sphinx import Sphinx
-from tests.downloads import moonshine
-from tests.hearing.sounds import ENGLISH, HOST, at_level, commands, hush, join, listener_with, named, noise, spoken
+from tests.downloads import encoder, moonshine
+from tests.hearing.sounds import DAY, ENGLISH, HOST, at_level, commands, hush, join, listener_with, named, noise, spoken
 
 pytestmark = pytest.mark.devices
 
@@ -74,7 +77,8 @@ def test_a_host_may_pause_inside_a_phrase(sphinx):
 
 
 def test_the_hosts_remarks_are_no_commands(sphinx):
-    remarks = ["Thank you for coming.", "Number five.", "We need more time.", "Was that a foul?", "Okay.", "Hello."]
+    remarks = ["Thank you for coming.", "Number five.", "We need more time.", "Was that a foul?", "Not accepted."]
+    remarks += ["Okay.", "Hello."]
     assert commands(listener_with(sphinx), *[part for text in remarks for part in (1, spoken(text))]) == []
 
 
@@ -154,13 +158,39 @@ def test_listen_names_the_cause_of_bad_input(tmp_path, monkeypatch, capsys, argu
     assert message in capsys.readouterr().err
 
 
-def sound_check(host, table=-70, speaker=-70):
+def sound_check(host, speaker=-70):
     takes = [join(0.5, spoken(prompt.phrase, level=host), 0.6) for prompt in soundcheck.prompts(ENGLISH)]
     takes = [np.clip(take, -1, 1) for take in takes]
-    return soundcheck.analyse(ENGLISH, HearingSettings(), noise(3, table), noise(3, speaker), takes)
+    return soundcheck.analyse(ENGLISH, HearingSettings(), noise(3, speaker), takes)
 
 
-def test_the_sound_check_learns_a_quiet_hosts_level(sphinx):
+@pytest.fixture
+def with_encoder():
+    folders.models().mkdir(parents=True, exist_ok=True)
+    (folders.models() / encoder().name).symlink_to(encoder())
+
+
+def test_after_a_sound_check_only_that_voice_is_obeyed(sphinx, with_encoder):
+    def obeyed(voice):
+        listener = Listener(ENGLISH, HearingSettings(), sphinx, live=True)
+        listener.listen_for(DAY)
+        return listener.status.knows_voice, commands(listener, 1, spoken("remove number six", voice), 1)
+
+    assert obeyed("slt") == (False, ["remove 6"])
+    sound_check(host=-26)
+    assert [obeyed(voice) for voice in ("rms", "slt", "awb")] == [(True, ["remove 6"]), (True, []), (True, [])]
+    store.checked_voice().write_bytes(b"damaged")
+    assert "sound check again" in Listener(ENGLISH, HearingSettings(), sphinx, live=True).status.problem
+
+
+def test_the_tables_talk_is_not_taken_for_the_hosts_voice(with_encoder):
+    takes = [join(0.5, spoken("I really do not trust her", "slt"), 0.6)] * 12
+    result = soundcheck.analyse(ENGLISH, HearingSettings(), hush(1), takes)
+    assert result.verdict == [soundcheck.Advice("no_voice")]
+    assert not store.checked_voice().exists()
+
+
+def test_the_sound_check_learns_a_quiet_hosts_level(sphinx, with_encoder):
     result = sound_check(host=-38)
     assert result.settings.host_level == pytest.approx(-38, abs=1.5)
     assert result.verdict == [soundcheck.Advice("good", {"heard": 12, "asked": 12})]
@@ -170,13 +200,12 @@ def test_the_sound_check_learns_a_quiet_hosts_level(sphinx):
 
 
 def test_the_sound_check_names_what_is_too_loud():
-    findings = {finding.key: finding.numbers for finding in sound_check(host=-6, table=-14, speaker=-4).verdict}
-    assert findings["table_loud"]["decibels"] == pytest.approx(8, abs=1)
+    findings = {finding.key: finding.numbers for finding in sound_check(host=-6, speaker=-4).verdict}
     assert {"clipping", "speaker_loud"} <= set(findings)
 
 
 @pytest.mark.parametrize("take", [hush(2), np.zeros(0, np.float32)], ids=["silent", "empty"])
 def test_a_sound_check_with_no_voice_changes_nothing(take):
     settings = HearingSettings(host_level=-30)
-    result = soundcheck.analyse(ENGLISH, settings, take, take, [take] * 12)
+    result = soundcheck.analyse(ENGLISH, settings, take, [take] * 12)
     assert (result.settings, result.verdict) == (settings, [soundcheck.Advice("no_voice")])

@@ -71,8 +71,8 @@ def test_a_damaged_copy_is_named_and_pocketsphinx_goes_on_alone(installed, name)
 def test_a_sound_check_goes_on_without_a_damaged_copy(installed):
     (installed / SCORER).unlink()
     takes = [join(0.5, spoken(prompt.phrase), 0.6) for prompt in soundcheck.prompts(ENGLISH)[:3]]
-    result = soundcheck.analyse(ENGLISH, HearingSettings(), hush(3), hush(3), takes)
-    assert result.scores == {"pocketsphinx": soundcheck.PromptsHeard(3, 0)}
+    result = soundcheck.analyse(ENGLISH, HearingSettings(), hush(3), takes)
+    assert result.scores == {"pocketsphinx": soundcheck.PromptsHeard([0, 1, 2], 0)}
 
 
 def test_it_starts_no_telemetry(tmp_path):

@@ -39,8 +39,14 @@ class PaperAudio(PaperSpeaker):
         super().__init__(clock, self.inbox.put)
         self.voice = SimpleNamespace(prepare=lambda lines: None, request=lambda text: None, reason="", name="paper")
         self.stood = []
-        self.ear = SimpleNamespace(push_to_talk=lambda held: None, stood=self.stood.append)
-        for status in (SpeakerStatus(True), MicrophoneStatus(True), hearing.Status(True, "paper")):
+        self.keyed, self.speaking = [], []
+        self.ear = SimpleNamespace(
+            push_to_talk=lambda held: None,
+            stood=self.stood.append,
+            keyed=self.keyed.append,
+            speaking=self.speaking.append,
+        )
+        for status in (SpeakerStatus(True), MicrophoneStatus(True), hearing.Status(True, "paper", knows_voice=True)):
             self.inbox.put(status)
 
     def listen_for(self, commands):

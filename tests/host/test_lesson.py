@@ -205,7 +205,7 @@ def test_a_full_disk_is_told_and_frees_the_microphone(host):
     host.repeats(2)
     host.room.disk_full = True
     host.room.keys("Backspace")
-    assert "could not be saved" in " ".join(host.room.scene.warnings) and host.room.audio.tap is None
+    assert "could not be stored" in " ".join(host.room.scene.warnings) and host.room.audio.tap is None
 
 
 @pytest.mark.devices

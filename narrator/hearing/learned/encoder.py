@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from narrator.hearing.audio import FRAME, RATE, Samples
-
-Matrix = NDArray[np.float32]
+from narrator.errors import Worded
+from narrator.hearing.audio import FRAME, RATE, Matrix, Samples
+from narrator.hearing.gate import Utterance
+from narrator.hearing.learned import weights
 
 _WIDTH = 384
 FEATURES = 2 * _WIDTH
@@ -57,6 +57,13 @@ class Encoder:
         ends = np.cumsum([math.prod(shape) for shape in _SHAPES.values()])
         tensors = np.split(np.fromfile(file, "<f4"), ends[:-1])
         self._weights = {name: it.reshape(shape) for (name, shape), it in zip(_SHAPES.items(), tensors, strict=True)}
+        self._last: tuple[Utterance, Matrix] | None = None
+
+    def encoded(self, utterance: Utterance) -> Matrix:
+        """The words and the voice are judged from the same rows, so the latest are kept."""
+        if not self._last or self._last[0] is not utterance:
+            self._last = utterance, self.encode(utterance.samples * utterance.gain)
+        return self._last[1]
 
     def encode(self, samples: Samples, position: int = 0) -> Matrix:
         """One row for each whole frame. With `position`, the sound is encoded as if it began that many frames later."""
@@ -87,6 +94,13 @@ class Encoder:
         scores = np.exp(scores - scores.max(axis=2, keepdims=True))
         mixed = scores @ values / scores.sum(axis=2, keepdims=True)
         return self._linear(f"{block}.out_proj", mixed.swapaxes(0, 1).reshape(len(rows), _WIDTH))
+
+
+def load_encoder() -> Encoder:
+    try:
+        return Encoder(weights.folder() / weights.FILE)
+    except (OSError, ValueError) as error:
+        raise Worded("learning.no_encoder", name=weights.ENCODER) from error
 
 
 def _standard(rows: Matrix) -> Matrix:

@@ -7,18 +7,20 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from narrator.hearing.audio import FRAME
-from narrator.hearing.learned.encoder import Encoder, Matrix
+from narrator.hearing.audio import FRAME, Matrix, levelled, powers, unit_length
+from narrator.hearing.learned.encoder import Encoder
 from narrator.hearing.learned.network import GAP, Indices, Network
-from narrator.hearing.learned.rooms import NOISE_MARGIN, Rooms, levelled, noises
-from narrator.hearing.learned.takes import MARGIN, Take, powers
-from narrator.hearing.learned.templates import Templates, laid_out, unit_length
+from narrator.hearing.learned.rooms import NOISE_MARGIN, Copy, Rooms, noises, resized
+from narrator.hearing.learned.takes import MARGIN, Take
+from narrator.hearing.learned.templates import States, Templates, laid_out
+from narrator.hearing.voices.host_voice import HostVoice, pooled
 
 _FRAMES_A_STATE = 2.0
 _SHRINKAGE = 0.25
 """The spread within a state is known from few takes, so this share of it is taken to be alike in all directions."""
 _ROOM_KINDS, _NOISE_KINDS = 12, 24
 _ROUNDS = 4
+_OTHER_SIZES, _OTHER_TAKES = (0.8, 0.89, 1.12, 1.25), 10
 _TAKES_AT_ONCE = 20
 _FAINT = 10 ** (-20 / 10)
 """Only a frame this far below the take's power may be a pause between two words."""
@@ -34,6 +36,8 @@ class Example:
     """The take as it was, and then each of its copies. Half precision spares 100 MB."""
     source: Indices
     """For each row, the frame of the take that it shows."""
+    voices: Matrix
+    """The voice in the take, and in each copy."""
 
     @property
     def frames(self) -> int:
@@ -46,36 +50,59 @@ class Example:
         return first + second
 
 
+@dataclass(frozen=True)
+class Foils:
+    """What is neither the host's words nor the host's voice."""
+
+    noises: Matrix
+    """Without them a cough would be taken for the shortest command."""
+    people: Matrix
+    """The host's takes at other sizes: other voices, in the same language and through the same microphone."""
+
+
 def examples(takes: Sequence[Take], whole_phrases: Collection[str], encoder: Encoder) -> Iterator[Example]:
     """This is most of a lesson's computing."""
     rooms = Rooms(takes)
     for take in takes:
-        rows, copies = encoder.encode(levelled(take.samples, take.level)), rooms.copies(take)
-        source = np.concatenate([np.arange(len(rows)), *(copy.source for copy in copies)])
-        rows = np.concatenate([rows, *(encoder.encode(copy.samples, copy.position) for copy in copies)])
+        copies = [
+            Copy(levelled(take.samples, take.level), np.arange(len(take.samples) // FRAME), 0),
+            *rooms.copies(take),
+        ]
+        encoded = [encoder.encode(copy.samples, copy.position) for copy in copies]
+        voices = np.array([pooled(rows, copy.samples) for rows, copy in zip(encoded, copies, strict=True)])
         units = (take.text,) if take.text in whole_phrases else tuple(take.text.split())
-        yield Example(take, units, rows.astype(np.float16), source)
+        source = np.concatenate([copy.source for copy in copies])
+        yield Example(take, units, np.concatenate(encoded, dtype=np.float16), source, voices)
 
 
-def encoded_noises(encoder: Encoder) -> Matrix:
-    return np.concatenate([encoder.encode(noise)[NOISE_MARGIN:-NOISE_MARGIN] for noise in noises()])
+def foils(takes: Sequence[Take], encoder: Encoder) -> Foils:
+    some = [levelled(take.samples, take.level) for take in takes[:: -(-len(takes) // _OTHER_TAKES)]]
+    people = [[resized(sound, size) for sound in some] for size in _OTHER_SIZES]
+    return Foils(
+        np.concatenate([encoder.encode(noise)[NOISE_MARGIN:-NOISE_MARGIN] for noise in noises()]),
+        np.array([np.mean([pooled(encoder.encode(sound), sound) for sound in said], axis=0) for said in people]),
+    )
 
 
-def fit(lesson: Sequence[Example], noise: Matrix) -> Templates:
-    """`noise` is from `encoded_noises`. Without it a cough would be taken for the shortest command."""
-    bounds = _guessed_bounds(lesson)
+def fit_voice(lesson: Sequence[Example], others: Foils) -> HostVoice:
+    return HostVoice.fit(np.concatenate([example.voices for example in lesson]), others.people)
+
+
+def fit(lesson: Sequence[Example], others: Foils) -> Templates:
+    bounds, voice = _guessed_bounds(lesson), fit_voice(lesson, others)
     for turn in range(_ROUNDS):
         # The first rounds spread each word evenly over its states, so that a bad guess does not take root.
         if turn < _ROUNDS - 1:
             columns = _columns(lesson, bounds)
             labels = [_spread(example, spans, columns) for example, spans in zip(lesson, bounds, strict=True)]
-        templates = _estimate([example.outline for example in lesson], labels, columns, 2 * _SHRINKAGE)
-        aligned = [_align(example, templates) for example in lesson]
+        states, _ = _estimate([example.outline for example in lesson], labels, columns, 2 * _SHRINKAGE)
+        aligned = [_align(example, states) for example in lesson]
         labels = [new[0] if new else old for new, old in zip(aligned, labels, strict=True)]
         bounds = [new[1] if new else old for new, old in zip(aligned, bounds, strict=True)]
-    labels = [each[example.source] for each, example in zip(labels, lesson, strict=True)]
-    templates = _estimate([example.rows for example in lesson], labels, columns, _SHRINKAGE)
-    return replace(templates, room=np.concatenate([templates.room, _kinds(templates.project(noise), _NOISE_KINDS)]))
+    copied = [each[example.source] for each, example in zip(labels, lesson, strict=True)]
+    states, means = _estimate([example.rows for example in lesson], copied, columns, _SHRINKAGE)
+    room = np.concatenate([states.room, _kinds(states.project(others.noises), _NOISE_KINDS)])
+    return Templates(**vars(replace(states, room=room)), timbres=voice.timbres(means), voice=voice)
 
 
 def _guessed_bounds(lesson: Sequence[Example]) -> list[list[range]]:
@@ -111,7 +138,7 @@ def _spread(example: Example, spans: Sequence[range], columns: dict[str, range])
     return labels
 
 
-def _align(example: Example, templates: Templates) -> tuple[Indices, list[range]] | None:
+def _align(example: Example, templates: States) -> tuple[Indices, list[range]] | None:
     """Each frame's state, and each unit's frames."""
     likeness = templates.likeness(templates.project(example.outline))
     power = powers(example.take.samples)
@@ -126,8 +153,8 @@ def _align(example: Example, templates: Templates) -> tuple[Indices, list[range]
 
 def _estimate(
     rows: Sequence[NDArray[np.floating]], labelled: Sequence[Indices], columns: dict[str, range], shrinkage: float
-) -> Templates:
-    """Each state's mean, in a space where noise, position and the host's own variation count least."""
+) -> tuple[States, Matrix]:
+    """Each state's mean: in a space where noise, position and the host's own variation count least, and as encoded."""
     count = max(span.stop for span in columns.values())
     width, gaps = rows[0].shape[1], []
     sums, counts, squares = np.zeros((count, width), np.float32), np.zeros(count), np.zeros((width, width))
@@ -152,9 +179,8 @@ def _estimate(
     centre, states = centre.astype(np.float32), means.astype(np.float32) @ projection
     strength, spread = (states * states).sum(axis=1), ((within.astype(np.float32) @ projection) * projection).sum()
     room = _kinds(unit_length((np.concatenate(gaps) - centre) @ projection), _ROOM_KINDS)
-    return Templates(
-        columns, centre, projection, unit_length(states), np.sqrt(strength / (strength + spread + 1e-6)), room
-    )
+    usual = np.sqrt(strength / (strength + spread + 1e-6))
+    return States(columns, centre, projection, unit_length(states), usual, room), (means + centre).astype(np.float32)
 
 
 def _kinds(rows: Matrix, count: int) -> Matrix:

@@ -4,14 +4,11 @@ from typing import Literal
 
 import numpy as np
 
-from narrator.hearing.audio import Samples
-from narrator.hearing.learned.encoder import Encoder, Matrix
+from narrator.hearing.audio import Matrix, Samples, levelled, unit_length
+from narrator.hearing.learned.encoder import Encoder, load_encoder
 from narrator.hearing.learned.lesson import Lesson
 from narrator.hearing.learned.network import Network
-from narrator.hearing.learned.recogniser import load_encoder
-from narrator.hearing.learned.rooms import levelled
 from narrator.hearing.learned.takes import MARGIN, Take, cut
-from narrator.hearing.learned.templates import unit_length
 from narrator.hearing.settings import QUIETEST_HOST_DBFS
 from narrator.language import fold
 

@@ -8,17 +8,18 @@ from zipfile import ZipFile
 import numpy as np
 
 from narrator.errors import Worded
-from narrator.game.commands import Command
+from narrator.game.commands import MAX_SEATS, Command
+from narrator.hearing import scorer
 from narrator.hearing.audio import FRAME, SILENCE_DBFS, Samples
-from narrator.hearing.learned import store
+from narrator.hearing.learned import fitting, store
+from narrator.hearing.learned.encoder import Encoder, load_encoder
 from narrator.hearing.learned.own_words import own_template, reworded
 from narrator.hearing.learned.plan import LessonLine
-from narrator.hearing.learned.takes import MARGIN, Take, cut
+from narrator.hearing.learned.takes import FULL_SCALE, MARGIN, Take, cut
 from narrator.hearing.learned.templates import Templates, split
 from narrator.language import Language, fold
 
 MOST_TAKES = 400
-_FULL_SCALE = 32767
 
 
 class Lesson:
@@ -28,6 +29,9 @@ class Lesson:
         self.takes: list[Take] = []
         self.templates: Templates | None = None
         """As of the last time that the lesson was finished."""
+        self._outdated_units: dict[str, int] = {}
+        self._seen: set[bytes] = set()
+        """The takes that were stored when this lesson was last opened or saved."""
         self.best = store.LEARNED
         self._usual = language
         self._own_words: dict[str, str] = {}
@@ -41,20 +45,48 @@ class Lesson:
         if store.path(host, language).exists():
             with store.reading(host, language) as (contents, archive):
                 lesson.takes = [_stored_take(text, archive, index) for index, text in enumerate(contents.takes)]
-                lesson.templates = Templates.unpacked(contents.units, archive.read) if contents.units else None
+                if contents.units and contents.voice_space == scorer.voice_space():
+                    lesson.templates = Templates.unpacked(contents.units, archive.read)
+                else:
+                    lesson._outdated_units = contents.units
+            lesson._seen = {take.digest for take in lesson.takes}
             lesson._own_words, lesson.best = contents.own_words, contents.best
             lesson.language = store.with_own_words(language, host)
         return lesson
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an earlier release finished it. It has no templates until it is fitted again."""
+        return bool(self._outdated_units) and not self.templates
+
+    def examples(self, encoder: Encoder) -> list[fitting.Example]:
+        whole = {fold(phrase) for phrase, it in self.language.phrases(MAX_SEATS).items() if not it.numbers}
+        return list(fitting.examples(self.takes, whole, encoder))
+
+    def fit(self) -> Templates:
+        """Takes some seconds. Raises `Problem` without the encoder."""
+        encoder = load_encoder()
+        self.templates = fitting.fit(self.examples(encoder), fitting.foils(self.takes, encoder))
+        return self.templates
+
     def save(self) -> None:
-        members = {
-            f"takes/{index}.pcm": np.round(take.samples * _FULL_SCALE).astype("<i2").tobytes()
-            for index, take in enumerate(self.takes)
-        }
-        units = {unit: len(states) for unit, states in self.templates.columns.items()} if self.templates else {}
-        contents = store.LessonIndex(
-            store.VERSION, [take.text for take in self.takes], self._own_words, units, self.best
-        )
+        """What another process has added to the stored lesson meanwhile is added to this one first."""
+        with store.alone():
+            stored = Lesson.open(self.host, self._usual)
+            here = self._seen | {take.digest for take in self.takes}
+            self.takes += [take for take in stored.takes if take.digest not in here]
+            self._own_words = stored._own_words | self._own_words
+            self.templates = self.templates or stored.templates
+            self._write()
+        self._seen = {take.digest for take in self.takes}
+
+    def _write(self) -> None:
+        members = {f"takes/{index}.pcm": take.pcm for index, take in enumerate(self.takes)}
+        units, voice_space = self._outdated_units, ""
+        if self.templates:
+            units, voice_space = {unit: len(it) for unit, it in self.templates.columns.items()}, scorer.voice_space()
+        texts = [take.text for take in self.takes]
+        contents = store.LessonIndex(store.VERSION, texts, self._own_words, units, self.best, voice_space)
         store.write(self.host, self._usual, contents, members | (self.templates.packed() if self.templates else {}))
 
     @property
@@ -73,13 +105,13 @@ class Lesson:
 
     def untaught(self, lines: Sequence[LessonLine]) -> list[LessonLine]:
         """The commands among these that the templates cannot hear."""
-        units = self.templates.columns if self.templates else {}
+        units = self.templates.columns if self.templates else self._outdated_units
         return [line for line in lines if line.command and not set(split(fold(line.text), units)) <= set(units)]
 
     def add(self, text: str, sound: Samples) -> None:
         """`sound` has a little of the room at each end. Silence is ignored, and so is a take that is already here."""
-        take = cut(fold(text), (np.round(sound * _FULL_SCALE) / _FULL_SCALE).astype(np.float32))
-        if not (take and take.text) or take.too_long or any(take.repeats(other) for other in self.takes):
+        take = cut(fold(text), (np.round(sound * FULL_SCALE) / FULL_SCALE).astype(np.float32))
+        if not (take and take.text) or take.too_long or any(take.digest == other.digest for other in self.takes):
             return
         if len(self.takes) >= MOST_TAKES:
             raise Worded("learning.full", most=MOST_TAKES)
@@ -96,7 +128,7 @@ class Lesson:
 
 
 def _stored_take(text: str, archive: ZipFile, index: int) -> Take:
-    samples = np.frombuffer(archive.read(f"takes/{index}.pcm"), "<i2") / _FULL_SCALE
+    samples = np.frombuffer(archive.read(f"takes/{index}.pcm"), "<i2") / FULL_SCALE
     if not text.strip() or len(samples) % FRAME or len(samples) <= 2 * MARGIN * FRAME:
         raise ValueError(text)
     return Take(text, samples.astype(np.float32))

@@ -1,25 +1,21 @@
-"""Finds the phrase that fits an utterance best, and weighs the evidence that the host really said it."""
+"""Finds the phrase that fits an utterance best, and gathers the evidence that it was really said."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from narrator.game.commands import Command
-from narrator.hearing.gate import Utterance
-from narrator.hearing.learned.encoder import Matrix
-from narrator.hearing.learned.network import Indices, Network
+from narrator.hearing import scorer
+from narrator.hearing.audio import Matrix, unit_length
+from narrator.hearing.learned.network import GAP, Indices, Network
 from narrator.hearing.learned.signs import Signs, Sound
-from narrator.hearing.learned.templates import Templates, split
+from narrator.hearing.learned.templates import split
+from narrator.hearing.recogniser import Manner
 
-# From scripts/fit_learned.py. The signs overlap, so one weight alone says little.
-_PHRASE_WEIGHTS = Signs(-19.12, -6.17, 33.56, 11.52, 5.93, 6.92, -21.12, -1.42, -0.47, 10.68, 3.0, -0.45)
-_PHRASE_BIAS = 0.22
-_VOICE_WEIGHTS = Signs(-2.29, -3.73, 18.89, 7.34, 2.28, 3.16, 5.06, -32.8, -3.68, -9.59, -3.49, -0.63)
-_VOICE_BIAS = 42.48
 _ODDS_SCALE = 3.5
 """The log odds that make a confidence of 1."""
-_CLEAR_MARGIN = 0.45
+CLEAR_MARGIN = 0.45
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,7 @@ class Match:
     signs: Signs
     margin: float
     """Its score above the best phrase of another command."""
+    manner: Manner
     projected: Matrix
     states: Indices
     """For each frame."""
@@ -35,14 +32,11 @@ class Match:
     @property
     def confidence(self) -> float:
         """As in `Reading`."""
-        phrase = float(np.dot(_PHRASE_WEIGHTS, self.signs)) + _PHRASE_BIAS
-        voice = float(np.dot(_VOICE_WEIGHTS, self.signs)) + _VOICE_BIAS
-        # The voice can only refuse. It says nothing of how surely the words were heard.
-        return (phrase if voice > 0 else min(phrase, voice)) / _ODDS_SCALE
+        return float(scorer.odds("words", self.signs)) / _ODDS_SCALE
 
     @property
     def clear(self) -> bool:
-        return self.margin > _CLEAR_MARGIN
+        return self.margin > CLEAR_MARGIN
 
 
 class Matcher:
@@ -55,19 +49,34 @@ class Matcher:
         self._commands = np.array([numbered.setdefault(phrases[phrase], len(numbered)) for phrase in self._phrases])
         self._network = Network(list(self._units.values()), columns)
 
-    def match(self, utterance: Utterance, encoded: Matrix, templates: Templates) -> Match | None:
-        if not self._phrases:
-            return None
-        sound = Sound(utterance, encoded, templates)
-        scores = self._network.scores(sound.likeness)
-        winner = int(scores.argmax())
-        units = self._units[self._phrases[winner]]
+    def matches(self, sound: Sound) -> Iterator[Match]:
+        """The best phrase of each command, the best first."""
+        scores = self._network.scores(sound.likeness) if self._phrases else np.zeros(0)
+        while np.isfinite(best := scores.max(initial=-np.inf)):
+            winner = int(scores.argmax())
+            scores[self._commands == self._commands[winner]] = -np.inf
+            if not (match := self._match(self._phrases[winner], sound, float(best - scores.max()))):
+                return
+            yield match
+
+    def _match(self, phrase: str, sound: Sound, margin: float) -> Match | None:
+        units, templates = self._units[phrase], sound.templates
         alone = Network([units], templates.columns)
         if (path := alone.path(sound.likeness)) is None:
             return None
         states = alone.states[path]
-        signs = sound.signs(
-            states, [(templates.columns[unit], span) for unit, span in zip(units, alone.spans(path), strict=True)]
+        words = [(templates.columns[unit], span) for unit, span in zip(units, alone.spans(path), strict=True)]
+        signs = sound.signs(states, words)
+        weights = sound.shares * (states != GAP) + 1e-6
+        expected = templates.timbres[states]
+        whole = np.average(expected, axis=0, weights=weights)
+        each_word = [
+            unit_length(weights[span] @ sound.timbres[span]) @ unit_length(weights[span] @ expected[span])
+            for _, span in words
+        ]
+        by_frame = np.average((unit_length(sound.timbres) * unit_length(expected)).sum(axis=1), weights=weights)
+        together = unit_length(weights @ sound.timbres) @ unit_length(whole)
+        manner = Manner(
+            whole, [float(together), float(min(each_word)), float(np.mean(each_word)), float(by_frame), *signs]
         )
-        rival = scores[self._commands != self._commands[winner]].max(initial=-np.inf)
-        return Match(self._phrases[winner], signs, float(scores[winner] - rival), sound.projected, states)
+        return Match(phrase, signs, margin, manner, sound.projected, states)

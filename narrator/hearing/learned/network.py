@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from narrator.hearing.learned.encoder import Matrix
+from narrator.hearing.audio import Matrix
 
 Indices = NDArray[np.intp]
 

@@ -12,6 +12,7 @@ from narrator.game.ruleset import Ruleset
 from narrator.language import Language, fold
 from narrator.language.phrases import Wording
 
+Part = Literal[1, 2]
 MOST_LINES = 120
 MOST_SECONDS = {1: 235, 2: 150}
 """For the lines of each part. With its opening and its test, the first lesson then takes under five minutes."""
@@ -36,7 +37,7 @@ class LessonLine:
 
 
 def plan(
-    language: Language, rules: Ruleset, players: int = 10, wake_word: bool = False, part: Literal[1, 2] = 1
+    language: Language, rules: Ruleset, players: int = 10, wake_word: bool = False, part: Part = 1
 ) -> list[LessonLine]:
     """Every number up to the ruleset's largest table is taught, so that one lesson serves every evening.
 

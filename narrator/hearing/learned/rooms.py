@@ -1,4 +1,4 @@
-"""Copies of a take as it might sound on another evening: faster or slower, in another room, over the table's talk."""
+"""Copies of a take as it might sound on another evening: higher or lower, in another room, over the table's talk."""
 
 import itertools
 import math
@@ -7,13 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import soxr
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from narrator.hearing.audio import FRAME, RATE, Samples, frames
+from narrator.hearing.audio import FRAME, RATE, Samples, frames, levelled
 from narrator.hearing.learned.takes import MARGIN, Take
 
-LEVEL_DBFS = -26
-"""As `Utterance.gain` brings speech to."""
 NOISE_MARGIN = frames(0.2)
 _NOISES = 24
 _TALK_S = 20
@@ -23,7 +22,13 @@ _COPIED_S = 560
 """All the copies together are about this long, which sets the time that fitting takes."""
 _COPIES = (3, 12)
 _TAIL = frames(0.1)
-_SPEED = 0.06
+_PITCH, _SIZE = 0.1, 0.02
+"""A voice rises and falls from day to day, but a throat of another size is another person's."""
+_ECHO_BELOW_DB = (2, 20)
+"""From a microphone in the middle of the table to a headset."""
+_WINDOW = np.sqrt(np.hanning(513)[:-1]).astype(np.float32)
+_ENVELOPE = 28
+"""Cepstra that hold the formants and not the pitch."""
 _MOST_POSITION = 40
 
 
@@ -35,8 +40,21 @@ class Copy:
     position: int
 
 
-def levelled(sound: NDArray[np.floating], level: float, wanted: float = LEVEL_DBFS) -> Samples:
-    return (sound * 10 ** ((wanted - level) / 20)).astype(np.float32)
+def resized(sound: Samples, size: float) -> Samples:
+    """As if said by a person who is this many times as large."""
+    return np.asarray(soxr.resample(sound, 1, size, "LQ"), np.float32)
+
+
+def repitched(sound: Samples, pitch: float) -> Samples:
+    """The same person, speaking this many times as high and as fast. The formants are put back where they were."""
+    faster, hop = resized(sound, 1 / pitch), len(_WINDOW) // 2
+    spectra = np.fft.rfft(sliding_window_view(np.pad(faster, (hop, 2 * hop)), 2 * hop)[::hop] * _WINDOW)
+    cepstra = np.fft.irfft(np.log(abs(spectra) + 1e-4 * abs(spectra).max() + 1e-12))
+    cepstra[:, _ENVELOPE : 1 - _ENVELOPE] = 0
+    envelope = np.fft.rfft(cepstra).real
+    moved = envelope[:, np.minimum(np.round(np.arange(hop + 1) * pitch).astype(int), hop)]
+    pieces = np.fft.irfft(spectra * np.exp((moved - envelope).clip(-2, 2))) * _WINDOW
+    return np.asarray((pieces[:-1, hop:] + pieces[1:, :hop]).ravel()[: len(faster)], np.float32)
 
 
 class Rooms:
@@ -68,11 +86,12 @@ class Rooms:
 
     def _copy(self, take: Take, talkers: int, below_db: float) -> Copy:
         chance = self._chance
-        speed, skipped = 1 + chance.uniform(-_SPEED, _SPEED), int(chance.integers(2 * FRAME, 8 * FRAME))
-        sound = soxr.resample(take.samples[skipped : (_TAIL - MARGIN) * FRAME], speed, 1, "LQ")
+        pitch, size = 1 + chance.uniform(-_PITCH, _PITCH), 1 + chance.uniform(-_SIZE, _SIZE)
+        speed, skipped = pitch / size, int(chance.integers(2 * FRAME, 8 * FRAME))
+        sound = resized(repitched(take.samples[skipped : (_TAIL - MARGIN) * FRAME], pitch), size)
         sound[1:] -= chance.uniform(-0.5, 0.4) * sound[:-1]
-        if chance.random() < 0.5:
-            sound += _convolved(sound, self._echoes[chance.integers(8)]) * 10 ** (-chance.uniform(10, 22) / 20)
+        if chance.random() < 0.6:
+            sound += _convolved(sound, self._echoes[chance.integers(8)]) * 10 ** (-chance.uniform(*_ECHO_BELOW_DB) / 20)
         source = ((np.arange(len(sound) // FRAME) + 0.5) * speed + skipped / FRAME).astype(int)
         speech = sound[int((MARGIN * FRAME - skipped) / speed) : -int(_TAIL * FRAME / speed)]
         sound /= speech.std() + 1e-9

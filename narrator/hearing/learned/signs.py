@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from narrator.hearing.audio import dbfs
+from narrator.hearing.audio import Matrix, decibels, powers, unit_length
 from narrator.hearing.gate import Utterance
-from narrator.hearing.learned.encoder import Matrix
 from narrator.hearing.learned.network import GAP, Indices
-from narrator.hearing.learned.takes import powers
-from narrator.hearing.learned.templates import Templates, unit_length
+from narrator.hearing.learned.templates import Templates
+from narrator.hearing.voices.host_voice import shares
 
 
 class Signs(NamedTuple):
@@ -48,13 +47,14 @@ class Sound:
     """An utterance, frame by frame, beside the host's templates."""
 
     def __init__(self, utterance: Utterance, encoded: Matrix, templates: Templates) -> None:
-        self._templates = templates
+        self.templates = templates
         self.projected = templates.project(encoded)
+        self.timbres, self.shares = templates.voice.timbres(encoded), shares(utterance.samples * utterance.gain)
         self.likeness = templates.likeness(self.projected)
         self._best = self.likeness.max(axis=1)
         # Both are in dB from the utterance's level.
-        self._levels = 10 * np.log10(powers(utterance.samples) + 1e-10) - utterance.level
-        self._table = dbfs(float(utterance.table.var())) - utterance.level
+        self._levels = decibels(powers(utterance.samples)) - utterance.level
+        self._table = utterance.table_level - utterance.level
         # A faint frame may be the table's, whatever it sounds like.
         faint = 1 - self._above(max(self._table - 2, -30), over_db=6)
         self.likeness[:, GAP] += 0.7 * faint * (self._best - self.likeness[:, GAP])
@@ -64,11 +64,11 @@ class Sound:
         own = self.likeness[np.arange(len(states)), states]
         # What the table's talk may have covered counts for little.
         audible = np.maximum(self._above(max(self._table, -30), over_db=10), 0.15)
-        usual, spoken = self._templates.usual, states != GAP
+        usual, spoken = self.templates.usual, states != GAP
         each_word = []
         for columns, frames in words:
             others = np.delete(self.likeness[frames], [GAP, *columns], axis=1).max(axis=1, initial=0)
-            heard, taught = self.projected[frames].mean(axis=0), self._templates.states[states[frames]].mean(axis=0)
+            heard, taught = self.projected[frames].mean(axis=0), self.templates.states[states[frames]].mean(axis=0)
             nearby = self.likeness[max(frames.start - 2, 0) : frames.stop + 2, columns]
             each_word.append(
                 (
@@ -81,7 +81,7 @@ class Sound:
             )
         likeness, whole_likeness, lead, above_usual, faintest_state = map(float, np.min(each_word, axis=0))
         loud = self._above(max(self._table + 5, -14), over_db=8)
-        expected = self._templates.states[states] * usual[states, None]
+        expected = self.templates.states[states] * usual[states, None]
         return Signs(
             likeness,
             whole_likeness,

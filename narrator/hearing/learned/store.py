@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 import msgspec
+import portalocker
 
 from narrator import folders
 from narrator.errors import Problem, Worded
@@ -22,10 +23,13 @@ from narrator.files import replace_file
 from narrator.hearing.learned.own_words import reworded
 from narrator.language import Language
 
-VERSION = 1
+VERSION = 2
 LEARNED = "learned"
 """The recogniser's name."""
+DAMAGE = (OSError, EOFError, KeyError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
+"""What reading a damaged zip file can raise."""
 _LONGEST_NAME = 40
+_LONGEST_FILE_NAME = 255
 _MOST_BYTES = 100_000_000
 _CONTENTS = "lesson.json"
 _NOT_IN_A_FILE_NAME = re.compile(r"[^\w -]")
@@ -48,6 +52,8 @@ class LessonIndex(_Versioned, frozen=True):
     """How many states each template has. Empty until the lesson has been finished once."""
     best: str
     """The recogniser that the verdict chose."""
+    voice_space: str = ""
+    """What the templates were fitted for. Version 1 has none."""
 
 
 def hosts() -> list[str]:
@@ -109,18 +115,40 @@ def reading(host: str, language: Language) -> Iterator[tuple[LessonIndex, zipfil
             if msgspec.json.decode(described, type=_Versioned).version > VERSION:
                 raise DamagedLesson("learning.newer", host=host, file=str(file))
             yield msgspec.json.decode(described, type=LessonIndex), archive
-    except (OSError, EOFError, KeyError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
+    except DAMAGE as error:
         raise DamagedLesson("learning.damaged", host=host, file=str(file)) from error
 
 
+@contextmanager
+def alone() -> Iterator[None]:
+    """Waits until no other process is changing a lesson. The system holds the lock, so it ends with the process."""
+    try:
+        for folder in (folders.data(), _root()):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (_root() / ".lock").open("w") as lock:
+            portalocker.lock(lock, portalocker.LockFlags.EXCLUSIVE)
+            yield
+    except OSError as error:
+        raise Worded("learning.not_stored", folder=str(_root()), reason=error.strerror or str(error)) from error
+
+
 def write(host: str, language: Language, contents: LessonIndex, members: Mapping[str, bytes]) -> None:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, content in {_CONTENTS: msgspec.json.encode(contents), **members}.items():
-            archive.writestr(name, content)
+    """Call it when `alone`."""
     file = path(host, language)
-    for folder in (folders.data(), _root(), file.parent):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.parent.mkdir(mode=0o700, exist_ok=True)
+    write_zip(file, {_CONTENTS: msgspec.json.encode(contents), **members})
+
+
+def write_zip(file: Path, members: Mapping[str, bytes]) -> None:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
     replace_file(file, packed.getvalue())
+
+
+def checked_voice() -> Path:
+    """Where the voice that the sound check heard is kept."""
+    return _root() / "sound-check.voice"
 
 
 def _root() -> Path:
@@ -130,7 +158,8 @@ def _root() -> Path:
 def _folder(host: str) -> Path:
     """Names that differ only in letter case or spacing are one host."""
     name = " ".join(unicodedata.normalize("NFC", host).split())
-    if len(name) > _LONGEST_NAME or not name.isprintable() or not any(map(str.isalnum, name)):
+    too_long = len(name) > _LONGEST_NAME or len(_file_name(name).encode(errors="replace")) > _LONGEST_FILE_NAME
+    if too_long or not name.isprintable() or not any(map(str.isalnum, name)):
         raise Worded("learning.bad_name", most=_LONGEST_NAME)
     known = (folder for folder in sorted(_root().glob("*")) if unquote(folder.name).casefold() == name.casefold())
     return next(known, _root() / _file_name(name))

@@ -1,15 +1,17 @@
 """A take: the host saying one line, cut out of its recording."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from narrator.hearing.audio import FRAME, Samples, dbfs, frames
+from narrator.hearing.audio import FRAME, Samples, dbfs, frames, powers
 from narrator.hearing.gate import HESITATION_S, LONGEST_S
 
 MARGIN = frames(0.3)
 """Frames of the room that are kept before and after the speech."""
+FULL_SCALE = 32767
 _RANGE_DB = 27
 _ABOVE_ROOM_DB = 8
 
@@ -30,20 +32,18 @@ class Take:
         """dBFS."""
         return dbfs(float(self.speech.var()))
 
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.text.encode() + self.pcm).digest()
+
+    @property
+    def pcm(self) -> bytes:
+        return np.round(self.samples * FULL_SCALE).astype("<i2").tobytes()
+
     @property
     def too_long(self) -> bool:
         """For the gate, which would never pass it on."""
         return len(self.speech) > frames(LONGEST_S) * FRAME
-
-    def repeats(self, other: "Take") -> bool:
-        """Whether it is the very same recording."""
-        alike = self.text == other.text and len(self.samples) == len(other.samples)
-        return alike and np.allclose(self.samples, other.samples, atol=1e-5)
-
-
-def powers(sound: Samples) -> Samples:
-    each: Samples = sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
-    return each
 
 
 def cut(text: str, sound: Samples) -> Take | None:

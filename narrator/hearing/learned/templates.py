@@ -4,17 +4,11 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 
-import numpy as np
-
-from narrator.hearing.learned.encoder import FEATURES, Matrix
+from narrator.hearing.arrays import packed, unpacked
+from narrator.hearing.audio import Matrix, unit_length
+from narrator.hearing.learned.encoder import FEATURES
 from narrator.hearing.learned.network import GAP
-
-_PARTS = ("centre", "projection", "states", "usual", "room")
-
-
-def unit_length(rows: Matrix) -> Matrix:
-    result: Matrix = rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-9)
-    return result
+from narrator.hearing.voices.host_voice import WIDTH, HostVoice
 
 
 def split(phrase: str, units: Collection[str]) -> tuple[str, ...]:
@@ -30,7 +24,7 @@ def laid_out(counts: Mapping[str, int]) -> dict[str, range]:
 
 
 @dataclass(frozen=True, eq=False)
-class Templates:
+class States:
     columns: dict[str, range]
     """The states of each unit. A unit is a word, or a whole phrase that has no number."""
     centre: Matrix
@@ -42,21 +36,6 @@ class Templates:
     room: Matrix
     """A few kinds of sound that are not the host's speech."""
 
-    @classmethod
-    def unpacked(cls, counts: Mapping[str, int], read: Callable[[str], bytes]) -> "Templates":
-        """Raises `ValueError` if the parts do not fit together."""
-        count = sum(counts.values()) + 1
-        shapes = [(FEATURES,), (FEATURES, FEATURES), (count, FEATURES), (count,), (-1, FEATURES)]
-        parts = [
-            np.frombuffer(read(f"{name}.f32"), "<f4").reshape(shape) for name, shape in zip(_PARTS, shapes, strict=True)
-        ]
-        if min(counts.values()) < 2 or not all(part.size and np.isfinite(part).all() for part in parts):
-            raise ValueError
-        return cls(laid_out(counts), *parts)
-
-    def packed(self) -> dict[str, bytes]:
-        return {f"{name}.f32": getattr(self, name).astype("<f4").tobytes() for name in _PARTS}
-
     def project(self, encoded: Matrix) -> Matrix:
         return unit_length((encoded - self.centre) @ self.projection)
 
@@ -65,3 +44,29 @@ class Templates:
         result = projected @ self.states.T
         result[:, GAP] = (projected @ self.room.T).max(axis=1)
         return result
+
+
+@dataclass(frozen=True, eq=False)
+class Templates(States):
+    timbres: Matrix
+    """For each state, how the host's voice sounds in it."""
+    voice: HostVoice
+
+    @classmethod
+    def unpacked(cls, counts: Mapping[str, int], read: Callable[[str], bytes]) -> "Templates":
+        """Raises `ValueError` if the parts do not fit together."""
+        if min(counts.values()) < 2:
+            raise ValueError
+        count = sum(counts.values()) + 1
+        shapes = {
+            "centre": (FEATURES,),
+            "projection": (FEATURES, FEATURES),
+            "states": (count, FEATURES),
+            "usual": (count,),
+            "room": (-1, FEATURES),
+            "timbres": (count, WIDTH),
+        }
+        return cls(laid_out(counts), **unpacked(shapes, read), voice=HostVoice.unpacked(read))
+
+    def packed(self) -> dict[str, bytes]:
+        return packed(vars(self)) | self.voice.packed()

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from narrator.errors import Worded
 from narrator.game.commands import Command, Verb
 from narrator.hearing import registry
-from narrator.hearing.audio import Samples
+from narrator.hearing.audio import LEVEL_DBFS, Samples
 from narrator.hearing.learned import fitting
+from narrator.hearing.learned.encoder import load_encoder
 from narrator.hearing.learned.fitting import Example
 from narrator.hearing.learned.lesson import Lesson
 from narrator.hearing.learned.network import GAP, Network
-from narrator.hearing.learned.recogniser import Learned, load_encoder
-from narrator.hearing.learned.rooms import LEVEL_DBFS, Rooms
+from narrator.hearing.learned.recogniser import Learned
+from narrator.hearing.learned.rooms import Rooms
 from narrator.hearing.learned.store import LEARNED
 from narrator.hearing.learned.templates import Templates, split
 from narrator.hearing.listener import Listener
@@ -59,18 +60,16 @@ def finish(lesson: Lesson, settings: HearingSettings) -> LessonVerdict:
     lesson.save()
     language, encoder = lesson.language, load_encoder()
     commands = {fold(phrase): command for phrase, command in language.phrases(15).items()}
-    whole_phrases = {phrase for phrase, command in commands.items() if not command.numbers}
-    examples = list(fitting.examples(lesson.takes, whole_phrases, encoder))
-    noise = fitting.encoded_noises(encoder)
+    examples, foils = lesson.examples(encoder), fitting.foils(lesson.takes, encoder)
     held = _held_back(examples, commands)
     scores, misheard = {}, []
     if held:
         rooms, allowed = Rooms(lesson.takes), {it for it in commands.values() if it.verb in DAYTIME}
         # Every other one is heard over the table, since the recognisers differ most there.
         trials = [(it.take.text, rooms.scene(it.take, loud=at % 2 == 1)) for at, it in enumerate(held)]
-        learned = Learned(fitting.fit([example for example in examples if example not in held], noise), encoder)
+        learned = Learned(fitting.fit([example for example in examples if example not in held], foils), encoder)
         for name, recogniser in [(LEARNED, learned), *_others(language, settings)]:
-            listener = Listener(language, HearingSettings(LEVEL_DBFS), recogniser)
+            listener = Listener(language, HearingSettings(LEVEL_DBFS, player_hints=False), recogniser)
             listener.listen_for(allowed)
             heard = [(text, _heard(listener, sound)) for text, sound in trials]
             scores[name] = _marks(heard, commands)
@@ -78,9 +77,11 @@ def finish(lesson: Lesson, settings: HearingSettings) -> LessonVerdict:
                 misheard = [
                     (text, it.phrase) for text, each in heard for it in each if it.command != commands.get(text)
                 ]
-    lesson.templates = fitting.fit(examples, noise)
+    lesson.templates = fitting.fit(examples, foils)
     lesson.best = max(scores, key=lambda name: _merit(scores[name]), default=LEARNED)
     lesson.save()
+    if len(lesson.takes) > len(examples):
+        return finish(lesson, settings)  # Another process has added takes meanwhile.
     return LessonVerdict(scores, lesson.best, [*_alike(lesson.templates, commands), *misheard])
 
 

@@ -6,7 +6,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from narrator.hearing.learned import store
-from narrator.hearing.learned.plan import LessonLine
+from narrator.hearing.learned.plan import LessonLine, Part
 from narrator.host import host_choice
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Words
@@ -23,6 +23,16 @@ def row(evening: Evening, menu: Navigator) -> Row:
     host = evening.store.now.hearing.host
     pages = _HostPages(evening, menu)
     return Row(pages.words("hosts"), lambda: menu.push(pages.everyone), name_words(evening, host) if host else Words())
+
+
+def first_lesson(evening: Evening, menu: Navigator) -> Row:
+    pages = _HostPages(evening, menu)
+    return Row(pages.words("offer"), lambda: menu.push(pages.everyone), note=pages.words("unknown_voice"))
+
+
+def second_lesson(evening: Evening, menu: Navigator) -> Row:
+    pages, host = _HostPages(evening, menu), evening.store.now.hearing.host
+    return Row(pages.words("offer"), partial(pages.go_on, host, 2), note=pages.words("second"))
 
 
 def numbered_name(words: Callable[..., str]) -> str:
@@ -47,8 +57,8 @@ class _HostPages:
             for host in store.hosts()
         ]
         rows = [
-            Row(words("new"), lambda: menu.ask(words("name"), self._go_on)),
-            Row(words("new_numbered"), lambda: self._go_on(numbered_name(evening.language.text))),
+            Row(words("new"), lambda: menu.ask(words("name"), self.go_on)),
+            Row(words("new_numbered"), lambda: self.go_on(numbered_name(evening.language.text))),
         ]
         if hosts:
             switch = partial(evening.change, setting("hearing", player_hints=not hearing.player_hints))
@@ -62,7 +72,8 @@ class _HostPages:
         menu, words = self._menu, self.words
         rows = [
             Row(words("pick"), partial(self._pick, host), ticked=host == self._evening.store.now.hearing.host),
-            Row(words("go_on"), partial(self._go_on, host)),
+            Row(words("go_on"), partial(self.go_on, host)),
+            Row(words("second"), partial(self.go_on, host, 2)),
             Row(words("one_word"), partial(self._list_words, host)),
             Row(words("own_words"), partial(self._list_commands, host)),
             Row(words("delete"), lambda: menu.confirm(words("delete_sure"), partial(self._delete, host))),
@@ -77,29 +88,29 @@ class _HostPages:
         self._evening.change(host_choice.without_deleted)
         self._menu.back()
 
-    def _open(self, host: str) -> tuple["Lesson", list[LessonLine]]:
+    def _open(self, host: str, *parts: Part) -> tuple["Lesson", list[LessonLine]]:
         from narrator.hearing.learned.lesson import Lesson
         from narrator.host.lesson import lines_for
 
         lesson = Lesson.open(host_choice.stored_name(host) or " ".join(host.split()), self._evening.usual_language)
-        return lesson, lines_for(self._evening, lesson)
+        return lesson, lines_for(self._evening, lesson, *parts)
 
     def _teach(self, lesson: "Lesson", lines: Sequence[LessonLine]) -> None:
         from narrator.host.lesson import SpokenLesson
 
         SpokenLesson(self._evening, self._menu, lesson, lesson.remaining(lines)).begin()
 
-    def _go_on(self, host: str) -> None:
-        self._teach(*self._open(host))
+    def go_on(self, host: str, part: Part = 1) -> None:
+        self._teach(*self._open(host, part))
 
     def _list_words(self, host: str) -> None:
         def teach_again(word: str) -> None:
-            lesson, lines = self._open(host)
+            lesson, lines = self._open(host, 1, 2)
             lesson.forget(word)
             self._teach(lesson, [line for line in lines if f" {fold(word)} " in f" {fold(line.text)} "])
 
         # A phrase without a number is learned whole.
-        each = (it.text.split() if it.command.numbers else [it.text] for it in self._open(host)[1] if it.command)
+        each = (it.text.split() if it.command.numbers else [it.text] for it in self._open(host, 1, 2)[1] if it.command)
         found = sorted({word.lower() for words in each for word in words})
         rows = [Row(Words.plain(Label(word)), partial(teach_again, word)) for word in found]
         self._menu.push(lambda: Menu(self.words("one_word"), rows))
@@ -115,10 +126,12 @@ class _HostPages:
             lesson = self._open(host)[0]
             lesson.reword(example.command, text)
             self._menu.back()
-            self._teach(lesson, [line for line in lines_for(self._evening, lesson) if kind(line) == kind(example)])
+            self._teach(
+                lesson, [line for line in lines_for(self._evening, lesson, 1, 2) if kind(line) == kind(example)]
+            )
 
         examples: dict[object, LessonLine] = {}
-        for line in self._open(host)[1]:
+        for line in self._open(host, 1, 2)[1]:
             examples.setdefault(kind(line), line)
         rows = [
             Row(Words.plain(Label(it.text)), partial(self._menu.ask, Words.plain(Label(it.text)), partial(reword, it)))

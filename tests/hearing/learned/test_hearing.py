@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import subprocess
+import zipfile
 from unittest import mock
 
 import numpy as np
@@ -15,9 +16,10 @@ import soxr
 
 from narrator import language
 from narrator.cli import main
-from narrator.hearing import Heard, HearingSettings
+from narrator.game.commands import parse
+from narrator.hearing import Heard, HearingSettings, registry
 from narrator.hearing.audio import RATE
-from narrator.hearing.learned import refining, rooms, store
+from narrator.hearing.learned import rooms, store
 from narrator.hearing.learned.judging import fault
 from narrator.hearing.learned.lesson import Lesson
 from narrator.hearing.learned.verdict import finish
@@ -146,27 +148,72 @@ def test_two_lines_said_alike_are_named_and_neither_is_obeyed(club):
     assert commands(listening(club), 1, said("Spiel anhalten", 158), 1) == []
 
 
-def test_commands_that_stood_refine_the_words_within_a_bound_and_keep_no_sound(club):
-    listener, file = listening(club), store.path("Otter", club)
-    before, sound = file.read_bytes(), join(1, said("Spiel anhalten", pitch=75), 1)
-    taught = Lesson.open("Otter", club).templates
+PLAYERS = ("de+f2", "de+f4", "de+f5")
+TALK = ("ich glaube dem Herrn dort kein Wort", "wir sollten heute gut überlegen", "das war doch schon gestern so")
 
-    def moved():
-        now = refining.Drift(taught, file.with_suffix(".drift")).templates()
-        return np.linalg.norm(now.states - taught.states, axis=1)
 
-    for stands in (False, True):
-        for _ in range(20 if stands else 6):
-            [(_, heard)] = hear(listener, [sound])
-            assert isinstance(heard, Heard)
-            listener.stood(heard.began if stands else -1)
-        assert (moved().max() > 0.1) == stands
-    assert set(np.flatnonzero(moved() > 0.001)) <= set(taught.columns["spiel anhalten"])
-    assert moved().max() < refining.MOST_DRIFT * 1.1
-    assert file.read_bytes() == before
-    assert sorted(path.name for path in file.parent.iterdir()) == ["club.drift", "club.lesson"]
-    file.with_suffix(".drift").write_bytes(file.with_suffix(".drift").read_bytes()[:-1] + b"?")
-    assert moved().max() < 0.001
+def talk(voice, which=0):
+    return said(TALK[which], voice=voice)
+
+
+def after_the_first_speeches(club):
+    listener = listening(club)
+    speeches = [part for voice in PLAYERS for at in range(3) for part in (talk(voice, at), 0.4)]
+    assert commands(listener, 1, *speeches, 1) == []
+    return listener
+
+
+@pytest.mark.parametrize("gap", [0.15, 0.4, 0.7])
+def test_the_host_is_heard_straight_after_a_player_who_is_as_loud(club, gap):
+    listener = after_the_first_speeches(club)
+    for voice in PLAYERS:
+        sound = talk(voice), 0.2, talk(voice, 1), gap, said("Nummer drei angenommen")
+        assert commands(listener, 1, *sound, 1) == ["nominate 3"]
+
+
+def test_the_host_is_heard_when_the_next_player_begins_at_once(club):
+    sound = said("Foul für Nummer zwei"), 0.12, talk(PLAYERS[0]), 0.1, talk(PLAYERS[0], 1)
+    assert commands(after_the_first_speeches(club), 1, *sound, 1) == ["foul 2"]
+
+
+@pytest.mark.parametrize("gap", [0.05, 0.3, 0.6])
+def test_a_command_at_the_end_of_the_hosts_own_sentence_is_none(club, gap):
+    sound = talk(PLAYERS[0]), 0.4, said("ich sage jetzt sicher nicht"), gap, said("Foul für Nummer zwei")
+    assert commands(after_the_first_speeches(club), 1, *sound, 1) == []
+
+
+def test_the_players_commands_are_not_obeyed_and_leave_no_trace(club, home):
+    before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    listener = after_the_first_speeches(club)
+    host = listener._speakers.host.copy()
+    for voice in PLAYERS:
+        for _, report in hear(listener, [join(1, *[said("Spiel anhalten", voice=voice), 1] * 3)]):
+            assert not isinstance(report, Heard)
+            listener.stood(report.began)
+        listener.keyed(parse("pause"), 5)
+    assert (listener._speakers.host == host).all()
+    assert before == {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(("softer", "obeyed"), [(11, ["foul 2"]), (20, [])])
+def test_a_host_who_leans_back_is_still_known_by_voice(club, softer, obeyed):
+    assert commands(listening(club), 1, at_level(said("Foul für Nummer zwei"), HOST - softer), 1) == obeyed
+
+
+def test_a_lesson_of_version_1_is_fitted_again_from_its_takes(club):
+    file = store.path("Otter", club)
+    with zipfile.ZipFile(file) as archive:
+        index = json.loads(archive.read("lesson.json"))
+        takes = {name: archive.read(name) for name in archive.namelist() if name.startswith("takes/")}
+    del index["voice_space"]
+    store.write_zip(file, {"lesson.json": json.dumps(index | {"version": 1}).encode(), **takes})
+    old = file.read_bytes()
+    assert commands(listening(club), 1, said("Nummer drei angenommen"), 1) == ["nominate 3"]
+    assert file.read_bytes() == old
+    registry.bring_up_to_date(club, HearingSettings(host="Otter"))
+    lesson = Lesson.open("Otter", club)
+    assert lesson.templates
+    assert [take.pcm for take in lesson.takes] == list(takes.values())
 
 
 def test_missing_weights_are_named(club, monkeypatch, tmp_path):

@@ -1,12 +1,15 @@
 """Keeping lessons and judging takes, with no model."""
 
+import errno
 import json
+import os
 import shutil
 import stat
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -22,6 +25,7 @@ from narrator.hearing.learned import store
 from narrator.hearing.learned.judging import fault
 from narrator.hearing.learned.lesson import Lesson
 from narrator.hearing.learned.plan import plan
+from narrator.hearing.learned.templates import Templates
 from tests.hearing.sounds import ENGLISH, HOST, join, noise
 
 LINES = plan(ENGLISH, rulesets.load("sport"))
@@ -58,7 +62,7 @@ def test_the_same_recording_is_kept_once_and_the_takes_have_a_limit(monkeypatch)
     stored("Otter", "pass", "pass")
     lesson = stored("Otter", "pass", "pass")
     assert len(lesson.takes) == 2
-    with pytest.raises(Problem, match="limit"):
+    with pytest.raises(Problem, match="at most 2 takes"):
         lesson.add("pass", answer(7))
 
 
@@ -84,6 +88,7 @@ def test_any_name_stays_in_the_owners_folder_and_can_be_deleted(name, home, caps
         (["--delete", "--host", "Heron"], "no host called Heron"),
         (["--delete", "--host", ".."], "a letter or a digit"),
         (["--delete", "--host", "x" * 41], "1 to 40"),
+        (["--delete", "--host", "x" + "😀" * 39], "1 to 40"),
         (["--from", "gone", "--host", "Otter"], "no folder gone"),
         (["--from", ".", "--host", "Otter"], "no sound file"),
         (["--forget", "nine", "--host", "Otter"], "No take"),
@@ -128,7 +133,7 @@ def test_a_damaged_lesson_is_named_kept_and_replaced_by_the_usual_recogniser(dam
 def test_a_lesson_of_a_later_version_is_named_as_that():
     stored()
     with zipfile.ZipFile(store.path("Otter", ENGLISH), "w") as archive:
-        archive.writestr("lesson.json", json.dumps({"version": 2, "takes": 0}))
+        archive.writestr("lesson.json", json.dumps({"version": store.VERSION + 1, "takes": 0}))
     with pytest.raises(store.DamagedLesson, match="newer narrator"):
         Lesson.open("Otter", ENGLISH)
 
@@ -139,8 +144,35 @@ def test_the_sample_of_version_1_opens_whole():
     lesson = Lesson.open("Otter", ENGLISH)
     assert [(take.text, round(take.level)) for take in lesson.takes] == [("cheers", -26), ("pass", -26)]
     assert lesson.language.phrasebook.example(parse("next")) == "cheers"
-    assert {unit: len(states) for unit, states in lesson.templates.columns.items()} == {"cheers": 3, "pass": 2}
-    assert lesson.templates.states[1, 0] == 1
+    assert lesson.is_outdated
+    assert "pass" not in [line.text for line in lesson.untaught(LINES)]
+
+
+def test_the_sample_of_version_2_opens_whole():
+    store.path("Otter", ENGLISH).parent.mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("en-v2.lesson"), store.path("Otter", ENGLISH))
+    with store.reading("Otter", ENGLISH) as (index, archive):
+        templates = Templates.unpacked(index.units, archive.read)
+    assert [take.text for take in Lesson.open("Otter", ENGLISH).takes] == ["cheers", "pass"]
+    assert {unit: len(states) for unit, states in templates.columns.items()} == {"cheers": 3, "pass": 2}
+    assert (templates.states[1, 0], templates.voice.host[0]) == (1, 1)
+
+
+def test_two_lessons_taken_at_once_keep_each_others_takes():
+    stored("Otter", "thank you")
+    first, second = Lesson.open("Otter", ENGLISH), Lesson.open("Otter", ENGLISH)
+    first.add("pass", answer(1))
+    second.add("more time", answer(2))
+    second.forget("thank you")
+    first.save()
+    second.save()
+    assert {take.text for take in Lesson.open("Otter", ENGLISH).takes} == {"pass", "more time"}
+
+
+def test_a_disk_that_refuses_the_lesson_is_named(monkeypatch):
+    monkeypatch.setattr(os, "fsync", mock.Mock(side_effect=OSError(errno.EFBIG, "File too large")))
+    with pytest.raises(Problem, match=r"could not be stored in .*: File too large"):
+        stored()
 
 
 def test_an_export_holds_no_lesson(tmp_path):
