@@ -148,6 +148,7 @@ def run(args: argparse.Namespace) -> int:
         with running.narrator(store, words, opened.table, screen=not args.no_screen) as loop:
             evening = loop.evening
             evening.is_appliance = args.appliance
+            evening.hand_in.recover()
             if evening.state.no_host and not _has_screen_for_players(loop, store):
                 _play_with_host(args, evening)
             if opened.warning:

@@ -37,6 +37,7 @@ def _carry_out(command: Command | None, evening: Evening, menu: Navigator) -> No
             evening.add_note(records.notes.extra_points(evening.record(), seat, points))
             _say(evening, "extra", seat=seat, points=round(evening.record().parts(seat).awarded, 2))
         case Command(Verb.LEADERS) if evening.record().placing:
+            evening.hand_in.now()
             evening.speech.say(tournament.leader_lines(evening.language, tournament.leaders(evening.record(), LEADERS)))
         case Command(Verb.LEADERS):
             evening.speech.say(records.leaders(evening.language))

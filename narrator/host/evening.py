@@ -16,6 +16,7 @@ from narrator.host import faults, games
 from narrator.host.audio_devices import AudioDevices
 from narrator.host.deal import Deal, round_at
 from narrator.host.equipment import Equipment
+from narrator.host.game_end import HandIn
 from narrator.host.game_files import GameFiles
 from narrator.host.hosting import Hosting
 from narrator.language import Language
@@ -55,6 +56,7 @@ class Evening(Equipment):
         super().__init__(store, words, audio, table)
         self.closing = False
         self._files = GameFiles()
+        self.hand_in = HandIn(self.note_problem)
         self._kept: tuple[Journal, int] | None = None
         self._listening: object = None
         self._deal = Deal(self.speech)
@@ -143,8 +145,8 @@ class Evening(Equipment):
             self._kept = journal, len(journal.entries)
             self._files.keep(self.table)
             self._deal.watch(self.hosting)
-            if notice := tournament.hand_in(journal):
-                self.note_problem(notice)
+            self.hand_in.changed(self.table)
+        self.hand_in.tick(self.table, is_announced=not (self.working.get("speaker") and self.hosting.owes_news))
         for began in self.hosting.stood():
             self.audio.ear.stood(began)
         if journal.notice:
@@ -174,6 +176,7 @@ class Evening(Equipment):
     def seat(self, table: Table) -> None:
         """Put another game in hand. The old one's journal stays on the disk."""
         if table.journal is not self.table.journal:
+            self.hand_in.now()
             self._files.put_down(self.table)
         self.hosting, self.named_roles = Hosting(table, self._words, self.speech, time.monotonic), {}
         self.hosting.before_start = partial(self._unrated_lines, "unrated_before")
@@ -270,6 +273,7 @@ class Evening(Equipment):
         self._files.retry()
 
     def require_saved(self) -> None:
+        self.hand_in.now()
         self.table.checkpoint()
         self.save()
         if self.unsaved:
@@ -281,6 +285,7 @@ class Evening(Equipment):
 
     def close(self) -> None:
         self.display.close()
+        self.hand_in.now()
         self.table.checkpoint()
         self._files.put_down(self.table)
         self.save()

@@ -1,18 +1,17 @@
 """Joins the public display to a table and to the club's records, for the console and the live loop alike."""
 
-import math
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from narrator import records, tournament
 from narrator.display import Content, FinalScore, LeaderRow, Leaders
 from narrator.errors import Problem
+from narrator.host.game_end import GameEnd
 from narrator.language import Language
-from narrator.records import additions, ratings
+from narrator.records import ratings
 from narrator.records.record import rounded
 from narrator.serving import Address, Link, address
 from narrator.table.journal import Journal
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
 MAX_LEADERS = 10
 LEADERS_SECONDS = 2
 """Between games they are read again this often, since a merge or an appeal may come at any time."""
-STANDING_SECONDS = 60
-"""An end that has been announced, and not taken back for this long, was no slip."""
 
 
 class PublicDisplay:
@@ -40,7 +37,7 @@ class PublicDisplay:
         self._server: Server | None = None
         self._shown: tuple[Journal, Content] | None = None
         self._read_at: object = None
-        self._stands_at = math.inf
+        self._end = GameEnd(self._clock)
         self._leaders, self._leaders_due = Leaders(), 0.0
         self._coming: Future[Leaders] | None = None
         # A large tournament's standings take seconds, and the keypad must not wait for them.
@@ -85,8 +82,6 @@ class PublicDisplay:
         if self._read_at != (moment := (journal, latest, between_games)):
             self._read_at, self._record = moment, records.record_of(journal.header, journal.entries)
             self._coming, self._leaders_due = None, 0.0
-        if not view.winner or not (shown and shown.view.winner):
-            self._stands_at = self._clock() + STANDING_SECONDS
         record = self._record
         content = Content(
             language,
@@ -95,7 +90,7 @@ class PublicDisplay:
             _result(record) if view.winner else None,
             self._current_leaders(between_games),
             (record.placing.round, record.placing.table) if record.placing else None,
-            stands=bool(view.winner) and (self._clock() >= self._stands_at or table.roles_told or _has_points(journal)),
+            stands=self._end.stands(table, is_announced=not owes_news),
         )
         content = content.after(shown, owes_news=owes_news) if shown else content
         self._shown = (journal, content)
@@ -112,12 +107,6 @@ class PublicDisplay:
         elif not self._coming and self._clock() >= self._leaders_due:
             self._coming = self._reader.submit(_leaders, self._record)
         return self._leaders
-
-
-def _has_points(journal: Journal) -> bool:
-    """Whether the host has given points since the game ended."""
-    since = takewhile(lambda entry: not entry.events, reversed(journal.entries))
-    return any(isinstance(additions.read(entry.note or {}), additions.Extra) for entry in since)
 
 
 def _result(record: records.Record) -> FinalScore:

@@ -67,6 +67,7 @@ def test_it_opens_from_the_disk_outlasts_a_power_cut_and_asks_before_a_replay(cu
     cup.new()
     room.choose("Tournament", "cup", "Seat the players")
     play(room.restart())
+    room.run(80, pace=2)
     assert cup.standings["games_counted"] == 1
     room.choose("Tournament").adjust("Round", -1)
     assert "has been played" in note(room)

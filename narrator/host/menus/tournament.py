@@ -65,6 +65,7 @@ def _choose(evening: Evening, menu: Navigator) -> None:
 
 
 def _open(evening: Evening, menu: Navigator, path: Path) -> None:
+    evening.hand_in.now()
     tournament, notice = merging.open_here(path)
     menu.push(_TablePage(evening, menu, tournament).source)
     if notice:
