@@ -1,7 +1,7 @@
 """`narrator players`."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from narrator import rulesets, settings
@@ -16,33 +16,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(action=_list)
     actions = parser.add_subparsers(metavar="ACTION")
 
-    def action(name: str, summary: str) -> argparse.ArgumentParser:
+    def action(name: str, run: Callable[[argparse.Namespace, Roster], None], summary: str) -> argparse.ArgumentParser:
         made = actions.add_parser(name, help=summary, description=summary)
         made.add_argument("--lang", metavar="L", default=argparse.SUPPRESS, help="as above")
-        made.set_defaults(action=_ACTIONS[name])
+        made.set_defaults(action=run)
         return made
 
-    action("list", "show the roster (the default)")
-    show = action("show", "a player's games, wins, points and partners")
+    action("list", _list, "show the roster (the default)")
+    show = action("show", _show, "a player's games, wins, points and partners")
     show.add_argument("name", metavar="NAME")
     show.add_argument("--folder", type=Path, metavar="DIR", help="read the journals in this folder and below it")
     recordflags.add_dates(show)
     output = show.add_mutually_exclusive_group()
     recordflags.add_output(output, "json", "all figures for another program")
     recordflags.add_output(output, "html", "a page with a chart")
-    add = action("add", "add players, or make a guest a member")
+    add = action("add", _add, "add players, or make a guest a member")
     add.add_argument("names", nargs="+", metavar="NAME")
     add.add_argument("--guest", action="store_true", help="as guests")
-    read = action("import", "add the players in a CSV file or an Excel workbook")
+    read = action("import", _import, "add the players in a CSV file or an Excel workbook")
     read.add_argument("file", type=Path, metavar="FILE")
     read.add_argument("--column", metavar="HEADING", help="the nicknames' column, by heading or number; A+B joins two")
     read.add_argument("--sheet", metavar="NAME", help="a workbook's sheet (default: the first with known headings)")
     read.add_argument("--encoding", default="utf-8", metavar="NAME", help="such as cp1251 or utf-16 (default: utf-8)")
-    merge = action("merge", "count one nickname's games for another, or rename a player")
+    merge = action("merge", _merge, "count one nickname's games for another, or rename a player")
     merge.add_argument("old", metavar="OLD")
     merge.add_argument("kept", metavar="KEPT")
-    action("remove", "take players off the roster, or undo a merge").add_argument("names", nargs="+", metavar="NAME")
-    draw = action("draw", "draw the seats by lot, and say who sits out")
+    remove = action("remove", _remove, "take players off the roster, or undo a merge")
+    remove.add_argument("names", nargs="+", metavar="NAME")
+    draw = action("draw", _draw, "draw the seats by lot, and say who sits out")
     draw.add_argument("names", nargs="*", metavar="NAME", help="who is here (default: those of the latest game)")
     draw.add_argument("--players", type=int, metavar="N", help="how many seats there are (default: as in the settings)")
 
@@ -135,17 +136,6 @@ def _draw(args: argparse.Namespace, roster: Roster) -> None:
         raise Problem(f"A table has 1 to {MAX_SEATS} seats, not {seats}.")
     seating = draw_seats(present, seats, roster=roster)
     print("\n".join(listings.seating_lines(seating, recordflags.language_of(args))))
-
-
-_ACTIONS = {
-    "list": _list,
-    "show": _show,
-    "add": _add,
-    "import": _import,
-    "merge": _merge,
-    "remove": _remove,
-    "draw": _draw,
-}
 
 
 def run(args: argparse.Namespace) -> int:

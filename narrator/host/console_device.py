@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from narrator import records
 from narrator.game.commands import Command
-from narrator.host.scenes import for_viewer, results_of
+from narrator.host.scenes import for_viewer, notes_of, results_of
 from narrator.language import script
 from narrator.screen import building
 from narrator.screen.controls import Controls
-from narrator.screen.dealing import Passed, stored_round
+from narrator.screen.dealing import Passed, round_at
 from narrator.screen.inputs import Touch
 from narrator.screen.model import Screen
 from narrator.screen.scene import Action, Awarded, Declined, Scene
@@ -54,7 +54,6 @@ class ConsoleDevice:
         view, called = table.view(), table.role_view()
         outcome = self._latest[0] if self._latest[1] == view.step else Outcome()
         answers = called.answers if called else ()
-        is_dealt = view.phase is Phase.SETUP and view.has_roles
         known = Scene(
             language,
             view,
@@ -62,7 +61,7 @@ class ConsoleDevice:
             names=record.names,
             secrets=(*answers, *(it for it in outcome.secrets if it not in answers)),
             refusal=script.reason(language, outcome.refusal) if outcome.refusal else "",
-            round=stored_round(table.journal.entries, view.players) if is_dealt else None,
+            round=round_at(table),
             results=results_of(record) if view.phase is Phase.OVER else (),
         )
         return for_viewer(known, table, self._controls, self.sender)
@@ -77,11 +76,8 @@ class ConsoleDevice:
                 self._table.drop_question(self.sender)
             case Passed():
                 notes = [action.note()]
-            case Awarded(seat, extra, worst):
-                record = self._record()
-                notes = list(filter(None, [records.notes.extra_total(record, seat, extra)]))
-                if worst is not None and worst != (seat in record.worst_moves):
-                    notes.append(records.notes.worst_move(record, seat, worst))
+            case Awarded():
+                notes = list(notes_of(action, self._record()))
         for note in notes:
             self._table.journal.add_note(note)
             self._on_change()

@@ -6,15 +6,8 @@ from narrator.game.commands import Command, Verb
 from narrator.host.announcer import Announcer
 from narrator.host.speech_queue import SpeechQueue
 from narrator.language.cues import Cue
-from narrator.screen.dealing import Passed, Round, stored_round
-from narrator.table.table import Table
+from narrator.screen.dealing import Passed, round_at
 from narrator.table.view import Phase
-
-
-def round_at(table: Table) -> Round | None:
-    """Set while the keypad is with a player. It is read from the journal, so a restart does not end it."""
-    state = table.state
-    return stored_round(table.journal.entries, state.players) if state.phase is Phase.SETUP and state.roles else None
 
 
 class Deal:

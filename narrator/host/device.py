@@ -10,7 +10,7 @@ from narrator.host import errands
 from narrator.host.evening import Evening
 from narrator.host.menus import main as main_menu
 from narrator.host.menus.navigator import Navigator
-from narrator.host.scenes import scene_of
+from narrator.host.scenes import notes_of, scene_of
 from narrator.screen import building
 from narrator.screen.controls import Controls
 from narrator.screen.dealing import Passed
@@ -79,7 +79,8 @@ class Device:
             case Passed():
                 evening.pass_keypad(action)
             case Awarded():
-                evening.award(action)
+                for note in notes_of(action, evening.record()):
+                    evening.add_note(note)
             case Talk(held):
                 evening.audio.ear.push_to_talk(held)
             case Paired(code):

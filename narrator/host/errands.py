@@ -7,6 +7,7 @@ from narrator import records, rulesets, tournament
 from narrator.errors import Problem, Worded
 from narrator.game.commands import Command, Verb
 from narrator.game.ruleset import Ruleset
+from narrator.host import games
 from narrator.host.evening import Evening
 from narrator.host.menus import main, people
 from narrator.host.menus.card_draw import CardDraw
@@ -54,9 +55,9 @@ def _carry_out(command: Command | None, evening: Evening, menu: Navigator) -> No
             CardDraw(evening, menu).begin()
         case Command(Verb.RULES, words=(name,)) if name in rulesets.available():
             rules = state.rules if name == state.rules.name else rulesets.load(name)
-            _change_game(evening, rules, rulesets.nearest_players(rules, max(state.players, rules.cast.full_table)))
+            _change_game(evening, menu, rules, games.players_under(rules, state.players))
         case Command(Verb.PLAYERS, (players,)):
-            _change_game(evening, state.rules, players)
+            _change_game(evening, menu, state.rules, players)
         case Command(Verb.LOUDER | Verb.QUIETER as verb):
             _change_volume(evening, VOLUME_STEP if verb is Verb.LOUDER else -VOLUME_STEP)
         case Command(Verb.SWITCH_OFF):
@@ -87,13 +88,13 @@ def _name_role(evening: Evening, seat: int, role: str) -> None:
         _say(evening, "too_many")
 
 
-def _change_game(evening: Evening, rules: Ruleset, players: int) -> None:
+def _change_game(evening: Evening, menu: Navigator, rules: Ruleset, players: int) -> None:
     least, most = rules.cast.min_players, rules.cast.max_players
     if not least <= players <= most:
         return _say(evening, "head_count", least=least, most=most)
     if (rules, players) != (evening.state.rules, evening.state.players):
         evening.change_rules(rules, players)
-    evening.speech.say(people.ruleset_words(evening, rules.name).lines)
+    evening.speech.say(people.ruleset_words(menu, rules.name).lines)
     return _say(evening, "players", players=players)
 
 

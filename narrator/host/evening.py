@@ -14,15 +14,14 @@ from narrator.game.ruleset import Ruleset
 from narrator.game.state import FLOOR, Phase
 from narrator.host import faults, games
 from narrator.host.audio_devices import AudioDevices
-from narrator.host.deal import Deal, round_at
+from narrator.host.deal import Deal
 from narrator.host.equipment import Equipment
 from narrator.host.game_end import HandIn
 from narrator.host.game_files import GameFiles
 from narrator.host.hosting import Hosting
 from narrator.language import Language
 from narrator.language.cues import Cue, Music
-from narrator.screen.dealing import Passed, Round
-from narrator.screen.scene import Awarded
+from narrator.screen.dealing import Passed, Round, round_at
 from narrator.settings import Store, setting
 from narrator.table import entries
 from narrator.table.door import TYPED, Sender
@@ -160,13 +159,6 @@ class Evening(Equipment):
     def add_note(self, note: records.notes.Note) -> None:
         self.table.journal.add_note(note)
         self.keep()
-
-    def award(self, given: Awarded) -> None:
-        record = self.record()
-        if note := records.notes.extra_total(record, given.seat, given.extra):
-            self.add_note(note)
-        if given.worst_move is not None and given.worst_move != (given.seat in record.worst_moves):
-            self.add_note(records.notes.worst_move(record, given.seat, given.worst_move))
 
     def draw_seats(self, present: Sequence[str]) -> records.Seating:
         seating = records.draw_seats(present, self.state.players)

@@ -79,8 +79,7 @@ def to_resume() -> tuple[Path, entries.Contents] | None:
     path = _in_hand()
     contents = _read(path)
     if not (contents and (games.has_begun(contents) or any(entry.note for entry in contents.entries))):
-        unfinished = games.unfinished(or_prepared=True)
-        path = unfinished[0] if unfinished else path if contents else _just_prepared()
+        path = games.unfinished(or_prepared=True) or (path if contents else _just_prepared())
     return (path, contents) if path and (contents := _read(path)) else None
 
 

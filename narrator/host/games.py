@@ -22,8 +22,11 @@ _LOOK_BACK = 20
 
 def rules_in(settings: Settings) -> tuple[Ruleset, int]:
     rules = rulesets.with_options(rulesets.load(settings.rules), settings.options, "settings.toml")
-    least = 0 if settings.short_table else rules.cast.full_table
-    return rules, rulesets.nearest_players(rules, max(settings.players, least))
+    return rules, players_under(rules, settings.players, short_table=settings.short_table)
+
+
+def players_under(rules: Ruleset, wanted: int, *, short_table: bool = False) -> int:
+    return rulesets.nearest_players(rules, wanted if short_table else max(wanted, rules.cast.full_table))
 
 
 def live_table(journal: Journal) -> Table:
@@ -53,9 +56,9 @@ def other_language(table: Table, present: Language) -> str | None:
     return code if code != present.code and not table.view().winner and code in language.available() else None
 
 
-def has_begun(journal: Journal | entries.Contents) -> bool:
+def has_begun(contents: entries.Contents) -> bool:
     """A chosen set or a stray key is not yet a game, and must not hide the unfinished one before it."""
-    return any(entry.command.startswith((Verb.START, Verb.DEAL, Verb.ROLE)) for entry in journal.entries)
+    return any(entry.command.startswith((Verb.START, Verb.DEAL, Verb.ROLE)) for entry in contents.entries)
 
 
 def has_started(contents: entries.Contents | None) -> bool:
@@ -66,21 +69,20 @@ def is_over(contents: entries.Contents) -> bool:
     return any(event.kind == GameOver.kind for entry in entries.standing(contents.entries) for event in entry.events)
 
 
-def unfinished(*, or_prepared: bool = False) -> tuple[Path, entries.Header] | None:
+def unfinished(*, or_prepared: bool = False) -> Path | None:
     """The latest game, unless it is over; or else a later one whose set is chosen. An unreadable one is a `Problem`."""
     prepared = None
     for path in reversed(journals_in(folders.games())[-_LOOK_BACK:]):
         contents = entries.read(path)
         if contents and (has_begun(contents) or contents.damage):
-            return prepared if is_over(contents) else (path, contents.header)
+            return prepared if is_over(contents) else path
         if or_prepared and contents and any(entry.command.startswith(Verb.SET) for entry in contents.entries):
-            prepared = prepared or (path, contents.header)
+            prepared = prepared or path
     return prepared
 
 
 def unfinished_or_none() -> Path | None:
     try:
-        found = unfinished()
+        return unfinished()
     except Problem:
         return None
-    return found[0] if found else None

@@ -1,15 +1,15 @@
 """What each viewer is given to see."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from narrator.game.secret import Checked, Chosen, Watched
-from narrator.records import Record
-from narrator.records.notes import is_large
+from narrator.records import Record, notes
 from narrator.screen.controls import Controls
-from narrator.screen.scene import Asked, Page, Scene, SeatResult
+from narrator.screen.scene import Asked, Awarded, Page, Scene, SeatResult
 from narrator.table.door import Sender
 from narrator.table.table import Table
 from narrator.table.view import MASKED, HostView, Phase, RoleView
@@ -94,8 +94,17 @@ def _for_role(public: Scene, awake: RoleView, refusal: str) -> Scene:
 
 
 def results_of(record: Record) -> tuple[SeatResult, ...]:
+    is_large = partial(notes.is_large, record)
+
     def result(seat: int) -> SeatResult:
         parts, worst = record.parts(seat), seat in record.worst_moves if record.has_worst_move else None
-        return SeatResult(seat, record.roles.get(seat), parts.awarded, parts.total, worst, partial(is_large, record))
+        return SeatResult(seat, record.roles.get(seat), parts.awarded, parts.total, worst, is_large)
 
     return tuple(map(result, record.seats))
+
+
+def notes_of(given: Awarded, record: Record) -> Iterator[notes.Note]:
+    if note := notes.extra_total(record, given.seat, given.extra):
+        yield note
+    if given.worst_move is not None and given.worst_move != (given.seat in record.worst_moves):
+        yield notes.worst_move(record, given.seat, given.worst_move)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from narrator import folders
+from narrator.remote import is_wanted
 from narrator.remote.pairing import Pairing
 from narrator.serving import Address, Link, address
 
@@ -23,7 +24,7 @@ class Remote:
     def open(self, where: str) -> None:
         """`where` is `[ADDRESS:]PORT`, or empty for off. After a `Worded` problem the remote is off."""
         self.close()
-        if where or address.is_passed("remote"):
+        if is_wanted(where):
             from narrator.remote import certificate
             from narrator.remote.server import Server
 

@@ -1,12 +1,12 @@
 """The keypad is passed to each player in turn, to show them their role. No step here depends on which role."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from narrator.game.commands import Verb
 from narrator.screen.inputs import Key
-from narrator.table.entries import Entry as JournalEntry
+from narrator.table.table import Table
+from narrator.table.view import Phase
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +56,11 @@ class Passed:
         return {"version": 1, "kind": "pad", "seat": self.seat, "seen": self.seen}
 
 
-def stored_round(entries: Sequence[JournalEntry], players: int) -> Round | None:
-    """Where a journal leaves the keypad. After a deal it is with a player, unless a note says that it came back."""
+def round_at(table: Table) -> Round | None:
+    """After a deal the keypad is with a player, until a note says that it came back. So a restart does not end it."""
+    entries, players = table.journal.entries, table.state.players
+    if table.state.phase is not Phase.SETUP or not table.state.roles:
+        return None
     deals = {entry.n for entry in entries if entry.command.startswith(Verb.DEAL)}
     for entry in reversed(entries):
         match entry.note:

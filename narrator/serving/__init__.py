@@ -3,6 +3,6 @@
 `server` and `live` are imported only when something is served, since their library takes 13 MB.
 """
 
-from narrator.serving.address import Address, Link, Service
+from narrator.serving.address import Address, Link
 
-__all__ = ["Address", "Link", "Service"]
+__all__ = ["Address", "Link"]

@@ -13,7 +13,7 @@ from narrator.host.scenes import results_of
 from narrator.keypad.painter import Painter
 from narrator.screen.building import screen_of
 from narrator.screen.controls import Controls
-from narrator.screen.dealing import Round, stored_round
+from narrator.screen.dealing import Round, round_at
 from narrator.screen.inputs import Key
 from narrator.screen.scene import Scene
 from narrator.table.journal import Journal, journals_in
@@ -52,7 +52,7 @@ def seats_with_no_secret(table):
     """Where the screen has the seats, drawn by a keypad that has been told no role."""
     journal, view = table.journal, table.view()
     record = records.record_of(journal.header, journal.entries)
-    passing = stored_round(journal.entries, view.players) if view.phase is Phase.SETUP else None
+    passing = round_at(table)
     scene = Scene(language.load("en").within(view.rules.vocabulary), view, HostView({}, (), None, {}, (), {}))
     scene = replace(scene, names=record.names, round=passing, results=results_of(record) if view.winner else ())
     painter, controls = Painter(pygame.Surface((800, 480), depth=32)), Controls()
@@ -77,7 +77,7 @@ def resumed(silence, screen, *flags):
 @pytest.mark.devices
 def test_the_real_narrator_is_killed_while_a_player_holds_their_role(silence, screen):
     def passing():
-        return stored_round(stored().journal.entries, 4)
+        return round_at(stored())
 
     with resumed(silence, screen, "--rules", "party", "--players", 4, "--names", "Fox,Owl,Elk,Bee", "--deal") as shows:
         roles = stored().state.roles

@@ -121,7 +121,7 @@ def test_a_game_left_by_mistake_is_reopened(new_room):
 
 def test_only_an_unfinished_game_is_offered(new_room):
     room = new_room().give("start")
-    assert games.unfinished()[0] == room.evening.table.journal.path
+    assert games.unfinished() == room.evening.table.journal.path
     room.give("draw")
     assert games.unfinished() is None
 

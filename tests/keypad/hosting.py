@@ -11,7 +11,7 @@ from narrator.game.commands import Command, parse
 from narrator.keypad.painter import Painter
 from narrator.screen.building import screen_of
 from narrator.screen.controls import Controls
-from narrator.screen.dealing import Passed, stored_round
+from narrator.screen.dealing import Passed, round_at
 from narrator.screen.inputs import Key, Press, Release
 from narrator.screen.notice import notice
 from narrator.screen.scene import Asked, Declined, Scene
@@ -55,9 +55,7 @@ class Host:
     def scene(self):
         why = self.language.text(f"refusals.{self.refusal.key}", **self.refusal.facts) if self.refusal else ""
         scene = Scene(self.language, self.view, self.table.host_view(), secrets=self.secrets, refusal=why)
-        scene = replace(scene, question=Asked.at(self.table, KEYS, self.language))
-        if self.view.phase == "setup" and self.view.has_roles:
-            scene = replace(scene, round=stored_round(self.table.journal.entries, self.view.players))
+        scene = replace(scene, question=Asked.at(self.table, KEYS, self.language), round=round_at(self.table))
         return replace(scene, **self.extras)
 
     @property

@@ -37,14 +37,11 @@ def rows(evening: Evening, menu: Navigator) -> list[Row]:
             except Problem as problem:
                 evening.note_problem(problem)
             else:
-                return _change(
-                    evening, menu, chosen, rulesets.nearest_players(chosen, max(state.players, chosen.cast.full_table))
-                )
+                return _change(evening, menu, chosen, games.players_under(chosen, state.players))
 
     def other_count(by: int) -> None:
-        _change(
-            evening, menu, rules, stepped(range(rules.cast.min_players, rules.cast.max_players + 1), state.players, by)
-        )
+        counts = range(rules.cast.min_players, rules.cast.max_players + 1)
+        _change(evening, menu, rules, stepped(counts, state.players, by))
 
     def switch_host() -> None:
         usable = rulesets.load(games.RULES_WITH_NO_HOST) if rules.needs_host else rules
@@ -53,7 +50,7 @@ def rows(evening: Evening, menu: Navigator) -> list[Row]:
             menu.tell(words("needs_referee"))
 
     no_host = state.no_host
-    made = [Row(words("ruleset"), value=people.ruleset_words(evening, rules.name), adjust=other_rules)]
+    made = [Row(words("ruleset"), value=people.ruleset_words(menu, rules.name), adjust=other_rules)]
     if rules.cast.min_players < rules.cast.max_players:
         ours = words("short_table") if state.players < rules.cast.full_table else Words()
         made.append(Row(words("head_count"), value=words("number", count=state.players), adjust=other_count, note=ours))
@@ -74,7 +71,7 @@ def _set_page(evening: Evening, menu: Navigator) -> Source:
         try:
             cast.check(rules, players, roles)
         except Refused as refusal:
-            return False, Words.of(evening.language, f"refusals.{refusal.key}", **refusal.facts)
+            return False, menu.words_in("refusals", refusal.key, **refusal.facts)
         warning = cast.lopsided(rules, roles)
         return True, words(warning) if warning else Words()
 

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from narrator.hearing.learned import store
 from narrator.hearing.learned.plan import LessonLine, Part
 from narrator.host import host_choice
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Words
-from narrator.host.menus.people import name_words
 from narrator.language import fold
 from narrator.language.cues import Label
 from narrator.settings import setting
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 def row(evening: Evening, menu: Navigator) -> Row:
     host = evening.store.now.hearing.host
     pages = _HostPages(evening, menu)
-    return Row(pages.words("hosts"), lambda: menu.push(pages.everyone), name_words(evening, host) if host else Words())
+    return Row(pages.words("hosts"), lambda: menu.push(pages.everyone), menu.name(host) if host else Words())
 
 
 def first_lesson(evening: Evening, menu: Navigator) -> Row:
@@ -46,14 +45,12 @@ class _HostPages:
 
     def __init__(self, evening: Evening, menu: Navigator) -> None:
         self._evening, self._menu = evening, menu
-
-    def words(self, key: str, /, **facts: Any) -> Words:
-        return Words.of(self._evening.language, f"lesson.{key}", **facts)
+        self.words = partial(menu.words_in, "lesson")
 
     def everyone(self) -> Menu:
         evening, menu, words, hearing = self._evening, self._menu, self.words, self._evening.store.now.hearing
         hosts = [
-            Row(name_words(evening, host), partial(menu.push, partial(self._one, host)), ticked=host == hearing.host)
+            Row(menu.name(host), partial(menu.push, partial(self._one, host)), ticked=host == hearing.host)
             for host in store.hosts()
         ]
         rows = [
@@ -78,7 +75,7 @@ class _HostPages:
             Row(words("own_words"), partial(self._list_commands, host)),
             Row(words("delete"), lambda: menu.confirm(words("delete_sure"), partial(self._delete, host))),
         ]
-        return Menu(name_words(self._evening, host), rows)
+        return Menu(menu.name(host), rows)
 
     def _pick(self, host: str) -> None:
         self._evening.change(host_choice.pick(host, self._evening.usual_language))

@@ -86,12 +86,12 @@ def _game_rows(evening: Evening, menu: Navigator) -> list[Row]:
     if phase is Phase.SETUP:
         cards = [Row(words("draw_cards"), lambda: CardDraw(evening, menu).begin())]
         has_cards = evening.state.rules.cast.cards_only and not evening.state.roles
-        seats = Row(words("fix_seats"), lambda: menu.push(results.names_page(evening, menu)))
+        seats = Row(words("fix_seats"), lambda: menu.push(results.names_page(menu, evening)))
         # A tournament has fixed its rules and its seats.
         choices = [] if evening.record().placing else [*game.rows(evening, menu), *people.rows(evening, menu), seats]
         return [*choices, *cards * has_cards] + ([Row(words("new_game"), new_game)] if not choices else [])
     if phase is Phase.OVER:
-        record = Row(words("record"), lambda: menu.push(partial(results.record_page, evening, menu)))
+        record = Row(words("record"), lambda: menu.push(partial(results.record_page, menu, evening)))
         return [
             Row(words("next_round" if evening.record().placing else "rematch"), rematch),
             Row(words("new_game"), new_game),

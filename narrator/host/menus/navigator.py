@@ -10,6 +10,7 @@ from narrator.host.evening import Evening
 from narrator.language import Language
 from narrator.language.cues import Cue, Label, Spoken, Tone
 from narrator.language.words import PublicTable
+from narrator.records.names import speakable
 from narrator.screen.inputs import MenuKey, Touched, Typed
 from narrator.screen.scene import Item, Page
 
@@ -90,7 +91,14 @@ class Navigator:
         return bool(self._levels)
 
     def words(self, key: str, /, **facts: Any) -> Words:
-        return Words.of(self._evening.language, f"host.menu.{key}", **facts)
+        return self.words_in("host.menu", key, **facts)
+
+    def words_in(self, section: str, key: str, /, **facts: Any) -> Words:
+        return Words.of(self._evening.language, f"{section}.{key}", **facts)
+
+    def name(self, name: str) -> Words:
+        """A user's own text."""
+        return Words(name, Language.verbatim(Label(speakable(name, self._evening.language))))
 
     def open(self, source: Source) -> None:
         evening = self._evening

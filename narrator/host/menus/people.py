@@ -7,18 +7,10 @@ from functools import partial
 from narrator import records, rulesets
 from narrator.host.evening import Evening
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words
-from narrator.language.cues import Label
-from narrator.records.names import speakable
 
 
-def name_words(evening: Evening, name: str) -> Words:
-    return Words(name, evening.language.verbatim(Label(speakable(name, evening.language))))
-
-
-def ruleset_words(evening: Evening, name: str) -> Words:
-    return (
-        Words.of(evening.language, f"pages.rulesets.{name}") if name in rulesets.BUILT_IN else name_words(evening, name)
-    )
+def ruleset_words(menu: Navigator, name: str) -> Words:
+    return menu.words_in("pages.rulesets", name) if name in rulesets.BUILT_IN else menu.name(name)
 
 
 def draw(evening: Evening, present: Sequence[str]) -> Words:
@@ -51,7 +43,7 @@ def _players_page(evening: Evening, menu: Navigator) -> Source:
     def joined(player: records.Player) -> None:
         present.add(player.name)
         roster.save()
-        menu.tell(name_words(evening, player.name))
+        menu.tell(menu.name(player.name))
 
     def draw_seats() -> None:
         announcement = draw(evening, sorted(present))
@@ -61,7 +53,7 @@ def _players_page(evening: Evening, menu: Navigator) -> Source:
     def page() -> Menu:
         everyone = dict.fromkeys([*roster.names(), *sorted(present)])
         ticks = [
-            Row(name_words(evening, name), partial(present.symmetric_difference_update, [name]), ticked=name in present)
+            Row(menu.name(name), partial(present.symmetric_difference_update, [name]), ticked=name in present)
             for name in everyone
         ]
         actions = [

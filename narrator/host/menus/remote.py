@@ -10,20 +10,17 @@ from narrator.serving.address import is_passed
 from narrator.settings import setting
 
 USUAL = "0.0.0.0:8443"
+_SECTION = "host.remote"
 
 
 def rows(evening: Evening, menu: Navigator) -> list[Row]:
     if not (live := evening.remote):
         return []
-    return [Row(_words(evening, "menu"), lambda: menu.push(partial(_page, evening, menu, live)))]
-
-
-def _words(evening: Evening, key: str, /, **facts: object) -> Words:
-    return Words.of(evening.language, f"host.remote.{key}", **facts)
+    return [Row(menu.words_in(_SECTION, "menu"), lambda: menu.push(partial(_page, evening, menu, live)))]
 
 
 def _page(evening: Evening, menu: Navigator, live: LiveRemote) -> Menu:
-    words, link = partial(_words, evening), live.remote.link()
+    words, link = partial(menu.words_in, _SECTION), live.remote.link()
 
     def switch(where: str) -> None:
         evening.change(setting(remote=where))
@@ -46,15 +43,15 @@ def _page(evening: Evening, menu: Navigator, live: LiveRemote) -> Menu:
 
 
 def _connecting(evening: Evening, menu: Navigator, live: LiveRemote) -> Menu:
-    title, link = _words(evening, "connect"), live.remote.link()
+    words, link = partial(menu.words_in, _SECTION), live.remote.link()
     rows = [Row(menu.words("close"), menu.back)]
     if not link:
-        return Menu(title, rows)
+        return Menu(words("connect"), rows)
     if live.may_pair(menu) and live.has_own_screen:
-        rows.append(Row(_words(evening, "code"), partial(menu.ask, _words(evening, "code"), live.pair)))
+        rows.append(Row(words("code"), partial(menu.ask, words("code"), live.pair)))
     places = [link.url.removesuffix("/")]
     places += [f"https://{machine.local_name()}:{link.address.port}"] if is_passed("remote") else []
     advice = [menu.words("display_local")] if link.is_local else []
     text = "\n".join([*places, *(it.text for it in advice), evening.language.text("remote.warning")])
     spoken = advice[0].lines if advice else address_lines(evening.language, link)
-    return Menu(title, rows, Words(text, spoken), code=link.qr_code, pairs=live.may_pair(menu))
+    return Menu(words("connect"), rows, Words(text, spoken), code=link.qr_code, pairs=live.may_pair(menu))

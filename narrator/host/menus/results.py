@@ -10,10 +10,11 @@ from narrator import records
 from narrator.game.events import Refused
 from narrator.game.ruleset import DRAW
 from narrator.host.evening import Evening
-from narrator.host.menus import people
 from narrator.host.menus.navigator import Menu, Navigator, Row, Source, Words, stepped
 from narrator.records import notes
 
+TOURNAMENT = "tournament.menu"
+"""The section of a language that words a referee's pages."""
 _POINTS_STEP = 0.05
 
 
@@ -25,35 +26,30 @@ class Amendable(Protocol):
     def add_note(self, note: notes.Note) -> None: ...
 
 
-def record_page(evening: Evening, menu: Navigator, game: Amendable | None = None) -> Menu:
-    game = game or evening
+def record_page(menu: Navigator, game: Amendable) -> Menu:
     record, words, rules = game.record(), menu.words, game.record().rules
     pages = [
         (words("names"), names_page, True),
         (words("roles"), _roles, True),
         (words("points"), _points, True),
         (words("result"), _result, True),
-        (_words(evening, "best_move"), _best_move, record.best_mover or record.best_move_offered),
-        (_words(evening, "removals"), _removal, rules.points.removal or rules.points.forfeit),
+        (menu.words_in(TOURNAMENT, "best_move"), _best_move, record.best_mover or record.best_move_offered),
+        (menu.words_in(TOURNAMENT, "removals"), _removal, rules.points.removal or rules.points.forfeit),
     ]
 
-    def enter(page: Callable[[Evening, Navigator, Amendable], Source]) -> None:
-        menu.push(page(evening, menu, game))
+    def enter(page: Callable[[Navigator, Amendable], Source]) -> None:
+        menu.push(page(menu, game))
 
     rows = [Row(label, partial(enter, page)) for label, page, applies in pages if applies]
     rate = notes.rated if record.unrated else notes.unrated
     return Menu(words("record"), [*rows, Row(words("rated"), lambda: game.add_note(rate()), ticked=not record.unrated)])
 
 
-def _words(evening: Evening, key: str, /, **facts: object) -> Words:
-    return Words.of(evening.language, f"tournament.menu.{key}", **facts)
-
-
 class _Draft:
     """The last rows of a page. Nothing goes into the journal until the host has finished it."""
 
-    def __init__(self, evening: Evening, menu: Navigator, game: Amendable) -> None:
-        self._evening, self._menu, self._game, self._why = evening, menu, game, ""
+    def __init__(self, menu: Navigator, game: Amendable) -> None:
+        self._menu, self._game, self._why = menu, game, ""
 
     def rows(self, note: Callable[[str], notes.Note]) -> list[Row]:
         """`note` takes the reason."""
@@ -68,7 +64,7 @@ class _Draft:
             try:
                 self._game.add_note(note())
             except Refused as refusal:
-                menu.tell(Words.of(self._evening.language, f"refusals.{refusal.key}", **refusal.facts))
+                menu.tell(menu.words_in("refusals", refusal.key, **refusal.facts))
             else:
                 menu.back()
                 menu.tell(menu.words("stored"))
@@ -76,9 +72,9 @@ class _Draft:
         return Row(menu.words("store"), store)
 
 
-def names_page(evening: Evening, menu: Navigator, game: Amendable | None = None) -> Source:
+def names_page(menu: Navigator, game: Amendable) -> Source:
     """A name for each seat: fixed seats before a game, or the names of one that is over."""
-    draft = _Draft(evening, menu, game := game or evening)
+    draft = _Draft(menu, game)
     record, roster, words = game.record(), records.Roster.load(), menu.words
     seated = dict(record.names)
 
@@ -92,15 +88,15 @@ def names_page(evening: Evening, menu: Navigator, game: Amendable | None = None)
         return notes.names(record, {seat: name for seat, name in seated.items() if name}, sat_out)
 
     def row(seat: int) -> Row:
-        name = people.name_words(evening, seated[seat]) if seated.get(seat) else words("no_name")
+        name = menu.name(seated[seat]) if seated.get(seat) else words("no_name")
         type_in = partial(menu.ask, words("nickname"), partial(seated.__setitem__, seat))
         return Row(words("seat", seat=seat), type_in, name, partial(adjust, seat))
 
     return lambda: Menu(words("names"), [*map(row, record.seats), draft.store_row(note)])
 
 
-def _roles(evening: Evening, menu: Navigator, game: Amendable) -> Source:
-    record, words, draft = game.record(), menu.words, _Draft(evening, menu, game)
+def _roles(menu: Navigator, game: Amendable) -> Source:
+    record, words, draft = game.record(), menu.words, _Draft(menu, game)
     roles = {seat: record.roles.get(seat, record.rules.cast.filler) for seat in record.seats}
 
     def adjust(seat: int, by: int) -> None:
@@ -117,8 +113,8 @@ def _player_row(menu: Navigator, record: records.Record, seat: int, adjust: Call
     return Row(menu.words("player"), value=menu.words("seat", seat=seat), adjust=adjust, note=name)
 
 
-def _points(evening: Evening, menu: Navigator, game: Amendable) -> Source:
-    record, words, draft = game.record(), menu.words, _Draft(evening, menu, game)
+def _points(menu: Navigator, game: Amendable) -> Source:
+    record, words, draft = game.record(), menu.words, _Draft(menu, game)
     seat, points = 1, 0.0
 
     def change(seats: int = 0, steps: int = 0) -> None:
@@ -133,8 +129,8 @@ def _points(evening: Evening, menu: Navigator, game: Amendable) -> Source:
     return page
 
 
-def _result(evening: Evening, menu: Navigator, game: Amendable) -> Source:
-    record, words, draft = game.record(), menu.words, _Draft(evening, menu, game)
+def _result(menu: Navigator, game: Amendable) -> Source:
+    record, words, draft = game.record(), menu.words, _Draft(menu, game)
     winner = record.winner or DRAW
 
     def adjust(by: int) -> None:
@@ -148,8 +144,8 @@ def _result(evening: Evening, menu: Navigator, game: Amendable) -> Source:
     return page
 
 
-def _best_move(evening: Evening, menu: Navigator, game: Amendable) -> Source:
-    record, draft = game.record(), _Draft(evening, menu, game)
+def _best_move(menu: Navigator, game: Amendable) -> Source:
+    record, draft = game.record(), _Draft(menu, game)
     named, mover = list(record.best_move), record.best_mover or record.best_move_offered
 
     def row(seat: int) -> Row:
@@ -158,14 +154,14 @@ def _best_move(evening: Evening, menu: Navigator, game: Amendable) -> Source:
 
     def page() -> Menu:
         rows = [row(seat) for seat in record.seats if seat != mover]
-        title = _words(evening, "best_move_of", seat=mover)
+        title = menu.words_in(TOURNAMENT, "best_move_of", seat=mover)
         return Menu(title, [*rows, *draft.rows(partial(notes.best_move, record, named))])
 
     return page
 
 
-def _removal(evening: Evening, menu: Navigator, game: Amendable) -> Source:
-    record, draft = game.record(), _Draft(evening, menu, game)
+def _removal(menu: Navigator, game: Amendable) -> Source:
+    record, draft = game.record(), _Draft(menu, game)
     seat = next(filter(record.is_penalised, record.seats), 1)
 
     def adjust(by: int) -> None:
@@ -175,8 +171,8 @@ def _removal(evening: Evening, menu: Navigator, game: Amendable) -> Source:
     def page() -> Menu:
         gives = not record.is_penalised(seat)
         *last, store = draft.rows(partial(notes.removal, record, seat, gives))
-        store = replace(store, label=_words(evening, "give_removal" if gives else "lift_removal"))
-        return Menu(_words(evening, "removals"), [_player_row(menu, record, seat, adjust), *last, store])
+        store = replace(store, label=menu.words_in(TOURNAMENT, "give_removal" if gives else "lift_removal"))
+        return Menu(menu.words_in(TOURNAMENT, "removals"), [_player_row(menu, record, seat, adjust), *last, store])
 
     return page
 
@@ -197,7 +193,7 @@ def evening_rows(evening: Evening, menu: Navigator) -> list[Row]:
     def export() -> None:
         sticks = records.usb_sticks()
         if len(sticks) > 1:
-            rows = [Row(people.name_words(evening, stick.name), partial(export_to, stick)) for stick in sticks]
+            rows = [Row(menu.name(stick.name), partial(export_to, stick)) for stick in sticks]
             menu.push(lambda: Menu(menu.words("export"), rows))
         elif sticks:
             export_to(sticks[0])

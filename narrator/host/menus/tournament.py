@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from narrator import records
 from narrator.errors import Worded
 from narrator.host.evening import Evening
-from narrator.host.menus import people
 from narrator.host.menus.navigator import Menu, Navigator, Row, Words, stepped
-from narrator.host.menus.results import record_page
+from narrator.host.menus.results import TOURNAMENT, record_page
 from narrator.records import additions, names
 from narrator.tournament import (
     Fixture,
@@ -26,10 +24,6 @@ from narrator.tournament import (
 )
 
 
-def _words(evening: Evening, key: str, /, **facts: Any) -> Words:
-    return Words.of(evening.language, f"tournament.menu.{key}", **facts)
-
-
 def rows(evening: Evening, menu: Navigator) -> list[Row]:
     def enter() -> None:
         placing = evening.record().placing
@@ -38,7 +32,7 @@ def rows(evening: Evening, menu: Navigator) -> list[Row]:
         else:
             _choose(evening, menu)
 
-    return [Row(_words(evening, "title"), enter)]
+    return [Row(menu.words_in(TOURNAMENT, "title"), enter)]
 
 
 def _choose(evening: Evening, menu: Navigator) -> None:
@@ -55,13 +49,11 @@ def _choose(evening: Evening, menu: Navigator) -> None:
                 same, title = tournament.plan.id, tournament.title
             except Worded:
                 same, title = str(path), names.tidy(path.name)  # Choosing it tells what is wrong.
-            found.setdefault(
-                same, Row(people.name_words(evening, title), partial(chosen, path), _words(evening, where))
-            )
+            found.setdefault(same, Row(menu.name(title), partial(chosen, path), menu.words_in(TOURNAMENT, where)))
     if found:
-        menu.push(lambda: Menu(_words(evening, "open"), list(found.values())))
+        menu.push(lambda: Menu(menu.words_in(TOURNAMENT, "open"), list(found.values())))
     else:
-        menu.tell(_words(evening, "none"))
+        menu.tell(menu.words_in(TOURNAMENT, "none"))
 
 
 def _open(evening: Evening, menu: Navigator, path: Path) -> None:
@@ -74,7 +66,7 @@ def _open(evening: Evening, menu: Navigator, path: Path) -> None:
 
 class _TablePage:
     def __init__(self, evening: Evening, menu: Navigator, tournament: Tournament) -> None:
-        self._evening, self._menu, self._words = evening, menu, partial(_words, evening)
+        self._evening, self._menu, self._words = evening, menu, partial(menu.words_in, TOURNAMENT)
         self._folder = tournament.folder
         placing = self._placing()
         self._referee = placing.referee if placing else ""
@@ -114,7 +106,7 @@ class _TablePage:
             self._referee = names.checked(name)
 
         seats = words("played") if fixture.played else Words(fixture.text(evening.language))
-        referee = people.name_words(evening, self._referee) if self._referee else Words()
+        referee = menu.name(self._referee) if self._referee else Words()
         notices = standings.notices(self._results)
         rows = [
             Row(words("table"), value=words("number", number=self._table), adjust=other_table, note=seats),
@@ -127,7 +119,7 @@ class _TablePage:
             *(Row(words("attention"), note=Words(it.text(evening.language))) for it in notices),
             Row(words("open"), partial(_choose, evening, menu)),
         ]
-        return Menu(people.name_words(evening, tournament.title), rows)
+        return Menu(menu.name(tournament.title), rows)
 
     def _seat(self, fixture: Fixture) -> None:
         def seat() -> None:
@@ -168,7 +160,7 @@ class _TablePage:
         evening, slot = self._evening, (self._round, self._table)
         is_in_hand = self._results.at(slot).id == evening.record().header.game
         game = evening if is_in_hand else _EarlierGame(evening, self._folder, slot)
-        self._menu.push(lambda: record_page(evening, self._menu, game))
+        self._menu.push(lambda: record_page(self._menu, game))
 
 
 @dataclass(frozen=True)
