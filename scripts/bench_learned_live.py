@@ -44,10 +44,16 @@ def teach(folder: Path) -> None:
     learn("--from", folder)
 
 
+def is_rendering(process: psutil.Process) -> bool:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return any("synthesis" in " ".join(it.cmdline()) for it in family(process))
+    return True
+
+
 def measure(live: Live, part: str, seconds: int) -> str:
     process = psutil.Process(live.process.pid)
     # A club's machine has rendered its lines long before.
-    until(lambda: not any("synthesis" in " ".join(it.cmdline()) for it in family(process)), 1800)
+    until(lambda: not is_rendering(process), 1800)
     assert live.commands[-1] == "resume"
     with busy_room(live.pulse):
         before, whole, began = (
@@ -70,7 +76,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=45, help="of each part")
     parser.add_argument("--parts", nargs="+", choices=["speech", "night"], default=["speech", "night"])
-    parser.add_argument("--player-hints", action="store_true", help="load the language's own recogniser too")
+    parser.add_argument("--no-hints", action="store_true", help="do not load the language's own recogniser too")
     parser.add_argument("--no-screen", action="store_true")
     parser.add_argument("--home", type=Path, help="keep the lesson and the rendered lines here, for the next run")
     args = parser.parse_args()
@@ -79,7 +85,7 @@ def main() -> None:
         os.environ["NARRATOR_HOME"] = str(home)
         if not (home / "data" / "hosts").exists():
             teach(Path(scratch, "takes"))
-        settings.Store().change(settings.setting("hearing", host=HOST, player_hints=args.player_hints))
+        settings.Store().change(settings.setting("hearing", host=HOST, player_hints=not args.no_hints))
         pulse.echo()
         for part in args.parts:
             Game("sport", TEN, path=(journal := Path(scratch, f"{part}.jsonl"))).until(part).close()

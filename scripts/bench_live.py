@@ -39,7 +39,11 @@ EVENING_SECONDS = 5 * 3600
 
 def family(process: psutil.Process) -> list[psutil.Process]:
     """The narrator's own processes, without the servers that this script runs."""
-    return [process, *(it for it in process.children(True) if any("narrator." in part for part in it.cmdline()))]
+    members = [process]
+    for child in process.children(True):
+        with contextlib.suppress(psutil.NoSuchProcess):  # It may have ended just now.
+            members += [child] * any("narrator." in part for part in child.cmdline())
+    return members
 
 
 def footprint(process: psutil.Process) -> str:

@@ -147,8 +147,10 @@ def for_players(language: Language, settings: HearingSettings, chosen: Recognise
     """What hears a player's hint. A lesson knows only the host's voice."""
     if chosen.name != LEARNED:
         return chosen
+    # Moonshine would double the hearing's memory, and a hint does nothing until the host accepts it.
+    name = ALONE if is_english(language) and not settings.model else AUTO
     try:
-        return choose(language, replace(settings, host="", recogniser=AUTO))[0] if settings.player_hints else None
+        return choose(language, replace(settings, host="", recogniser=name))[0] if settings.player_hints else None
     except Unusable:
         return None
 
