@@ -249,6 +249,12 @@ _MORNING: tuple[Step, ...] = (P.BEST_MOVE, P.LAST_WORD, P.DRAG, P.SPEECH, P.DISC
 _CALLED = ending(voting.count_called)
 
 # fmt: off
+_SHOT_MISSED = Action(
+    "shot missed", dict.fromkeys(_MORNING, moves.mend_shot), any_step=True, offered=dawn.may_mend_shot,
+    players_may=never, asks=always, lesson=2,
+    # Where a shot may have been stopped, its target is a secret.
+    heard=lambda state: state.rules.night.awaits_shot, said=lambda rules: rules.night.awaits_shot,
+)
 VERBS: Mapping[Verb, Action] = {
     # Before the game.
     Verb.ROLE: Action(
@@ -345,18 +351,8 @@ VERBS: Mapping[Verb, Action] = {
         offered=_choosing, players_may=always, asks=lambda state, *_: state.no_host and state.phase is P.DRAG,
         heard=_not_at_night, said=lambda rules: rules.night.awaits_shot,
     ),
-    Verb.SHOT: Action(
-        "shot SEAT", dict.fromkeys(_MORNING, moves.mend_shot), any_step=True, offered=dawn.may_mend_shot,
-        players_may=never, asks=always, code=24, nobody=Verb.SHOT_MISSED,
-        # Where a shot may have been stopped, its target is a secret.
-        heard=lambda state: state.rules.night.awaits_shot, said=lambda rules: rules.night.awaits_shot, lesson=2,
-    ),
-    Verb.SHOT_MISSED: Action(
-        "shot missed", dict.fromkeys(_MORNING, moves.mend_shot), any_step=True, offered=dawn.may_mend_shot,
-        players_may=never, asks=always,
-        heard=lambda state: state.rules.night.awaits_shot, said=lambda rules: rules.night.awaits_shot, lesson=2,
-    ),
-
+    Verb.SHOT: replace(_SHOT_MISSED, form="shot SEAT", code=24, nobody=Verb.SHOT_MISSED),
+    Verb.SHOT_MISSED: _SHOT_MISSED,
     # Discipline.
     Verb.FOUL: Action(
         "foul SEAT", _in_play(moves.order("foul")), any_step=True, heard=_no_hidden_foul,

@@ -113,14 +113,21 @@ def _warn(state: State, roles: Sequence[str]) -> None:
         state.emit(secret.FewMafia() if warning == secret.FewMafia.kind else secret.ManyMafia())
 
 
-def _bears(state: State, key: str, announced: set[str]) -> bool:
+def announced(state: State) -> Sequence[str]:
+    """The roles that the table is told of. A hidden set may hold any that the head count allows."""
+    if state.rules.cast.hidden:
+        return [name for name, role in state.rules.roles.items() if role.min_players <= state.players]
+    return list(state.roles.values()) if len(state.roles) == state.players else to_deal(state)
+
+
+def _bears(state: State, key: str) -> bool:
     """Whether a table decision can matter in this game."""
     rules, decision = state.rules, state.rules.decisions[key]
     match decision.sets[0].split("."):
         case ["roles", role, _]:
-            return role in announced
+            return role in announced(state)
         case ["vote", "silenced_vote"] if rules.option(key) == decision.default:
-            return any("silence" in rules.roles[role].abilities for role in announced)
+            return any("silence" in rules.roles[role].abilities for role in announced(state))
         case ["night", "no_host_seconds"]:
             return state.no_host and not night.has_chosen_length(rules)
     return True
@@ -142,11 +149,6 @@ def start(state: State) -> None:
     if not rules.cast.hidden:
         # In the ruleset's order: the order of the seats would give the deal away.
         state.emit(public.SetAnnounced([(role, roles.count(role)) for role in rules.roles if role in roles]))
-    # A hidden set may hold any role that the head count allows.
-    possible = {name for name, role in rules.roles.items() if role.min_players <= state.players}
     for key, value in rules.options_to_read().items():
-        if state.version > 1 and not _bears(state, key, possible if rules.cast.hidden else set(roles)):
-            continue
-        if value == "by_size":
-            value = "on" if state.players >= rules.night.first_kill_players else "off"
-        state.emit(public.DecisionRead(key, value))
+        if state.version == 1 or _bears(state, key):
+            state.emit(public.DecisionRead(key, rules.first_kill(state.players) if value == "by_size" else value))

@@ -2,10 +2,12 @@
 
 from narrator.game import public
 from narrator.game.commands import VERBS, Command, Verb
-from narrator.game.events import Event, Public, Refused, RefusedInSecret
+from narrator.game.events import Public, Refused, RefusedInSecret
 from narrator.game.moves import step_of
 from narrator.game.ruleset import Ruleset
 from narrator.game.state import MASKED, VERSION, Phase, State
+
+_VOTE_NEWS = (public.Ballot, public.CountRead, public.VotersNamed, public.Tied, public.LiftCounted, public.NobodyLeaves)
 
 
 def new_game(rules: Ruleset, players: int, *, no_host: bool = False, version: int = VERSION) -> State:
@@ -55,7 +57,7 @@ def apply(state: State, command: Command, left: float | None = None) -> State:
         raise refusal or Refused(f"not_in.{state.phase}")
     require_seats(state, command)
     draft = state.copy()
-    draft.events = tuple[Event, ...]()
+    draft.events = ()
     draft.left = state.seconds if left is None else left
     move(draft, *command.numbers, *command.words)
     if draft.turn != state.turn:
@@ -70,9 +72,7 @@ def _remember(state: State) -> None:
         match event:
             case public.Morning():
                 state.vote_news = ()
-            case public.Ballot() | public.CountRead() | public.Tied() | public.LiftCounted() | public.NobodyLeaves():
-                state.vote_news += (event,)
-            case public.VotersNamed():
+            case _ if isinstance(event, _VOTE_NEWS):
                 state.vote_news += (event,)
             case public.RoleRevealed(seat, role):
                 state.revealed_roles = {**state.revealed_roles, seat: role}

@@ -30,11 +30,6 @@ class Mark:
     """The count that removes the seat; 0 if none does."""
     secret: bool = False
 
-    @property
-    def grave(self) -> bool:
-        """One more removes the seat."""
-        return 0 < self.limit <= self.count + 1
-
 
 Marks = Mapping[int, tuple[Mark, ...]]
 """By seat, for the seats that have any."""

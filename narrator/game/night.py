@@ -102,10 +102,7 @@ def actor(state: State, night: PastNight, role: str) -> int | None:
 
 def abilities(state: State, role: str) -> tuple[Ability, ...]:
     """What a role can do tonight."""
-    rules, all_of_them = state.rules.night, state.rules.roles[role].abilities
-    first_kill = (
-        state.players >= rules.first_kill_players if rules.first_kill == "by_size" else rules.first_kill == "on"
-    )
+    all_of_them, first_kill = state.rules.roles[role].abilities, state.rules.first_kill(state.players) == "on"
     return all_of_them if first_kill or state.day > 1 else tuple(it for it in all_of_them if it == "check")
 
 
@@ -163,10 +160,7 @@ def check(state: State, night: PastNight, name: str) -> Mapping[str, Any] | None
     role, seat = state.rules.roles[name], night.choices.get(name)
     if not seat or not state.roles or "check" not in role.abilities:
         return None
-    suspect = state.role_of(seat)
-    if role.seeks in state.rules.sides:
-        return {"seat": seat, "answer": suspect.side == role.seeks and not suspect.disguised}
-    return {"seat": seat, "answer": state.roles[seat] == role.seeks}
+    return {"seat": seat, "answer": state.rules.finds(name, state.roles[seat])}
 
 
 def visitors(state: State, night: PastNight, name: str) -> Mapping[str, Any] | None:

@@ -243,6 +243,16 @@ class Ruleset(_Table, frozen=True, kw_only=True):
         """Speeches, a shot given at dawn and hidden fouls all take a referee."""
         return self.day.talk == "speeches" or self.night.awaits_shot or self.fouls.hidden_at_night
 
+    def finds(self, checker: str, suspect: str) -> bool:
+        """Whether one role's check on another is answered with yes."""
+        seeks, role = self.roles[checker].seeks, self.roles[suspect]
+        return role.side == seeks and not role.disguised if seeks in self.sides else suspect == seeks
+
+    def first_kill(self, players: int) -> Literal["on", "off"]:
+        if self.night.first_kill == "by_size":
+            return "on" if players >= self.night.first_kill_players else "off"
+        return self.night.first_kill
+
     def option(self, key: str) -> Value:
         """The value in force of a table decision."""
         value = self.value_at(self.decisions[key].sets[0])

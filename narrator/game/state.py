@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from narrator.game.events import Event, Public, Refused
 from narrator.game.public import Cause as Cause
@@ -190,12 +190,6 @@ class State:
         """Out of the game, with a last word not yet ended."""
         speaking = (self.seat,) if self.phase is Phase.LAST_WORD and self.seat else ()
         return (*speaking, *self.last_words)
-
-    @property
-    def vote(self) -> Literal["ahead", "open", "lift", "done"]:
-        if not self.vote_owed or self.phase in MASKED:
-            return "done"
-        return "open" if self.phase is Phase.VOTE else "lift" if self.phase is Phase.LIFT else "ahead"
 
     @property
     def takes_roles(self) -> bool:

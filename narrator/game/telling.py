@@ -1,7 +1,7 @@
 """What the narrator tells when it is asked. None of it changes the game."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from narrator.game import cast, marks, night, public
 from narrator.game.events import Public, Refused
@@ -50,7 +50,7 @@ def explanation(state: State) -> list[Public]:
     if state.phase in MASKED:
         raise Refused("not_in.night")
     rules, victory = state.rules, state.rules.victory
-    in_play = {name: role for name, role in rules.roles.items() if name in _announced(state)}
+    in_play = {name: role for name, role in rules.roles.items() if name in cast.announced(state)}
     return [
         public.Explained(rules.day.talk, state.no_host),
         *map(public.RoleExplained, in_play),
@@ -60,13 +60,6 @@ def explanation(state: State) -> list[Public]:
         *[public.WinExplained("misses")] * bool(victory.misses),
         *[public.WinExplained("draws")] * victory.draws,
     ]
-
-
-def _announced(state: State) -> Collection[str]:
-    """The roles that the table is told of. A hidden set may hold any that the head count allows."""
-    if state.rules.cast.hidden:
-        return [name for name, role in state.rules.roles.items() if role.min_players <= state.players]
-    return list(state.roles.values()) if len(state.roles) == state.players else cast.to_deal(state)
 
 
 def recap(state: State) -> list[Public]:

@@ -2,7 +2,7 @@
 
 from narrator.records import notes
 from narrator.records.archive import Archive, Game
-from narrator.records.exporting import Exported, export
+from narrator.records.exporting import export
 from narrator.records.lots import Seating, draw_seats
 from narrator.records.ratings import leaders
 from narrator.records.record import Record, record_of
@@ -11,7 +11,6 @@ from narrator.records.sticks import usb_sticks
 
 __all__ = [
     "Archive",
-    "Exported",
     "Game",
     "Player",
     "Record",

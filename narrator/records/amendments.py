@@ -44,9 +44,12 @@ def subject_of(addition: Addition) -> Subject:
     return Subject(str(addition.__struct_config__.tag), getattr(addition, "seat", None))
 
 
+def ends_game(entry: Entry) -> bool:
+    return any(event.kind == GameOver.kind for event in entry.events)
+
+
 def _stored(entries: Entries) -> Iterator[_Made]:
-    ends = (it.n for it in reversed(entries) if any(event.kind == GameOver.kind for event in it.events))
-    ended_at, latest = next(ends, len(entries)), 0
+    ended_at, latest = next((it.n for it in reversed(entries) if ends_game(it)), len(entries)), 0
     for entry in entries:
         if entry.note is not None and (addition := additions.read(entry.note)):
             order = msgspec.convert(entry.note.get("order", max(entry.n, latest + 1)), int)

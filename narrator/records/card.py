@@ -116,9 +116,10 @@ class Card:
             # The card is for a host, and a step of no length does not take place.
             if "night.no_host_seconds" in decision.sets or (key.endswith("seconds") and not value and not changed):
                 continue
-            if value == "by_size":
-                value = "on" if self.players >= self.rules.night.first_kill_players else "off"
-            yield self.words.decision(key, value), changed
+            yield (
+                self.words.decision(key, self.rules.first_kill(self.players) if value == "by_size" else value),
+                changed,
+            )
 
     def _phrases(self) -> Iterator[tuple[list[str], str]]:
         phrasebook = self.words.language.phrasebook

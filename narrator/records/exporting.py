@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from narrator.files import replace_file, sync_folder
 from narrator.language import Language
 from narrator.records import ratings, roster
 from narrator.records.archive import Archive, Game
+
+_write = partial(replace_file, private=False)
+"""It follows the umask, since another user may be the one to read the stick."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +86,3 @@ def _copy_journal(game: Game, folder: Path) -> None:
         if not path.exists() or content.startswith(path.read_bytes()):
             _write(path, content)
             return
-
-
-def _write(path: Path, content: bytes) -> None:
-    """It follows the umask, since another user may be the one to read the stick."""
-    replace_file(path, content, private=False)

@@ -83,7 +83,7 @@ def games_lines(games: Iterable[Game], language: Language) -> list[str]:
                 f"{plain.date(game.started)} {game.started:%H:%M}",
                 tidy(record.rules.name),
                 str(record.header.players),
-                within(record.rules.vocabulary).winner(record.winner) if record.winner else "",
+                capital(within(record.rules.vocabulary).side(record.winner)) if record.winner else "",
                 tidy(record.header.game)[:6],
                 plain(f"obstacles.{record.obstacle}") if record.obstacle else "",
             ]

@@ -1,7 +1,7 @@
 """Drawing the seats by lot, and whose turn it is to sit out."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from narrator.errors import Worded
@@ -20,14 +20,15 @@ class Seating:
     sat_out: tuple[str, ...]
 
     def lines(self, language: Language) -> list[Spoken]:
-        lines = language.aloud("pages.spoken", "drawn")
-        for seat, name in self.names.items():
-            lines += language.aloud("pages.spoken", "seat", seat=seat, name=names.speakable(name, language))
-        if self.sat_out:
-            lines += language.aloud(
-                "pages.spoken", "sit_out", names=[names.speakable(it, language) for it in self.sat_out]
-            )
+        lines = [*language.aloud("pages.spoken", "drawn"), *seats_aloud(self.names, language)]
+        if waiting := [names.speakable(it, language) for it in self.sat_out]:
+            lines += language.aloud("pages.spoken", "sit_out", names=waiting)
         return lines
+
+
+def seats_aloud(seated: dict[int, str], language: Language) -> Iterator[Spoken]:
+    for seat, name in seated.items():
+        yield from language.aloud("pages.spoken", "seat", seat=seat, name=names.speakable(name, language))
 
 
 def draw_seats(

@@ -72,9 +72,8 @@ class Standing:
         if seat == record.best_mover and side == TOWN:
             self.best_moves.add((record.blacks_named or 0) >= 2)
         if "check" in record.rules.roles[role].abilities:
-            for checker, hit in record.checks():
-                if checker == seat:
-                    self.checks[role].add(hit)
+            for hit in record.checks(seat):
+                self.checks[role].add(hit)
 
 
 class Order(NamedTuple):

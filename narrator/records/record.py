@@ -69,12 +69,6 @@ class PointParts(NamedTuple):
         return exact(sum(self))
 
 
-class Check(NamedTuple):
-    seat: int
-    """Who checked."""
-    hit: bool
-
-
 @dataclass(slots=True)
 class Record:
     """Until the game is over it holds no secret: no role, no choice, and no points."""
@@ -182,20 +176,13 @@ class Record:
     def points(self) -> dict[int, float]:
         return {seat: self.parts(seat).total for seat in self.seats}
 
-    def finds(self, role: str, seat: int) -> bool:
-        """Whether a check on this seat is a hit, as the roles finally stand."""
-        seeks, suspect = self.rules.roles[role].seeks, self.rules.roles[self.roles[seat]]
-        if seeks in self.rules.sides:
-            return suspect.side == seeks and not suspect.disguised
-        return self.roles[seat] == seeks
-
-    def checks(self) -> Iterator[Check]:
-        holders = {role: seat for seat, role in self.roles.items()}
+    def checks(self, seat: int) -> Iterator[bool]:
+        """Whether each of a seat's checks is a hit, as the roles finally stand."""
+        holders = {role: holder for holder, role in self.roles.items()}
         for (night, role), target in self.choices.items():
-            seat = holders.get(role)
             # With cards only, a choice can be keyed for a role that is already out.
-            if seat and target and "check" in self.rules.roles[role].abilities and self.in_play(seat, night):
-                yield Check(seat, self.finds(role, target))
+            if target and holders.get(role) == seat and self.in_play(seat, night):
+                yield self.rules.finds(role, self.roles[target])
 
     def in_play(self, seat: int, night: int) -> bool:
         return seat not in self.exits or self.exits[seat][0] >= night

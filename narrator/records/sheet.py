@@ -175,7 +175,7 @@ class Sheet:
             remarks.append(words("sheet.amendments"))
         if record.obstacle in ("unrated", "no_roles"):
             remarks.append(capital(words(f"obstacles.{record.obstacle}")))
-        result = words.winner(DRAW) if record.winner == DRAW else words("sheet.winner", side=record.winner)
+        result = capital(words.side(DRAW)) if record.winner == DRAW else words("sheet.winner", side=record.winner)
         return result, " · ".join(filter(None, remarks))
 
     def _is_amended(self) -> bool:
@@ -227,7 +227,7 @@ class Sheet:
             return ("", words("sheet.miss")) if missed else ("", NONE)
         answer = action.answer
         if answer is None and record.roles and "check" in role.abilities:
-            answer = record.finds(name, action.seat)
+            answer = record.rules.finds(name, record.roles[action.seat])
         found = []
         if answer is not None:
             found.append(words.sought(record.rules, name) if answer else words("sheet.no"))

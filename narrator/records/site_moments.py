@@ -51,9 +51,8 @@ class Discipline:
             match event:
                 case secret.UnfoulAtNight():
                     foul = ("foul", event.seat)
-                    del self._waiting[foul if self._waiting[foul] or self.given[foul] else ("technical", event.seat)][
-                        -1:
-                    ]
+                    pardoned = foul if self._waiting[foul] or self.given[foul] else ("technical", event.seat)
+                    del self._waiting[pardoned][-1:]
                 case secret.RemovalAtDawn() | secret.LeavesAtDawn() | public.LastWordLost() | public.Forfeited():
                     self.dismissed.setdefault(event.seat, time_of(moment))
                 case public.SeatLeft(cause="removed" | "went_home"):

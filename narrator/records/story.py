@@ -107,8 +107,8 @@ class Story:
     corrections: list[Correction] = field(default_factory=list)
 
 
-def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None = None) -> Story:
-    """With the `header`, a seat or a role that the game does not have is found too, and raises `Senseless`."""
+def story_of(entries: Sequence[Entry], *, finished: bool, header: Header) -> Story:
+    """A seat or a role that the game does not have raises `Senseless`."""
     story, stands = Story(), standing(entries)
     # An entry that stands is taken as it stands, since a mended shot voids some of its events.
     latest = {entry.n: entry for entry in (*entries, *stands)}
@@ -128,8 +128,7 @@ def story_of(entries: Sequence[Entry], *, finished: bool, header: Header | None 
         # The table has heard nothing of a command that gave no public event.
         if finished or not (correction.at_night or correction.command.verb in _SECRET_VERBS or not events[number]):
             story.corrections.append(correction)
-    if header:
-        _require_sense(story, header)
+    _require_sense(story, header)
     return story
 
 

@@ -41,9 +41,6 @@ class PageWording:
         seeks = rules.roles[checker].seeks
         return self.side(seeks, "member") if seeks in rules.sides else self.role(seeks)
 
-    def winner(self, side: str) -> str:
-        return capital(self.side(side))
-
     def ruleset(self, name: str | None) -> str:
         return self("ratings.together") if name is None else unvowelled(ruleset_name(self.language, name))
 

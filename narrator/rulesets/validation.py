@@ -81,15 +81,11 @@ def _roles(rules: Ruleset) -> Iterator[str]:
         if rules.day.talk != "discussion" and (role.extra_votes or role.bombs == "any_time"):
             key = "extra_votes" if role.extra_votes else "bombs"
             yield f'`roles.{name}.{key}` works in a discussion, so `day.talk` must be "discussion".'
-        if role.team and any(other.team and other.side == role.side for other in _others(rules, name)):
+        if role.team and sum(other.team and other.side == role.side for other in rules.roles.values()) > 1:
             yield f"`roles.{name}.team` must be true for only one role of a side."
     filler = rules.roles[rules.cast.filler]
     if filler != Role(side=TOWN, many=True):
         yield f'`cast.filler` must name a role with only side = "town" and many = true, unlike {rules.cast.filler!r}.'
-
-
-def _others(rules: Ruleset, name: str) -> list[Role]:
-    return [role for other, role in rules.roles.items() if other != name]
 
 
 def _sets(rules: Ruleset) -> Iterator[str]:

@@ -34,7 +34,6 @@ class View:
     paused: bool
     has_roles: bool
     alive: frozenset[int]
-    leaving: tuple[int, ...]
     exits: tuple[Exit, ...]
     nominees: tuple[int, ...]
     counts: Mapping[int, int]
@@ -152,7 +151,6 @@ def public_view(state: State, step: int, paused: bool, added: float, in_evening:
         paused=paused,
         has_roles=bool(state.roles),
         alive=state.alive,
-        leaving=state.leaving,
         exits=state.exits,
         nominees=state.nominees,
         counts=state.counts if state.phase is Phase.VOTE else {},

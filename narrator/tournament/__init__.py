@@ -5,8 +5,8 @@
 `leaders` gives the top of the standings as plain data, and `leader_lines` words it for the speaker.
 """
 
-from narrator.tournament.fixtures import Fixture, Leader, hand_in, leader_lines, leaders, next_fixture
+from narrator.tournament.fixtures import Fixture, hand_in, leader_lines, leaders, next_fixture
 from narrator.tournament.folder import Tournament
 from narrator.tournament.results import Results
 
-__all__ = ["Fixture", "Leader", "Results", "Tournament", "hand_in", "leader_lines", "leaders", "next_fixture"]
+__all__ = ["Fixture", "Results", "Tournament", "hand_in", "leader_lines", "leaders", "next_fixture"]

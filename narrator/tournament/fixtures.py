@@ -10,7 +10,7 @@ from narrator.errors import Problem, Worded
 from narrator.game.ruleset import Ruleset
 from narrator.language import Language
 from narrator.language.cues import Spoken
-from narrator.records import additions, amendments, names, notes
+from narrator.records import additions, amendments, lots, names, notes
 from narrator.records.additions import Placing
 from narrator.records.archive import game_in
 from narrator.records.ratings import LEADERS
@@ -71,10 +71,7 @@ class Fixture:
 
     def lines(self, language: Language) -> list[Spoken]:
         key, facts = self._heading()
-        lines = language.aloud("tournament", key, **facts)
-        for seat, name in self.names.items():
-            lines += language.aloud("pages.spoken", "seat", seat=seat, name=names.speakable(name, language))
-        return lines
+        return [*language.aloud("tournament", key, **facts), *lots.seats_aloud(self.names, language)]
 
 
 def fixture_at(results: Results, table: int, number: int, referee: str = "") -> Fixture:

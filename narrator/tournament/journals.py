@@ -10,8 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from narrator.errors import Problem, Worded
-from narrator.game.public import GameOver
 from narrator.records.additions import Placing
+from narrator.records.amendments import ends_game
 from narrator.records.archive import Game, game_in
 from narrator.records.record import Record
 from narrator.table import entries
@@ -133,13 +133,9 @@ def store(tournament: Tournament, game: Game) -> Path:
 def reopened_at(written: Sequence[Entry]) -> int | None:
     """The number of commands up to and with the one that took back the game's latest end, such as an undo."""
     moves = [entry for entry in written if entry.note is None]
-    ends = [count for count, entry in enumerate(moves, 1) if _ends(entry)]
+    ends = [count for count, entry in enumerate(moves, 1) if ends_game(entry)]
     later = range(ends[-1] + 1, len(moves) + 1) if ends else ()
-    return next((count for count in later if not any(map(_ends, entries.standing(moves[:count])))), None)
-
-
-def _ends(entry: Entry) -> bool:
-    return any(event.kind == GameOver.kind for event in entry.events)
+    return next((count for count in later if not any(map(ends_game, entries.standing(moves[:count])))), None)
 
 
 def withdraw(tournament: Tournament, game: Game) -> None:

@@ -66,8 +66,8 @@ def rivals_among(copies: Sequence[JournalCopy], *, overruled_too: bool = False) 
 class Results:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        found, self.unusable = journals.read(tournament)
-        self.notices = [*tournament.notices, *self.unusable.values()]
+        found, unusable = journals.read(tournament)
+        self.notices = [*tournament.notices, *unusable.values()]
         self.running = journals.running(tournament.changes_of(Reopening), found)
         self.copies: dict[Slot, list[JournalCopy]] = {}
         """Every round and table at which a game has ended."""

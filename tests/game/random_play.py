@@ -72,7 +72,7 @@ class Host:
 
     def seat(self):
         view = self.game.table.view()
-        likely = [*view.alive, *view.leaving * 4, *view.nominees * 2]
+        likely = [*view.alive, *self.game.table.state.leaving * 4, *view.nominees * 2]
         return self.dice.choice(likely if likely and self.dice.random() < 0.9 else range(self.players + 2))
 
     def _seat_with_a_day_power(self):

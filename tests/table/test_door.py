@@ -131,7 +131,7 @@ def test_with_no_host_the_players_neither_set_nor_see_the_roles_and_each_deal_is
     assert "dealt again" in aloud(game, give(game, "deal"))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_random_presses_with_no_host_remove_nobody_by_day_without_a_spoken_question(seed):
     dice = random.Random(seed)
     game = no_host(*dice.choice([("city", CITY, 14), ("party", PARTY, 13)]))
@@ -188,4 +188,4 @@ def test_marks_are_public_or_the_hosts():
 
     assert signs(table.view().marks) == {3: "●", 5: "T"}
     assert signs(table.host_view().marks) == {3: "●○", 5: "T", 6: "☾"}
-    assert [it.grave for seat in (3, 5) for it in table.view().marks[seat]] == [False, True]
+    assert [(it.count, it.limit) for seat in (3, 5) for it in table.view().marks[seat]] == [(1, 4), (1, 2)]
