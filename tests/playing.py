@@ -54,10 +54,9 @@ class Game:
         """With `roles`, even empty, the game starts; without, it stays in setup, or resumes the one at `path`."""
         if isinstance(rules, str):
             rules = rulesets.load(rules)
-        header, clock = (
-            new_header(rulesets.with_options(rules, options or {}), players, no_host=no_host),
-            VirtualClock(),
-        )
+        if options:
+            rules = rulesets.with_options(rules, options)
+        header, clock = new_header(rules, players, no_host=no_host), VirtualClock()
         if path:
             self.table = open_table(path, header, clock).table
         else:

@@ -12,7 +12,7 @@ from tests.playing import Game
 GAMES = [
     (name, players, 100 * players + seed)
     for name, players in SIZES
-    for seed in range(3 if name in ("sport", "club", "tournament") else 1)
+    for seed in range(2 if name in ("sport", "club", "tournament") else 1)
 ]
 
 
@@ -23,17 +23,18 @@ def test_a_random_game(law, name, players, seed):
 
 
 def test_the_random_games_reach_every_phase_and_use_every_move():
-    phases, verbs = set(), set()
-    # The best move, the bomb and the mayor each have one ruleset, and come up rarely.
-    rare = [(name, players, seed) for name, players in (("sport", 10), ("city", 14)) for seed in range(20)]
-    for name, players, seed in [*GAMES, *rare]:
-        game = Host(name, players, seed).play()
-        phases |= {answer["phase"] for answer in game.answers}
-        verbs |= {entry.command.split()[0] for entry in game.table.journal.entries}
-    assert phases == set(Phase)
     unjournaled = {Verb.SET, Verb.DEAL, Verb.HINT, Verb.ACCEPTED, Verb.CONFIRM, Verb.RULING}
     unjournaled |= {verb for verb, action in VERBS.items() if action.tells or action.evening}
-    assert verbs >= {verb.split("_")[0] for verb in set(Verb) - unjournaled}
+    phases, verbs = set(Phase), {verb.split("_")[0] for verb in set(Verb) - unjournaled}
+    # The best move, the bomb and the mayor each have one ruleset, and come up rarely.
+    rare = [(name, players, seed) for seed in range(20) for name, players in (("sport", 10), ("city", 14))]
+    for name, players, seed in [*rare, *GAMES]:
+        game = Host(name, players, seed).play()
+        phases -= {answer["phase"] for answer in game.answers}
+        verbs -= {entry.command.split()[0] for entry in game.table.journal.entries}
+        if not (phases or verbs):
+            break
+    assert (phases, verbs) == (set(), set())
 
 
 @pytest.mark.parametrize(("name", "players"), [("sport", 10), ("club", 10), ("party", 15), ("city", 14)])

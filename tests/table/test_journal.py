@@ -81,9 +81,14 @@ def test_a_journal_cut_at_any_byte_opens_at_its_last_whole_entry(path, tmp_path)
     for size in [*range(0, header + 3, 97), *range(len(whole) - 420, len(whole))]:
         cut = tmp_path / f"cut{size}.jsonl"
         cut.write_bytes(whole[:size])
+        kept = max(0, whole[: size + 1].count(b"\n") - 1)
+        # Playing on is slow, so most cuts in the middle of an entry are only read.
+        if size > header + 2 and size % 10 and b"\n" not in whole[size - 2 : size + 2]:
+            contents = entries.read(cut)
+            assert (contents.damage, len(contents.entries)) == (None, kept)
+            continue
         game = Game(path=cut)
-        kept = len(game.table.journal.entries)
-        assert kept == max(0, whole[: size + 1].count(b"\n") - 1)
+        assert len(game.table.journal.entries) == kept
         game.play("repeat").close()
         after = entries.read(cut)
         assert (after.damage, len(after.entries)) == (None, kept + 1)

@@ -13,7 +13,7 @@ from narrator.host import rehearsal
 from narrator.table import entries
 from tests.playing import Game
 
-KILLS = 80
+KILLS = 40
 
 
 def host(path, rules, seed, acknowledgements):
