@@ -63,6 +63,8 @@ def run(args: argparse.Namespace) -> int:
 
     listener.listen_for(commands)
     for at, report in hear(listener, chain([opening], sound)):
+        if isinstance(report, Heard):
+            listener.stood(report.began)  # A recording has nobody to undo it.
         if not args.json:
             said = (
                 f'{report.command!s:<12} "{report.phrase}"' if isinstance(report, Heard) else _NOT_OBEYED[type(report)]
