@@ -181,7 +181,7 @@ def main() -> None:
         # The user's own phrase cache, so that only the first run waits for it to be warmed.
         folders.cache().mkdir(parents=True, exist_ok=True)
         Path(folder, "cache").symlink_to(folders.cache())
-        os.environ.read(pulse.overrides | screen.env, NARRATOR_HOME=folder)
+        os.environ.update(pulse.overrides | screen.env, NARRATOR_HOME=folder)
         subprocess.run([sys.executable, "-m", "narrator", "install", "en", "--warm"], capture_output=True, check=False)
         as_a_process(pulse, screen, Path(folder))
         store = Store()

@@ -43,7 +43,7 @@ def test_a_waiting_table_hears_of_a_substitute_and_reads_the_seats_again(cup, ta
 
 
 def test_the_end_screen_and_the_leaders_follow_an_appeal_and_the_other_table(cup, table):
-    play(table)
+    runs_until(play(table), lambda: cup.journals)
     cup.amend(1, "--points", "2=0.4")
     runs_until(table, lambda: table.evening.record().parts(2).awarded == 0.4)
     table.evening.add_note(records.notes.extra_total(table.evening.record(), 2, 0.3))
