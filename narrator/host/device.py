@@ -33,8 +33,8 @@ class Device:
     def scene(self) -> Scene:
         evening = self._evening
         scene = scene_of(evening, self.menu.page(), self.controls, self.sender, pairs=self.on_pair is not None)
-        row = evening.offer(self.menu) if evening.offer and not evening.in_play else None
-        return replace(scene, offer=(row.label.text, row.note.text)) if row else scene
+        rows = evening.offered(self.menu)
+        return replace(scene, offer=(rows[0].label.text, rows[0].note.text)) if rows else scene
 
     def follow(self) -> Scene:
         """Keep up with the clock, and with what the voice and other devices have done."""

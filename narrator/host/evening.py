@@ -66,6 +66,10 @@ class Evening(Equipment):
         """Those that the host has named after a game with cards only."""
         self.hosting.before_start = partial(self._unrated_lines, "unrated_before")
 
+    def offered(self, menu: "Navigator") -> list["Row"]:
+        """The offer is a lesson, which cannot be taken without a microphone."""
+        return [self.offer(menu)] if self.offer and not self.in_play and self.working.get("microphone") else []
+
     @property
     def in_play(self) -> bool:
         return self.state.phase not in (Phase.SETUP, Phase.OVER)

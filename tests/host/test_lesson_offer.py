@@ -1,6 +1,7 @@
 from narrator import hearing
 from narrator.game.commands import parse
 from narrator.settings import setting
+from narrator.sound.reports import MicrophoneStatus
 
 
 def told(room, report):
@@ -14,6 +15,17 @@ def test_the_first_screen_offers_the_lesson_until_a_voice_is_known(new_room):
     assert "Lesson" in [button.label for button in room.shown.bar]
     told(room, hearing.Status(True, "paper", knows_voice=True))
     assert "Lesson" not in [button.label for button in room.shown.bar]
+
+
+def test_no_lesson_is_offered_without_a_microphone(new_room):
+    room = told(told(new_room(), MicrophoneStatus(False)), hearing.Status(True, "paper"))
+    assert "Lesson" not in [button.label for button in room.shown.bar]
+
+
+def test_an_offer_moves_no_row_of_an_open_menu(new_room):
+    room = new_room().keys("/ /")
+    page = room.loop.device.menu.page()
+    assert told(room, hearing.Status(True, "paper")).loop.device.menu.page() == page
 
 
 def test_the_second_lesson_is_offered_aloud_once_when_a_phrase_is_first_missed(new_room):

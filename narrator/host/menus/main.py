@@ -23,6 +23,8 @@ POWER_OFF = ("systemctl", "--no-ask-password", "poweroff")
 
 def page(evening: Evening, menu: Navigator) -> Source:
     in_hand = evening.table.journal.path
+    # An offer that comes later would move the rows under the host's finger.
+    has_offer = bool(evening.offered(menu))
     others = {
         "last_game": game_files.last_finished() if evening.state.phase is Phase.SETUP else None,
         "reopen": games.unfinished_or_none() if not evening.in_play else None,
@@ -42,7 +44,7 @@ def page(evening: Evening, menu: Navigator) -> Source:
 
     def source() -> Menu:
         words = menu.words
-        rows = [evening.offer(menu)] if evening.offer and not evening.in_play else []
+        rows = evening.offered(menu) if has_offer else []
         rows += _game_rows(evening, menu)
         rows += [Row(words(key), partial(reopen, path)) for key, path in others.items() if path and path != in_hand]
         rows += [Row(words("prepared"), choose_prepared)] if waiting else []
