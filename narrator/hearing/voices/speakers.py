@@ -22,7 +22,7 @@ _USUAL_DB, _ODDS_A_DB = 5, 0.4
 """Each decibel that an utterance is softer than the host's usual range counts against it."""
 _CROWDED_S = (15, 45)
 """Of other people's talk."""
-_CROWDED_ODDS = 2.0
+_CROWDED_ODDS = 3.0
 _IN_DOUBT, _PLAINLY_ANOTHER = -3, -8
 _SAME_ROOM_ODDS = 0.7
 """Tonight's voice has tonight's room in it, and so is a little more like the players' too."""
