@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure the hearing on a seeded synthetic corpus, or on a club's own recordings. See docs/learning.md."""
+"""Measure the hearing on a seeded synthetic corpus, or on a club's own recordings. See docs/hearing.md."""
 
 import os
 

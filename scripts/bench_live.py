@@ -27,6 +27,7 @@ from narrator.host import games, rehearsal, running
 from narrator.screen.inputs import Press
 from narrator.settings import Store
 from narrator.sound.reports import Speaking
+from narrator.table.door import TYPED
 from narrator.table.journal import new_header
 from tests.downloads import english_voice
 from tests.host.live import Live, spoken
@@ -168,7 +169,7 @@ def evening(loop, pulse: Pulse) -> None:
                 played += (table.view().seconds or 5) + 3
                 for command in [*rehearsal.moves(table.state, dice), Command(Verb.EXPIRE, step=step)]:
                     if table.step == step:
-                        evening.hosting._submit(command)
+                        evening.hosting._submit(command, TYPED)
                 end = time.monotonic() + 0.25
                 spin(loop, lambda end=end: time.monotonic() > end)
                 evening.speech.cut()

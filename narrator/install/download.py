@@ -36,7 +36,7 @@ def download(url: str, target: Path, span: range | None = None) -> None:
             raise Problem(f"cannot trust the connection to {host}: is this machine's date right?") from error
         except requests.RequestException as error:
             if not reached:
-                raise Problem(f"cannot reach {host}: is there a network?") from error
+                raise Problem(f"cannot reach {host} (is there a network?)") from error
         have = _size(partial)
         fruitless, furthest = 0 if have > furthest else fruitless + 1, max(have, furthest)
         if fruitless >= _TRIES:

@@ -53,7 +53,7 @@ class VoskModel(Part):
                 return
             finally:
                 arrival.unlink(missing_ok=True)
-        raise Problem(f"{'; '.join(failures)}. Its makers publish it at {_MAKERS}/{self.name}.zip")
+        raise Problem("; ".join([*dict.fromkeys(failures), f"its makers publish it at {_MAKERS}/{self.name}.zip"]))
 
     def _take(self, source: Path, bench: Path) -> None:
         opened = bench / source.absolute().name.removesuffix(".zip")

@@ -26,6 +26,7 @@ from narrator.hearing.learned.judging import fault
 from narrator.hearing.learned.lesson import Lesson
 from narrator.hearing.learned.plan import plan
 from narrator.hearing.learned.templates import Templates
+from narrator.hearing.voices import checked
 from tests.hearing.sounds import ENGLISH, HOST, join, noise
 
 LINES = plan(ENGLISH, rulesets.load("sport"))
@@ -156,6 +157,12 @@ def test_the_sample_of_version_2_opens_whole():
     assert [take.text for take in Lesson.open("Otter", ENGLISH).takes] == ["cheers", "pass"]
     assert {unit: len(states) for unit, states in templates.columns.items()} == {"cheers": 3, "pass": 2}
     assert (templates.states[1, 0], templates.voice.host[0]) == (1, 1)
+
+
+def test_the_sample_of_the_sound_checks_voice_opens():
+    store.checked_voice().parent.mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("sound-check-v1.voice"), store.checked_voice())
+    assert checked.load().host[0] == 1
 
 
 def test_two_lessons_taken_at_once_keep_each_others_takes():
