@@ -29,6 +29,8 @@ _WAKE_WORD_PAUSE_S = 0.9
 _KEY_LEEWAY_S = 0.2
 _SURE = 0.3
 """The confidence needed where the voice may be the narrator's."""
+_LEARNED_CONFIDENCE, _ONE_WORD_CONFIDENCE = 0.1, 0.3
+"""A lesson knows only the commands, and takes a rhyme for one of them: most easily "path" for "pass"."""
 _CROWDED_CONFIDENCE = 0.25
 """The confidence needed in the middle of the table, where the room's echoes make more remarks sound like commands."""
 _SOFT_DB = -18.0
@@ -216,8 +218,9 @@ class Listener:
         guarded = command.verb is not Verb.PAUSE
         if self._own_voice.said(phrase, utterance, or_alike=guarded):
             return None
-        least = _CROWDED_CONFIDENCE * self._speakers.crowding if self._speakers else 0
-        doubtful = reading.confidence <= least or not reading.clear or command not in self._allowed
+        doubtful = (
+            reading.confidence <= self._least_confidence(reading) or not reading.clear or command not in self._allowed
+        )
         if self._own_voice.could_be(utterance) and (doubtful or (guarded and reading.confidence < _SURE)):
             return None
         heard = Heard(command, phrase, utterance.began, utterance.ended)
@@ -235,6 +238,12 @@ class Listener:
         if reading.manner and reading.confidence < _SURE:
             wait = max(wait, _DOUBTFUL_WAIT_S)
         return _Pending(heard, wait, utterance, speaker)
+
+    def _least_confidence(self, reading: Reading) -> float:
+        least = _CROWDED_CONFIDENCE * self._speakers.crowding if self._speakers else 0
+        if self._recogniser.name != registry.LEARNED:
+            return least
+        return max(least, _LEARNED_CONFIDENCE if " " in reading.phrase else _ONE_WORD_CONFIDENCE)
 
     def _as_hint(self, utterance: Utterance) -> _Pending | None:
         hint = self._hints and not self._own_voice.could_be(utterance) and self._hints.read(utterance)

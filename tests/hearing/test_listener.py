@@ -75,6 +75,16 @@ def test_a_doubtful_reading_is_never_a_command(reading, expected):
     assert outcome(listener_with(Scripted(reading)), 1, noise(0.8), 1) == expected
 
 
+@pytest.mark.parametrize(
+    ("phrase", "confidence", "expected"),
+    [(FOUL, 0.05, "NearMiss"), (FOUL, 0.2, "foul 3"), ("pass", 0.2, "NearMiss"), ("pass", 0.4, "next")],
+)
+def test_after_a_lesson_one_word_must_be_surer_than_a_phrase(phrase, confidence, expected):
+    recogniser = Scripted(Reading(phrase, confidence))
+    recogniser.name = "learned"
+    assert outcome(listener_with(recogniser, player_hints=False), 1, noise(0.8), 1) == [expected]
+
+
 def test_a_seat_that_the_step_forbids_is_not_taken_for_another():
     recogniser = Scripted(FOUL)
     assert outcome(listener_with(recogniser, {parse("foul 4")}), 1, noise(0.8), 1) == ["NearMiss"]
