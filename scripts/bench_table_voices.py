@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Ten recorded people at one simulated microphone, who move, overlap and interrupt. See docs/learning.md.
+"""Ten recorded people at one simulated microphone, who move, overlap and interrupt. See docs/hearing.md.
 
 hearing_bench/people.py describes the folder.
 """

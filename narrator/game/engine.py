@@ -2,7 +2,7 @@
 
 from narrator.game import public
 from narrator.game.commands import VERBS, Command, Verb
-from narrator.game.events import Public, Refused, RefusedInSecret
+from narrator.game.events import Event, Public, Refused, RefusedInSecret
 from narrator.game.moves import step_of
 from narrator.game.ruleset import Ruleset
 from narrator.game.state import MASKED, VERSION, Phase, State
@@ -57,7 +57,7 @@ def apply(state: State, command: Command, left: float | None = None) -> State:
         raise refusal or Refused(f"not_in.{state.phase}")
     require_seats(state, command)
     draft = state.copy()
-    draft.events = ()
+    draft.events = tuple[Event, ...]()
     draft.left = state.seconds if left is None else left
     move(draft, *command.numbers, *command.words)
     if draft.turn != state.turn:
