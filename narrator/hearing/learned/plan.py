@@ -14,9 +14,9 @@ from narrator.language.phrases import Wording
 
 Part = Literal[1, 2]
 MOST_LINES = 120
-MOST_SECONDS = {1: 235, 2: 150}
-"""For the lines of each part. With its opening and its test, the first lesson then takes under five minutes."""
-_TURN_S, _LETTER_S = 0.85, 0.125
+MOST_SECONDS = {1: 301, 2: 192}
+"""For the lines of each part. A quarter fewer in the first cost up to seven points of the commands heard."""
+_TURN_S, _LETTER_S = 1.09, 0.16
 """A line takes this long to be said by the narrator and repeated by the host."""
 _REMARKS = 12
 _FILLINGS = 40

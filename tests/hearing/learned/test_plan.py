@@ -23,7 +23,7 @@ def test_a_lesson_fits_its_limits_and_has_every_word_twice(code, name):
     words, rules = language.load(code), rulesets.load(name)
     lines = plan(words, rules, wake_word=True)
     assert len(lines) <= 120
-    assert sum(map(duration, lines)) <= 235
+    assert sum(map(duration, lines)) <= 301
     meanings = {fold(phrase): command for phrase, command in words.phrases(15).items()}
     assert all(meanings.get(fold(line.text)) == line.command for line in lines)
     assert sum(line.command is None for line in lines) >= 8
@@ -39,7 +39,7 @@ def test_a_lesson_fits_its_limits_and_has_every_word_twice(code, name):
 def test_the_second_lesson_is_short_and_with_the_first_has_a_word_for_every_command(code):
     words, rules = language.load(code), rulesets.load("tournament")
     second = plan(words, rules, part=2)
-    assert sum(map(duration, second)) <= 150
+    assert sum(map(duration, second)) <= 192
     taught = {word for line in [*plan(words, rules), *second] if line.command for word in fold(line.text).split()}
     sayable = {command for text, command in words.phrases(10).items() if set(fold(text).split()) <= taught}
     assert {it.verb for it in sayable} >= {it.verb for it in words.phrases(10).values() if in_use(it, rules)}
