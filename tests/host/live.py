@@ -126,8 +126,11 @@ class Watched(Live):
 
         def is_waiting():
             last = self.events("waiting")[-1:]
-            # A game that is only set up is in a file of its own.
-            return last and last[0]["waiting"] and (last[0]["entries"] == len(self.entries) or last[0]["set_up"])
+            if not (last and last[0]["waiting"]):
+                return False
+            # A game that is only set up is in a file of its own. If it is in this one, it may have started since.
+            game = entries.read(self.journal).header.game if self.entries else None
+            return last[0]["entries"] == len(self.entries) or last[0]["set_up"] not in (None, game)
 
         until(is_waiting, 300)
         return self

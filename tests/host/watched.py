@@ -37,7 +37,8 @@ def watch(file):
     def state_of(loop):
         busy = loop.evening.speech.busy or loop.evening.hosting.too_soon(time.monotonic())
         table = loop.evening.table
-        return {"waiting": loop.ready and not busy, "entries": len(table.journal.entries), "set_up": not table.step}
+        set_up = None if table.step else table.journal.header.game
+        return {"waiting": loop.ready and not busy, "entries": len(table.journal.entries), "set_up": set_up}
 
     def watched_turn(loop):
         if loop.ready and state_of(loop) != last:
