@@ -297,5 +297,9 @@ class Journal:
 
     def _release(self) -> None:
         if self._file:
+            import portalocker
+
+            # Closing is not enough: a child that another thread is just starting shares the lock.
+            portalocker.unlock(self._file)
             self._file.close()
             self._file = None

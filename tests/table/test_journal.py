@@ -240,3 +240,13 @@ def test_on_a_full_or_read_only_disk_the_game_goes_on_and_is_written_later(tmp_p
     command = ["unshare", "--map-root-user", "--mount", sys.executable, "-c", ON_A_SMALL_DISK, tmp_path, fault]
     done = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2], check=False)
     assert done.stdout.splitlines() == [trouble, "None", "{'4': 1}"], done.stderr
+
+
+def test_a_child_that_is_just_starting_does_not_pass_for_another_narrator(tmp_path):
+    Game("sport", path=(path := tmp_path / "game.jsonl")).play("start").close()
+    journal = Journal.open(path)
+    # Between its fork and its exec, a child has a copy of every descriptor.
+    with os.fdopen(os.dup(journal._file.fileno()), "rb"):
+        journal.set_language("de")
+    journal.close()
+    assert (journal.path, journal.notice, entries.read(path).header.language) == (path, None, "de")
