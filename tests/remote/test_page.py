@@ -140,8 +140,9 @@ def light_of(page):
     return (np.where(pixels < 0.04045, pixels / 12.92, ((pixels + 0.055) / 1.055) ** 2.4) @ [0.21, 0.72, 0.07]).mean()
 
 
-def test_at_night_the_page_gives_off_the_same_light_whatever_the_answer(browser, switch_on):
-    room = with_roles(switch_on("--lang de")).until("speech")
+@pytest.mark.parametrize("code", ["en", "de", "ar"])
+def test_at_night_the_page_gives_off_the_same_light_whatever_the_answer(browser, switch_on, code):
+    room = with_roles(switch_on(f"--lang {code}")).until("speech")
     with paired_phone(browser, room) as thumb:
         thumb.until("night", role="sheriff")
         lights = [light_of(thumb.page)]

@@ -3,7 +3,7 @@
 import pytest
 
 from narrator.game.commands import parse
-from tests.playing import CITY, TEN
+from tests.playing import CITY, PARTY, TEN
 from tests.remote.phones import Phone
 
 ROUTES = [("GET", "/"), ("GET", "/view"), ("GET", "/screen"), ("POST", "/command"), ("POST", "/touch")]
@@ -28,7 +28,9 @@ def all_that_is_seen(room, phone):
     return seen
 
 
-@pytest.mark.parametrize(("rules", "roles", "players"), [("sport", TEN, 10), ("club", TEN, 10), ("city", CITY, 14)])
+@pytest.mark.parametrize(
+    ("rules", "roles", "players"), [("sport", TEN, 10), ("club", TEN, 10), ("party", PARTY, 13), ("city", CITY, 14)]
+)
 def test_by_day_every_byte_is_the_same(switch_on, monkeypatch, tmp_path, rules, roles, players):
     def watch(dealt, checked):
         monkeypatch.setenv("NARRATOR_HOME", str(tmp_path / str(checked)))
