@@ -7,16 +7,14 @@ from narrator.hearing.gate import Utterance
 from narrator.hearing.recogniser import Grammar, Recogniser
 from narrator.hearing.reports import Heard
 from narrator.hearing.vocabulary import Vocabulary
-from narrator.language import Language
 
 _SECONDS = (0.7, 2.4)
 _SURE = 0.3
 
 
 class Hints:
-    def __init__(self, language: Language, recogniser: Recogniser) -> None:
-        self._recogniser = recogniser
-        self._vocabulary = Vocabulary(language, recogniser.spelling, wake_word=False)
+    def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary) -> None:
+        self._recogniser, self._vocabulary = recogniser, vocabulary
         self._allowed: list[Command] = []
         self._grammar: Grammar | None = None
 

@@ -73,7 +73,9 @@ class Listener:
             self.status = replace(self.status, problem=str(fault), cause=fault.cause)
         self._streaming = self._recogniser if isinstance(self._recogniser, Streaming) else None
         for_players = registry.for_players(language, settings, self._recogniser)
-        self._hints = Hints(language, for_players) if for_players else None
+        if for_players and (for_players is not self._recogniser or settings.wake_word):
+            vocabulary = Vocabulary(language, for_players.spelling, wake_word=False)
+        self._hints = Hints(for_players, vocabulary) if for_players else None
         # The learned recogniser passes over a pause inside a phrase, so a host may hesitate for longer.
         close_s = HESITATION_S if self._recogniser.name == registry.LEARNED else CLOSE_S
         self._loud = Gate(settings.host_level, _WAKE_WORD_PAUSE_S if settings.wake_word else close_s)

@@ -93,11 +93,6 @@ class SoundCheck:
     def _words(self, key: str, /, **facts: object) -> Words:
         return Words.of(self._evening.language, f"host.soundcheck.{key}", **facts)
 
-    def _advice(self, advice: soundcheck.Advice) -> Words:
-        if advice.key == "take_lesson":
-            return Words.of(self._evening.language, "lesson.take_lesson")
-        return self._words(advice.key, **advice.numbers)
-
     def _say(self, words: Words, *more: Cue) -> Steps[None]:
         self._note = words
         self.on_step(words.text)
@@ -162,7 +157,7 @@ class SoundCheck:
         if heard:
             level = host_choice.measured(hearing.host, result.settings.host_level)
             evening.change(lambda old: setting("hearing", recogniser=result.settings.recogniser)(level(old)))
-        yield from self._end([self._advice(it) for it in result.verdict], heard=heard)
+        yield from self._end([self._words(it.key, **it.numbers) for it in result.verdict], heard=heard)
 
     def _end(self, verdict: Sequence[Words], *, heard: bool) -> Steps[None]:
         self._row = Row(self._menu.words("close"), self._menu.back)

@@ -20,6 +20,7 @@ from scipy import signal
 
 from hearing_bench import acoustics, scenes
 from hearing_bench.voices import RATE, Sound, Studio, at_level
+from narrator.hearing.audio import FRAME, powers
 from narrator.hearing.learned.rooms import resized
 from narrator.hearing.recording import daytime_commands
 from narrator.language import Language
@@ -114,14 +115,13 @@ def reader(path: Path, which: slice, size: float = 1) -> Person:
         random.Random(path.stem),
         resized(np.concatenate([at_level(it, -26) for it in all_said(path)[which]]), size),
     )
-    power = sound[: len(sound) // 320 * 320].reshape(-1, 320).var(axis=1)
-    loud = power > 10 ** (-40 / 10)
+    loud = powers(sound) > 10 ** (-40 / 10)
     starts, ends = (np.flatnonzero(np.diff(loud.astype(int)) == step) + 1 for step in (1, -1))
 
     def talk(most_frames: int = 110) -> Sound:
         start = chance.choice(starts[starts < ends[-1] - 20])
         wanted = start + chance.randint(20, most_frames)
-        return sound[start * 320 : ends[min(np.searchsorted(ends, wanted), len(ends) - 1)] * 320]
+        return sound[start * FRAME : ends[min(np.searchsorted(ends, wanted), len(ends) - 1)] * FRAME]
 
     return Person(lambda _: talk(60), talk)
 

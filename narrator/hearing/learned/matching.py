@@ -7,8 +7,8 @@ import numpy as np
 
 from narrator.game.commands import Command
 from narrator.hearing import scorer
-from narrator.hearing.audio import Matrix, unit_length
-from narrator.hearing.learned.network import GAP, Indices, Network
+from narrator.hearing.audio import unit_length
+from narrator.hearing.learned.network import GAP, Network
 from narrator.hearing.learned.signs import Signs, Sound
 from narrator.hearing.learned.templates import split
 from narrator.hearing.recogniser import Manner
@@ -25,9 +25,6 @@ class Match:
     margin: float
     """Its score above the best phrase of another command."""
     manner: Manner
-    projected: Matrix
-    states: Indices
-    """For each frame."""
 
     @property
     def confidence(self) -> float:
@@ -79,4 +76,4 @@ class Matcher:
         manner = Manner(
             whole, [float(together), float(min(each_word)), float(np.mean(each_word)), float(by_frame), *signs]
         )
-        return Match(phrase, signs, margin, manner, sound.projected, states)
+        return Match(phrase, signs, margin, manner)
